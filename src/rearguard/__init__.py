@@ -1,0 +1,1 @@
+"""A referee for retreats in wargames."""

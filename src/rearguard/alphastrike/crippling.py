@@ -1,0 +1,89 @@
+"""The three tests for a crippled unit (CE p.127), and how near a unit is to failing one."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from rearguard.alphastrike.card import Card, damage_label, damage_values, rates
+from rearguard.alphastrike.hits import Condition, Critical, apply_hit, criticals_for
+from rearguard.reasons import OUR_READING, Reason, counted
+
+TestName = Literal["structure", "weapons", "immobile"]
+Rounding = Literal["up", "down"]
+BOOK = "CE p.127"
+
+_CRIPPLING_HITS: tuple[Critical, ...] = ("weapon", "mp", "engine", "motive-major", "motive-immobile")
+_MOST_HITS_WORTH_NAMING = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Test:
+    """One line of the checklist, with the figures that decide it."""
+
+    code: TestName
+    crippled: bool
+    text: str
+    source: str = BOOK
+
+    @property
+    def reason(self) -> Reason:
+        return Reason(self.code, self.text, self.source)
+
+
+def structure_threshold(card: Card, rounding: Rounding) -> int:
+    return max((card.structure + (rounding == "up")) // 2, 1)
+
+
+def checklist(card: Card, now: Condition, rounding: Rounding) -> tuple[Test, Test, Test]:
+    return _structure(card, now, rounding), _weapons(card, now), _immobile(card, now)
+
+
+def crippled_by(card: Card, now: Condition, rounding: Rounding) -> tuple[TestName, ...]:
+    """The tests that it fails; none for a destroyed unit."""
+    return (
+        () if now.destroyed else tuple(test.code for test in checklist(card, now, rounding) if test.crippled)
+    )
+
+
+def _structure(card: Card, now: Condition, rounding: Rounding) -> Test:
+    threshold = structure_threshold(card, rounding)
+    text = f"armor {now.armor} of {card.armor}; structure {now.structure} of {card.structure}"
+    low = now.armor == 0 and now.structure <= threshold
+    if low and (now.armor, now.structure) == (card.armor, card.structure):
+        return Test("structure", False, f"{text}, and it has lost no point", OUR_READING)
+    text += f", crippled at {threshold} or less" + (" with no armor" if now.armor else "")
+    return Test("structure", low, text, BOOK if rounding == "up" else f"{BOOK}, with half_structure: down")
+
+
+def _weapons(card: Card, now: Condition) -> Test:
+    medium, long = now.damage[1:3]
+    text = f"damage {damage_label(medium)} at Medium and {damage_label(long)} at Long"
+    if not any(damage_values(card.damage)[1:3]):
+        return Test("weapons", False, f"{text}, as it was at the start")
+    if 0 < max(medium, long) < 1:
+        return Test("weapons", False, f"{text}; 0* still counts as armed", OUR_READING)
+    return Test("weapons", not (medium or long), f"{text}, crippled when both are 0")
+
+
+def _immobile(card: Card, now: Condition) -> Test:
+    if not any(rate.inches for rate in rates(card.move)):
+        return Test("immobile", False, "Move 0 on the card, which no hit caused", OUR_READING)
+    return Test(
+        "immobile", not now.mobile, f"Move {'/'.join(map(str, now.rates))} of {card.move}, crippled at 0"
+    )
+
+
+def margin(card: Card, now: Condition, rounding: Rounding) -> Reason:
+    """How near a unit that is not crippled is to it: '2 more damage, or 1 weapon hit'."""
+    points = max(now.armor + max(now.structure - structure_threshold(card, rounding), 0), 1)
+    ways = [] if apply_hit(card, now, points).destroyed else [f"{points} more damage"]
+    possible = criticals_for(card)
+    for hit in (hit for hit in _CRIPPLING_HITS if hit in possible):
+        after = now
+        for count in range(1, _MOST_HITS_WORTH_NAMING + 1):
+            after = apply_hit(card, after, hit)
+            if {"weapons", "immobile"}.intersection(crippled_by(card, after, rounding)):
+                ways.append(counted(count, f"{hit.replace('mp', 'MP')} hit"))
+                break
+    if not ways:
+        return Reason("margin", f"Nothing can cripple it: {points} more damage destroys it.", BOOK)
+    return Reason("margin", f"It would be crippled by {', or '.join(ways)}.", BOOK)

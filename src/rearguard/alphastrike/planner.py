@@ -1,0 +1,99 @@
+"""What withdrawal and checking ask of a battlefield. A table and a hex map each answer in their own way."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple, Protocol
+
+from rearguard.alphastrike.hits import SHUTDOWN, Condition, heated_move, sprint
+from rearguard.alphastrike.ruling import LegalEnds, Move, Pace
+from rearguard.alphastrike.scenario import Place, Unit
+
+MINIMUM_MOVE = 2
+
+
+class Allowance(NamedTuple):
+    """The inches that a unit may spend in one turn, on the ground or in one jump. Both 0: it stands."""
+
+    ground: float
+    jump: float
+
+
+class Speed(NamedTuple):
+    """A pace in inches. Heat, shutdown and a stunned crew touch only the first turn."""
+
+    pace: Pace
+    first: Allowance
+    later: Allowance
+
+    @classmethod
+    def of(cls, unit: Unit, now: Condition, pace: Pace) -> "Speed":
+        def allowance(move: float) -> Allowance:
+            return Allowance(sprint(move) if pace == "sprint" else move, now.jump if pace == "jump" else 0)
+
+        stands = now.stunned or unit.heat >= SHUTDOWN
+        first = Allowance(0, 0) if stands else allowance(heated_move(unit, now, unit.heat))
+        return cls(pace, first, allowance(now.move))
+
+    @property
+    def on_foot(self) -> Pace:
+        """The mode of a turn that is not a jump."""
+        return "sprint" if self.pace == "sprint" else "ground"
+
+    @property
+    def next_turn(self) -> "Speed":
+        return self._replace(first=self.later)
+
+
+class Obstacle(NamedTuple):
+    """Something in the way: `what` completes 'blocked by ...', and `unit` is set where it is a unit."""
+
+    what: str
+    unit: str | None = None
+
+
+class Priced(NamedTuple):
+    """A path as the referee measures it."""
+
+    cost: float
+    minimum: bool
+    """Whether it is no longer than the minimum move."""
+    obstacles: tuple[Obstacle, ...]
+    """What makes it illegal whatever it costs, including a unit at its end and leaving by another edge."""
+    exposure: Mapping[str, float]
+    """Inches of Move spent in each kind of damaging terrain that it enters."""
+
+
+class Planner(Protocol):
+    """One unit's view of the battlefield, with the others standing still.
+
+    Its moves carry a mode, a cost and a path; `withdrawal` adds the facing and the words.
+    """
+
+    slack: float
+    """The measuring error that a comparison allows, in inches."""
+
+    def opening(self, kinds: frozenset[str]) -> "Planner":
+        """The same view with these damaging kinds taken as ordinary ground."""
+
+    def route(self, start: Place, speed: Speed) -> tuple[Move, ...] | None:
+        """The safe way home, one move a turn: none at all from home itself, None where there is no way."""
+
+    def last_resort(self, start: Place, speed: Speed) -> tuple[Move, ...] | None:
+        """The least damaging way home through damaging terrain that does not destroy the unit outright."""
+
+    def blockers(self, start: Place) -> Sequence[Obstacle]:
+        """What closes in a unit that has no safe route on the ground."""
+
+    def detour(self, start: Place, speed: Speed) -> tuple[Sequence[Obstacle], tuple[Move, ...]]:
+        """What lies on the straight way home, and the moves that the unit would make on an empty field."""
+
+    def way_to(self, start: Place, end: Place, mode: Pace) -> tuple[Place, ...] | None:
+        """The cheapest safe path on the ground, or for a jump just its two ends."""
+
+    def price(self, path: Sequence[Place], mode: Pace, jump: float = 0) -> Priced:
+        """`path` goes straight from each point to the next. A jump of value `jump` must clear the heights."""
+
+    def straight(self, path: Sequence[Place]) -> tuple[Place, ...]:
+        """`path` with every hex between its points filled in; on a table, itself."""
+
+    def legal_ends(self, start: Place, speed: Speed, legal: Callable[[Place], bool]) -> LegalEnds:
+        """Where this turn may end. `legal` is the referee's own verdict on a move that ends there."""

@@ -1,0 +1,128 @@
+"""What the referee answers: a ruling on a unit, its routes, and the verdict on a move."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from rearguard.alphastrike.crippling import Test, TestName
+from rearguard.alphastrike.hits import Condition
+from rearguard.alphastrike.scenario import Place
+from rearguard.reasons import Reason
+
+Status = Literal["fighting", "withdrawing", "withdrawn", "immobilized", "cut-off", "destroyed"]
+Pace = Literal["ground", "sprint", "jump"]
+PACES: tuple[Pace, ...] = ("ground", "sprint", "jump")
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """One turn of a route. `path` starts where the turn starts, and has one point if the unit stands."""
+
+    mode: Pace
+    cost: float
+    path: tuple[Place, ...]
+    facing: int = 0
+    may_fire: bool = True
+    text: str = ""
+    """As a player would measure it: '8 inches south-east, to 30.1, 14.8'."""
+
+    @property
+    def end(self) -> Place:
+        return self.path[-1]
+
+
+@dataclass(frozen=True, slots=True)
+class Toll:
+    """What damaging terrain takes from a unit on its way."""
+
+    damage: int
+    heat: int
+    survives: bool
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    """The way home at one pace. The unit leaves on the last of its `moves`."""
+
+    pace: Pace
+    moves: tuple[Move, ...]
+    reasons: tuple[Reason, ...] = ()
+    """Why it bends."""
+    toll: Toll | None = None
+
+    @property
+    def turns(self) -> int:
+        return len(self.moves)
+
+    @property
+    def cost(self) -> float:
+        return sum(move.cost for move in self.moves)
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    """What becomes of one unit, and why."""
+
+    unit: str
+    status: Status
+    crippled_by: tuple[TestName, ...]
+    checklist: tuple[Test, ...]
+    current: Condition
+    reasons: tuple[Reason, ...]
+    routes: Mapping[Pace, Route | None] | None = None
+    recommended: Pace | None = None
+    last_resort: Route | None = None
+    """For a unit that is cut off: the least damaging route that it survives."""
+
+    @property
+    def route(self) -> Route | None:
+        """At the recommended pace."""
+        return self.routes[self.recommended] if self.routes and self.recommended else None
+
+    @property
+    def headline(self) -> str:
+        """One sentence with the outcome."""
+        crippled = f" (crippled: {', '.join(self.crippled_by)})" if self.crippled_by else ""
+        leaves = f" It leaves on turn {self.route.turns} at {self.recommended} pace." if self.route else ""
+        return f"{self.unit} is {self.status.replace('-', ' ')}{crippled}.{leaves}"
+
+    def __str__(self) -> str:
+        lines = [f"[{'x' if test.crippled else ' '}] {test.code}: {test.text}" for test in self.checklist]
+        lines += [str(reason) for reason in self.reasons if reason.code not in self.crippled_by]
+        if route := self.route or self.last_resort:
+            lines += [f"Turn {turn}: {move.text}" for turn, move in enumerate(route.moves, 1)]
+        return "\n  ".join([self.headline, *lines])
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """Whether a move is legal. The reasons of an illegal one are `too-far`, `blocked` or `too-slow`."""
+
+    unit: str
+    legal: bool
+    reasons: tuple[Reason, ...]
+    move: Move | None
+    """The move as it was judged; None where there is no way to its end."""
+    toll: Toll | None = None
+    withdrawn: bool = False
+    """Whether it takes a withdrawing unit off its home edge."""
+    nearest: Move | None = None
+    """For an illegal move, the legal one that ends closest to it."""
+
+    def __str__(self) -> str:
+        lines = [str(reason) for reason in self.reasons]
+        if self.nearest:
+            lines.append(f"The nearest legal move: {self.nearest.text}")
+        return "\n  ".join([f"{self.unit}: the move is {'legal' if self.legal else 'illegal'}.", *lines])
+
+
+@dataclass(frozen=True, slots=True)
+class LegalEnds:
+    """Where a unit may end this turn's move at one pace: hexes on a map, or regions on a table."""
+
+    unit: str
+    pace: Pace
+    hexes: tuple[Place, ...] = ()
+    outlines: tuple[tuple[Place, ...], ...] = ()
+    """Closed rings around the places where its centre may stop, filled by the even-odd rule."""

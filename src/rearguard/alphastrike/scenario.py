@@ -1,0 +1,246 @@
+"""An Alpha Strike position: units, sides and the battlefield."""
+
+import re
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal, cast
+
+from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, WithJsonSchema
+
+from rearguard import limits
+from rearguard.alphastrike.card import Card
+from rearguard.alphastrike.crippling import Rounding, crippled_by
+from rearguard.alphastrike.hits import SHUTDOWN, Condition, Hit, after_hits, criticals_for, read_hit
+from rearguard.alphastrike.terrain import Overrides, TerrainRule, terrain_table
+from rearguard.errors import InputError, Problem, quoted, suggestion
+from rearguard.geometry.hexes import Hex, label, read_hex
+from rearguard.geometry.hexmap import HexMap
+from rearguard.geometry.table import Diameter, Table, point_label, read_point
+from rearguard.model import (
+    ONE_OR_MANY,
+    Edge,
+    EdgeName,
+    Model,
+    Name,
+    Position,
+    fold,
+    keyed_by,
+    keyword,
+    read_name,
+)
+
+Place = tuple[float, float]
+"""A point on a table, or the column and row of a hex."""
+
+TOUCHING = 0.01
+"""Inches within which a base touches an edge, so that a position rounded to two decimals still does."""
+
+_BEARINGS = {
+    name: 45 * index
+    for index, names in enumerate(
+        (
+            "n north",
+            "ne northeast",
+            "e east",
+            "se southeast",
+            "s south",
+            "sw southwest",
+            "w west",
+            "nw northwest",
+        )
+    )
+    for name in names.split()
+}
+
+
+def _read_place(value: object) -> Place:
+    if isinstance(value, str | int) and str(value).strip().isdecimal():
+        return read_hex(value)
+    x, y = read_point(value)
+    return (int(x), int(y)) if x.is_integer() and y.is_integer() else (x, y)
+
+
+WrittenPlace = Annotated[
+    Place, PlainValidator(_read_place, json_schema_input_type=str | int | Place), PlainSerializer(list)
+]
+
+
+def _read_hits(value: object) -> object:
+    return [part for part in re.split(r"[,;]", value) if part.strip()] if isinstance(value, str) else value
+
+
+class Unit(Card):
+    """A card in play."""
+
+    side: Name | None = None
+    at: WrittenPlace | None = None
+    facing: Annotated[
+        float | None,
+        BeforeValidator(
+            lambda value: _BEARINGS.get(fold(str(value)).replace("-", ""), value),
+            json_schema_input_type=float | str | None,
+        ),
+    ] = Field(default=None, description="A compass bearing in degrees, or N, NE, E and so on.")
+    base: Diameter = Field(default=1.25, description="Across, in inches.")
+    hits: Annotated[
+        tuple[
+            Annotated[Hit, BeforeValidator(read_hit), WithJsonSchema({"type": ["integer", "string"]})],
+            ...,
+        ],
+        Field(max_length=limits.HITS),
+        ONE_OR_MANY,
+        BeforeValidator(_read_hits),
+    ] = Field(default=(), description="In order: points of damage, or weapon, mp, engine, motive-minor ...")
+    heat: Annotated[
+        int,
+        Field(ge=0, le=SHUTDOWN),
+        BeforeValidator(lambda value: SHUTDOWN if fold(str(value)) in ("s", "shutdown") else value),
+    ] = 0
+    stunned: bool | None = Field(
+        default=None, description="Unless given: whether its last hit is crew-stunned."
+    )
+    exempt: bool = Field(default=False, description="It fights on when crippled.")
+
+    @property
+    def condition(self) -> Condition:
+        now = after_hits(self, self.hits)
+        return now if self.stunned is None else now._replace(stunned=self.stunned)
+
+    def faults(self) -> Iterator[Problem]:
+        for index, hit in enumerate(self.hits):
+            if isinstance(hit, str) and hit not in (possible := criticals_for(self)):
+                hint = f" It takes damage, {', '.join(possible)}."
+                if hit == "mp" and self.family == "vehicle":
+                    hint = " Did you mean 'motive-major'?"
+                yield Problem(
+                    f"A unit of type {self.type} cannot take the hit '{hit}'.{hint}", ("hits", index)
+                )
+
+
+class Side(Model):
+    home: Annotated[tuple[Edge, ...], ONE_OR_MANY] = Field(default=(), description="One edge or several.")
+
+
+class Options(Model):
+    half_structure: Annotated[Rounding, keyword("a way to round", Rounding)] = "up"
+    forced_withdrawal: bool = True
+
+
+class Scenario(Position):
+    """It has a `table`, a `map`, or neither: a roster without positions."""
+
+    rules: Annotated[Literal["alpha-strike"], keyword("this game", Literal["alpha-strike"])] = "alpha-strike"
+    title: Name | None = None
+    options: Options = Field(default_factory=Options)
+    terrain: Overrides = Field(default={}, description="Changes to the terrain table, by kind.")
+    table: Table | None = None
+    map: HexMap | None = None
+    sides: Annotated[
+        dict[str, Annotated[Side, BeforeValidator(lambda side: side or {})]], keyed_by(read_name)
+    ] = Field(default={})
+    units: tuple[Unit, ...] = Field(default=(), max_length=limits.UNITS)
+
+    def unit(self, name: str) -> Unit:
+        return cast(Unit, super().unit(name))
+
+    def written(self) -> dict[str, Any]:
+        data = super().written()
+        if self.terrain:
+            data["terrain"] = {kind: row.written() for kind, row in self.terrain.items()}
+        if self.map:
+            for unit in data.get("units", ()):
+                if "at" in unit:
+                    unit["at"] = label(read_hex(unit["at"]))
+        return data
+
+    @property
+    def terrain_rules(self) -> dict[str, TerrainRule]:
+        return terrain_table(self.terrain)
+
+    def home(self, unit: Unit) -> tuple[EdgeName, ...]:
+        return self.sides[unit.side].home if unit.side in self.sides else ()
+
+    def read_place(self, value: object) -> Place:
+        """A hex or a point, whichever this battlefield has. It may lie off the edge."""
+        if not (self.map or self.table):
+            raise InputError("This scenario has no table or map, so nothing in it can move.")
+        try:
+            return read_hex(value) if self.map else read_point(value)
+        except ValueError as error:
+            raise InputError(str(error)) from None
+
+    def place_label(self, at: Place) -> str:
+        return label(cast(Hex, at)) if self.map else point_label(at)
+
+    def at_home(self, unit: Unit, at: Place) -> bool:
+        """Whether a unit at `at` has reached its home edge."""
+        if self.map:
+            east, south = at[0] - self.map.first, at[1] - self.map.first
+            gaps = (south, self.map.columns - 1 - east, self.map.rows - 1 - south, east)
+            reach = 0.0
+        elif self.table:
+            gaps = (self.table.depth - at[1], self.table.width - at[0], at[1], at[0])
+            reach = unit.base / 2 + TOUCHING
+        else:
+            return False
+        by_edge = dict(zip(("north", "east", "south", "west"), gaps, strict=True))
+        return any(by_edge[edge] <= reach for edge in self.home(unit))
+
+    def must_withdraw(self, unit: Unit, now: Condition) -> bool:
+        bound = self.options.forced_withdrawal and not unit.exempt
+        return bound and bool(crippled_by(unit, now, self.options.half_structure))
+
+    def on_the_ground(self, unit: Unit) -> bool:
+        """Whether it is in anyone's way: it has a place, and is not destroyed, withdrawn or in the sky."""
+        if unit.at is None or unit.is_aerospace or (now := unit.condition).destroyed:
+            return False
+        return not (now.mobile and self.at_home(unit, unit.at) and self.must_withdraw(unit, now))
+
+    def faults(self, unread: frozenset[str] = frozenset()) -> Iterator[Problem]:
+        yield from super().faults(unread)
+        if self.table and self.map:
+            yield Problem("Give a table or a map, not both.", ("map",))
+            return
+        if "terrain" not in unread:
+            yield from self._terrain_faults()
+        held: dict[Place, Unit] = {}
+        for index, unit in enumerate(self.units):
+            if "sides" not in unread and (cause := self._side_fault(unit)):
+                yield Problem(cause, ("units", index, "side"))
+            if unit.at is None or unread & {"table", "map"}:
+                continue
+            if cause := self._place_fault(unit.at):
+                yield Problem(cause, ("units", index, "at"))
+            elif (
+                self.map
+                and self.on_the_ground(unit)
+                and (other := held.setdefault(unit.at, unit)).side != unit.side
+            ):
+                cause = f"{unit.name} and its enemy {other.name} are both in hex {self.place_label(unit.at)}."
+                yield Problem(cause, ("units", index, "at"))
+
+    def _terrain_faults(self) -> Iterator[Problem]:
+        kinds = self.terrain_rules
+        if self.map:
+            yield from self.map.misfits(kinds, ())
+        if self.table:
+            yield from self.table.misfits()
+            for index, area in enumerate(self.table.terrain):
+                if area.kind not in kinds:
+                    cause = f"{quoted(area.kind)} is not a kind of terrain.{suggestion(area.kind, kinds)}"
+                    yield Problem(cause, ("table", "terrain", index, "kind"))
+
+    def _side_fault(self, unit: Unit) -> str | None:
+        if unit.side and self.sides and unit.side not in self.sides:
+            return f"{quoted(unit.side)} is not one of the sides.{suggestion(unit.side, self.sides)}"
+        if unit.at and (self.table or self.map) and not self.home(unit):
+            return "A placed unit needs a side with a home edge, as in sides: {Davion: {home: south}}."
+        return None
+
+    def _place_fault(self, at: Place) -> str | None:
+        if self.table:
+            return None if self.table.holds(at) else self.table.off_map(at)
+        if not self.map:
+            return "There is no table or map for this unit to stand on."
+        if not isinstance(at[0], int):
+            return f"{at[0]:g}, {at[1]:g} is not a hex. Write column and row as 0507 or [5, 7]."
+        return None if self.map.holds(cast(Hex, at)) else self.map.off_map(cast(Hex, at))

@@ -1,0 +1,203 @@
+"""The terrain table (CE p.32-38, p.57-60, p.68), and what each kind means to one unit."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import BeforeValidator, Field
+
+from rearguard.alphastrike.card import Card
+from rearguard.alphastrike.hits import Condition
+from rearguard.model import ONE_OR_MANY, Model, fold, keyed_by, keyword
+
+TraitName = Literal[
+    "all", "mech", "vehicle", "infantry", "foot", "industrial", "tracked", "wheeled", "cycle", "hover",
+    "wige", "vtol", "naval", "dune-buggy", "amphibious", "sealed", "fire-resistant",
+]  # fmt: skip
+Trait = Annotated[TraitName, keyword("a kind of unit", TraitName)]
+Traits = Annotated[tuple[Trait, ...], ONE_OR_MANY]
+HarmName = Literal["none", "crust", "lava", "fire", "collision", "drowning"]
+Extra = Annotated[float, Field(ge=0, le=20, multiple_of=0.5)]
+
+
+class TerrainRule(Model):
+    """One row of the terrain table. A scenario's `terrain` replaces the keys that it gives."""
+
+    extra: Extra = Field(default=0, description="Inches of Move for each inch, on top of the inch itself.")
+    extra_for: Annotated[dict[Trait, Extra], keyed_by(lambda trait: fold(str(trait)))] = Field(
+        default={}, description="The first entry that fits a unit replaces `extra`."
+    )
+    prohibited: Traits = ()
+    unless: Traits = Field(default=(), description="Units that may enter despite `prohibited`.")
+    harm: Annotated[HarmName, keyword("a kind of harm", HarmName)] = "none"
+    depth: int = Field(default=0, ge=0, le=100, description="Above 0 it is water.")
+    height: int = Field(default=0, ge=0, le=100, description="Levels that a jump must clear.")
+    paves: bool = Field(default=False, description="It replaces the terrain under it, as a road does.")
+
+    def written(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_unset=True)
+
+
+def _row(extra: float = 0, prohibited: str = "naval", **rest: Any) -> TerrainRule:
+    return TerrainRule.model_construct(extra=extra, prohibited=tuple(prohibited.split()), **rest)
+
+
+def _building(extra: float) -> TerrainRule:
+    return _row(extra, extra_for={"infantry": 0}, harm="collision", height=1)
+
+
+_SKIMS = {"hover": 0, "wige": 0}
+_SWIMS = {**_SKIMS, "naval": 0}
+_SINKS = "tracked wheeled cycle foot"
+
+TERRAIN: Mapping[str, TerrainRule] = {
+    "clear": _row(),
+    "paved": _row(),
+    "road": _row(paves=True),
+    "bridge": _row(paves=True),
+    "rough": _row(1, "wheeled cycle naval"),
+    "rubble": _row(1),
+    "woods": _row(1, "wheeled hover wige naval", extra_for={"foot": 0}),
+    "heavy-woods": _row(2, "vehicle", extra_for={"foot": 0}),
+    "jungle": _row(2, "vehicle"),
+    "swamp": _row(2, extra_for={"mech": 1, **_SKIMS}),
+    "mud": _row(1, extra_for=_SKIMS),
+    "deep-snow": _row(1, "wheeled cycle naval", extra_for=_SKIMS),
+    "ice": _row(1, extra_for=_SKIMS),
+    "sand": _row(extra_for={"dune-buggy": 0, "infantry": 1, "wheeled": 1, "cycle": 1}),
+    "water": _row(1, _SINKS, unless=("amphibious",), extra_for=_SWIMS, depth=1),
+    "deep-water": _row(
+        3, f"{_SINKS} industrial", unless=("amphibious",), extra_for=_SWIMS, depth=2, harm="drowning"
+    ),
+    "magma-crust": _row(0, "infantry wheeled cycle naval", harm="crust"),
+    "lava": _row(1, "vehicle infantry", harm="lava"),
+    "fire": _row(0, "", harm="fire"),
+    "light-building": _building(1),
+    "building": _building(2),
+    "heavy-building": _building(3),
+    "hardened-building": _building(4),
+    "impassable": _row(0, "all"),
+}
+
+_MODES: dict[str, TraitName] = {
+    "t": "tracked", "w": "wheeled", "w(b)": "cycle", "w(m)": "cycle", "h": "hover", "g": "wige", "v": "vtol",
+    "n": "naval", "s": "naval",
+}  # fmt: skip
+_ABILITIES: dict[str, TraitName] = {"DUN": "dune-buggy", "SEAL": "sealed", "FR": "fire-resistant"}
+
+# Only the order of these matters much: routes weigh an inch in one against an inch in another.
+HAZARD: Mapping[HarmName, int] = {"none": 0, "crust": 1, "fire": 2, "collision": 3, "lava": 4, "drowning": 50}
+
+
+class Footing(NamedTuple):
+    """What one spot is to one unit."""
+
+    rate: float
+    """Inches of Move for each inch."""
+    prohibited: str | None
+    """The kind that keeps it out."""
+    damaging: str | None
+    """The kind that hurts it."""
+    hazard: int
+    """0 where it is safe; more where it hurts more."""
+    wades: bool
+    """Whether it walks on the bottom of any water here."""
+
+
+@dataclass(frozen=True, slots=True)
+class Mover:
+    """All that terrain asks of a unit. Equal movers share their route fields."""
+
+    traits: frozenset[TraitName]
+    armored: bool
+
+    @classmethod
+    def of(cls, card: Card, now: Condition) -> "Mover":
+        traits: set[TraitName] = {"all", *(trait for code, trait in _ABILITIES.items() if card.has(code))}
+        if card.family in ("mech", "protomech"):
+            traits.add("mech")
+        elif card.family == "infantry" and card.letter not in _MODES:
+            traits |= {"infantry", "foot"}
+        else:
+            traits |= {"vehicle", _MODES.get(card.letter, "tracked")}
+        if card.type == "IM" and "sealed" not in traits:
+            traits.add("industrial")
+        elif any(map(card.has, ("AMP", "SEAL", "UMU"))) and "mech" not in traits:
+            traits.add("amphibious")
+        if "mech" in traits:
+            traits.discard("sealed")
+        return cls(frozenset(traits), now.armor > 0)
+
+    @property
+    def flies(self) -> bool:
+        """A VTOL passes over terrain, levels and enemies."""
+        return "vtol" in self.traits
+
+    @property
+    def floats(self) -> bool:
+        """A naval unit or submarine enters only water, and passes under bridges."""
+        return "naval" in self.traits
+
+    @property
+    def climb_cost(self) -> int:
+        """Inches of Move for each level up or down."""
+        return 0 if self.flies else 2 if "mech" in self.traits else 4
+
+    @property
+    def climb_limit(self) -> int:
+        """The most levels in one step."""
+        return 1000 if self.flies else 2 if "mech" in self.traits else 1
+
+    def footing(self, kinds: Iterable[str], table: Mapping[str, TerrainRule], paved: bool = True) -> Footing:
+        """Of several kinds on a spot the dearest counts. `paved` is off for a road entered from its side."""
+        rows = {kind: table[kind] for kind in sorted(kinds) if kind != "clear"}
+        if self.flies:
+            walls = [kind for kind, row in rows.items() if {"all", "vtol"}.intersection(row.prohibited)]
+            return Footing(1, next(iter(walls), None), None, 0, False)
+        if self.floats:
+            rows = {kind: row for kind, row in rows.items() if not row.paves}
+        elif paved and any(row.paves for row in rows.values()):
+            # A fire burns on a road as well as beside it.
+            rows = {kind: row for kind, row in rows.items() if row.paves or row.harm == "fire"}
+        if all(row.harm == "fire" for row in rows.values()):
+            rows["clear"] = table["clear"]
+        closed = [
+            kind for kind, row in rows.items() if self._fits(row.prohibited) and not self._fits(row.unless)
+        ]
+        hazard, damaging = max((HAZARD[self.harm(row)], kind) for kind, row in rows.items())
+        wades = not self._fits(_SWIMS) and any(row.depth for row in rows.values())
+        rate = 1 + max(map(self._extra, rows.values()))
+        return Footing(rate, next(iter(closed), None), damaging if hazard else None, hazard, wades)
+
+    def harm(self, row: TerrainRule) -> HarmName:
+        """What this terrain does to this unit as it is now."""
+        spared = {
+            "fire": "fire-resistant" in self.traits,
+            "collision": "infantry" in self.traits,
+            "drowning": self.armored or self._fits(_SWIMS),
+        }
+        return "none" if spared.get(row.harm) else row.harm
+
+    def _fits(self, traits: Iterable[str]) -> bool:
+        return not self.traits.isdisjoint(traits)
+
+    def _extra(self, row: TerrainRule) -> float:
+        return next((extra for trait, extra in row.extra_for.items() if trait in self.traits), row.extra)
+
+
+def _as_row(value: object) -> object:
+    return value if isinstance(value, dict | TerrainRule) else {"extra": value}
+
+
+Overrides = Annotated[
+    dict[str, Annotated[TerrainRule, BeforeValidator(_as_row)]], keyed_by(lambda kind: fold(str(kind)))
+]
+
+
+def terrain_table(overrides: Mapping[str, TerrainRule]) -> dict[str, TerrainRule]:
+    """The book's table under a scenario's changes. A new kind starts as clear ground."""
+    table = dict(TERRAIN)
+    for kind, row in overrides.items():
+        changes = {key: getattr(row, key) for key in row.model_fields_set}
+        table[kind] = table.get(kind, TERRAIN["clear"]).model_copy(update=changes)
+    return table

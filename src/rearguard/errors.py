@@ -1,0 +1,67 @@
+"""What is wrong with an input, and where."""
+
+import difflib
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+KeyPath = tuple[str | int, ...]
+
+# Terminal escapes, overrides of the writing direction, and what XML or UTF-8 cannot carry.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_MOST_SHOWN = 100
+
+
+def printable(text: str) -> str:
+    """`text` with each control character spelled out, so that it can only ever be text."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def quoted(value: object) -> str:
+    """A user's value, cut short to fit in a message."""
+    if isinstance(value, dict | list | tuple):
+        return "a set of keys" if isinstance(value, dict) else "a list"
+    text = str(value)
+    return f"'{text[:57]}...'" if len(text) > 60 else f"'{text}'"
+
+
+def suggestion(word: object, known: Iterable[str]) -> str:
+    """A sentence to follow a refusal: the nearest of `known`, or all of them if they are few."""
+    choices = {choice.casefold(): choice for choice in known}
+    if near := difflib.get_close_matches(str(word)[:200].casefold(), choices, n=1):
+        return f" Did you mean '{choices[near[0]]}'?"
+    return f" Choose from: {', '.join(choices.values())}." if 0 < len(choices) <= 30 else ""
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """One thing wrong. `path` leads to it through the scenario's keys and list indexes."""
+
+    cause: str
+    path: KeyPath = ()
+    file: str | None = None
+    line: int | None = None
+
+    def under(self, *path: str | int) -> "Problem":
+        return replace(self, path=(*path, *self.path))
+
+    def __str__(self) -> str:
+        where = [self.file] if self.file else []
+        if self.line:
+            where = [f"{self.file}:{self.line}" if self.file else f"line {self.line}"]
+        keys = "".join(f"[{key + 1}]" if isinstance(key, int) else f".{key}" for key in self.path)
+        return printable(": ".join([*where, *([keys.lstrip(".")] if keys else []), self.cause]))
+
+
+class InputError(ValueError):
+    """The input cannot be ruled on. `problems` holds everything that is wrong with it."""
+
+    def __init__(self, problems: str | Iterable[Problem]) -> None:
+        self.problems = (Problem(problems),) if isinstance(problems, str) else tuple(problems)
+        super().__init__(self.problems)
+
+    def __str__(self) -> str:
+        lines = [str(problem) for problem in self.problems[:_MOST_SHOWN]]
+        if len(self.problems) > _MOST_SHOWN:
+            lines.append(f"... and {len(self.problems) - _MOST_SHOWN} more problems.")
+        return "\n".join(lines)

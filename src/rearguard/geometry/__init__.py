@@ -1,0 +1,1 @@
+"""Hexes, hex maps, the open table and shortest routes. Nothing here knows a game."""

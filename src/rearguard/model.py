@@ -1,0 +1,280 @@
+"""The boundary: frozen values that read what a player writes and report all its problems at once."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self, get_args
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ModelWrapValidatorHandler,
+    TypeAdapter,
+    ValidationError,
+    model_validator,
+)
+
+from rearguard import limits
+from rearguard.errors import InputError, Problem, printable, quoted, suggestion
+
+_SEPARATORS = re.compile(r"[\s_-]+")
+_EXPECTED = {
+    "int": "a whole number",
+    "float": "a number",
+    "finite": "a number",
+    "bool": "on or off",
+    "string": "text",
+    "tuple": "a list",
+    "list": "a list",
+    "dict": "a set of keys and values",
+    "model": "a set of keys and values",
+}
+_BOUNDS = {
+    "greater_than": "more than {gt}",
+    "greater_than_equal": "at least {ge}",
+    "less_than_equal": "at most {le}",
+}
+
+
+@lru_cache(maxsize=4096)
+def fold(word: str) -> str:
+    """A key or keyword in its one spelling: `Heavy_Woods` is `heavy-woods`, `Armour` is `armor`."""
+    return _SEPARATORS.sub("-", word.strip().casefold()).replace("armour", "armor")
+
+
+def choose(what: str, choices: Iterable[str], aliases: Mapping[str, str] = {}) -> Callable[[object], str]:
+    """A reader of one of `choices`, however it is spelled."""
+    choices = tuple(choices)
+    known = {fold(word): word for word in choices} | dict(aliases)
+
+    def read(value: object) -> str:
+        if isinstance(value, str) and (word := known.get(fold(value))):
+            return word
+        raise ValueError(f"{quoted(value)} is not {what}.{suggestion(value, choices)}")
+
+    return read
+
+
+def keyword(what: str, literal: object, aliases: Mapping[str, str] = {}) -> BeforeValidator:
+    """Annotates a `Literal` so that it ignores letter case and suggests the nearest word."""
+    return BeforeValidator(choose(what, get_args(literal), aliases))
+
+
+def read_name(value: object) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        raise ValueError(f"A name must be text, not {quoted(value)}.")
+    name = printable(" ".join(str(value).split()))
+    if not 0 < len(name) <= limits.NAME_LENGTH:
+        raise ValueError(f"A name has from 1 to {limits.NAME_LENGTH} characters.")
+    return name
+
+
+def _one_or_many(value: object) -> object:
+    return value if isinstance(value, list | tuple | set | frozenset) else [value]
+
+
+Name = Annotated[str, BeforeValidator(read_name)]
+Level = Annotated[int, Field(ge=-limits.LEVEL, le=limits.LEVEL)]
+ONE_OR_MANY = BeforeValidator(_one_or_many)
+
+
+def keyed_by(read: Callable[[Any], object]) -> BeforeValidator:
+    """Annotates a `dict` whose keys `read` respells, so that one never silently replaces another."""
+
+    def respell(value: object) -> object:
+        if not isinstance(value, Mapping):
+            return value
+        entries: dict[object, object] = {}
+        for key, entry in value.items():
+            if (known := read(key)) in entries:
+                raise InputError([Problem(f"{quoted(key)} is given twice.", (str(key),))])
+            entries[known] = entry
+        return entries
+
+    return BeforeValidator(respell)
+
+
+def problems_in(error: ValidationError) -> list[Problem]:
+    """pydantic's findings in a player's words."""
+    problems: list[Problem] = []
+    for found in error.errors(include_url=False):
+        kind, context = found["type"], found.get("ctx", {})
+        path = tuple(key for key in found["loc"] if key != "[key]")
+        if isinstance(inner := context.get("error"), InputError):
+            problems += [problem.under(*path) for problem in inner.problems]
+            continue
+        if inner:
+            cause = str(inner)
+        elif kind == "missing":
+            cause = "This is missing."
+        elif kind in _BOUNDS:
+            cause = f"It must be {_BOUNDS[kind].format(**context)}, not {quoted(found['input'])}."
+        elif kind == "too_long":
+            cause = f"There are more than the limit of {context['max_length']:,} entries."
+        elif expected := _EXPECTED.get(kind.partition("_")[0]):
+            cause = f"It must be {expected}, not {quoted(found['input'])}."
+        else:
+            cause = found["msg"] + "."
+        problems.append(Problem(cause, path))
+    return problems
+
+
+class _Checked(type(BaseModel)):  # type: ignore[misc]
+    # Overriding __init__ instead would make pydantic call it for every nested value.
+    def __call__(cls, /, **fields: object) -> Any:
+        try:
+            return super().__call__(**fields)
+        except ValidationError as error:
+            raise InputError(problems_in(error)) from None
+
+
+if TYPE_CHECKING:
+    _Base = BaseModel
+else:
+
+    class _Base(BaseModel, metaclass=_Checked):
+        model_config = ConfigDict(defer_build=True)
+
+
+class Model(_Base):
+    """A frozen value whose keys ignore case and separators. An empty value is one not given."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, allow_inf_nan=False)
+    aliases: ClassVar[Mapping[str, str]] = {}
+
+    @classmethod
+    def read(cls, data: object) -> Self:
+        """The value that plain `data` describes, or an InputError."""
+        try:
+            return cls.model_validate(data)
+        except ValidationError as error:
+            raise InputError(problems_in(error)) from None
+
+    def written(self) -> dict[str, Any]:
+        """Plain data that `read` turns back into this value."""
+        return self.model_dump(mode="json", exclude_defaults=True)
+
+    def changed(self, **fields: object) -> Self:
+        """A copy with other values for `fields`, checked like a new one."""
+        return self.read({name: getattr(self, name) for name in type(self).model_fields} | fields)
+
+    def faults(self) -> Iterable[Problem]:
+        """What is wrong between fields that are each valid alone."""
+        return ()
+
+    @classmethod
+    def _faults_despite(cls, fields: dict[str, Any], problems: list[Problem]) -> Iterable[Problem]:
+        return ()
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _check(cls, data: Any, handler: ModelWrapValidatorHandler[Self]) -> Self:
+        if not isinstance(data, dict):
+            return handler(data)
+        keys, fields, problems = _keys(cls), dict[str, Any](), list[Problem]()
+        for key, entry in data.items():
+            if (field := keys.get(fold(str(key)))) is None:
+                problems.append(Problem(f"Unknown key.{suggestion(key, cls.model_fields)}", (str(key),)))
+            elif field in fields:
+                problems.append(Problem("This key is given twice.", (str(key),)))
+            elif entry is not None and not (isinstance(entry, str) and not entry):
+                fields[field] = entry
+        try:
+            value = handler(fields)
+        except ValidationError as error:
+            broken = problems_in(error)
+            raise InputError([*problems, *broken, *cls._faults_despite(fields, broken)]) from None
+        if problems := [*problems, *value.faults()]:
+            raise InputError(problems)
+        return value
+
+
+@cache
+def _keys(model: type[Model]) -> dict[str, str]:
+    return {fold(name): name for name in model.model_fields} | dict(model.aliases)
+
+
+class Piece(Model):
+    """A unit of either game."""
+
+    name: Name
+
+
+class Position(Model):
+    """A scenario of either game. It has `units`, a tuple of pieces, and `options`."""
+
+    if TYPE_CHECKING:
+        rules: str
+        units: tuple[Any, ...]
+        options: Any
+
+    def written(self) -> dict[str, Any]:
+        return {"rules": self.rules} | super().written()
+
+    def with_options(self, **options: object) -> Self:
+        """The same position under other options, each written as in a file."""
+        given = self.options.read(options)
+        chosen = {name: getattr(given, name) for name in given.model_fields_set}
+        return self.changed(options=self.options.changed(**chosen))
+
+    def unit(self, name: str) -> Any:
+        """The unit called `name`. Letter case matters only where it tells two units apart."""
+        name = printable(" ".join(name.split()))
+        alike = [unit for unit in self.units if unit.name == name] or [
+            unit for unit in self.units if unit.name.casefold() == name.casefold()
+        ]
+        if len(alike) != 1:
+            hint = suggestion(name, (unit.name for unit in self.units))
+            raise InputError(f"There is no unit called {quoted(name)}.{hint}")
+        return alike[0]
+
+    def faults(self, unread: frozenset[str] = frozenset()) -> Iterator[Problem]:
+        """What makes the position impossible.
+
+        While a file has other errors this still runs, on the part that could be read. `unread` then holds
+        the top-level keys that must not be touched, and the names of the units left out.
+        """
+        seen = set()
+        for index, unit in enumerate(self.units):
+            if unit.name in seen:
+                yield Problem(f"There are two units called {quoted(unit.name)}.", ("units", index, "name"))
+            seen.add(unit.name)
+
+    @classmethod
+    def _faults_despite(cls, fields: dict[str, Any], problems: list[Problem]) -> Iterator[Problem]:
+        if any(problem.path == ("units",) for problem in problems):
+            return
+        units = list(fields.get("units", ()))
+        bad = {problem.path[1] for problem in problems if problem.path[0] == "units"}
+        kept = [index for index in range(len(units)) if index not in bad]
+        unread = {str(problem.path[0]) for problem in problems} - {"units"}
+        sound = {
+            name: _reader(cls, name).validate_python(entry)
+            for name, entry in (fields | {"units": [units[index] for index in kept]}).items()
+            if name not in unread
+        }
+        unread |= {
+            " ".join(str(entry).split())
+            for index, unit in enumerate(units)
+            if index in bad and isinstance(unit, dict)
+            for key, entry in unit.items()
+            if fold(str(key)) == "name"
+        }
+        for fault in cls.model_construct(**sound).faults(frozenset(unread)):
+            match fault.path:
+                case ("units", int(index), *rest):
+                    yield Problem(fault.cause, ("units", kept[index], *rest))
+                case _:
+                    yield fault
+
+
+@cache
+def _reader(model: type[Model], name: str) -> TypeAdapter[Any]:
+    return TypeAdapter(model.model_fields[name].rebuild_annotation())
+
+
+EdgeName = Literal["north", "east", "south", "west"]
+read_edge = choose("an edge", get_args(EdgeName), {edge[0]: edge for edge in get_args(EdgeName)})
+Edge = Annotated[EdgeName, BeforeValidator(read_edge)]
