@@ -1,0 +1,86 @@
+"""Which rolls a hit calls for, and which hit each roll gives (CE p.48-53). The dice are the caller's."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from rearguard.alphastrike.card import Card
+from rearguard.alphastrike.hits import (
+    CRITICAL_TABLE,
+    MOTIVE_HITS,
+    Condition,
+    Critical,
+    Hit,
+    after_hits,
+    apply_hit,
+)
+
+RollKind = Literal["critical", "motive"]
+
+_MOTIVE_MODIFIERS = {"w": 1, "w(b)": 1, "w(m)": 1, "h": 1, "v": 2, "g": 2}
+_MOTIVE_TABLE: dict[int, Critical] = {
+    9: "motive-minor",
+    10: "motive-minor",
+    11: "motive-major",
+    12: "motive-immobile",
+}
+
+
+class Roll(NamedTuple):
+    """A roll of 2D6 that is due. `why` completes 'roll for ...'."""
+
+    kind: RollKind
+    why: str
+
+
+def rolls_for(card: Card, before: Condition, hit: Hit, natural_twelve: bool = False) -> tuple[Roll, ...]:
+    """The rolls that `hit` calls for when it lands on `before`, in the order that they are made.
+
+    Ask again for each result, since ammunition under CASE can call for a roll of its own.
+    """
+    after = apply_hit(card, before, hit)
+    if after.destroyed or card.family not in CRITICAL_TABLE:
+        return ()
+    structure = after.structure < before.structure
+    if hit == "ammo" and structure:
+        return (Roll("critical", "the structure damage that CASE let through"),)
+    if isinstance(hit, str) or not hit:
+        return ()
+    due = {
+        Roll("critical", "structure damage"): structure,
+        Roll("critical", "structure damage to an IndustrialMech"): structure and card.type == "IM",
+        Roll("critical", "a hit made with a natural 12"): natural_twelve,
+        Roll("critical", "damage to a unit with BAR"): card.has("BAR"),
+        Roll("motive", "damage to a vehicle"): card.family == "vehicle",
+    }
+    return tuple(roll for roll, called in due.items() if called)
+
+
+def arm_ready(card: Card, hits: Sequence[Hit]) -> bool:
+    """Whether ARM has yet to ignore its one critical roll, as far as the listed hits can tell."""
+    critical = any(isinstance(hit, str) and hit not in MOTIVE_HITS for hit in hits)
+    return card.has("ARM") and not critical and after_hits(card, hits).structure == card.structure
+
+
+def after_arm(rolls: tuple[Roll, ...], ready: bool) -> tuple[tuple[Roll, ...], bool]:
+    """The rolls that are left once ARM has ignored one, and whether it is still ready."""
+    if ready and rolls and rolls[0].kind == "critical":
+        return rolls[1:], False
+    return rolls, ready
+
+
+def modifier(card: Card, kind: RollKind) -> int:
+    """What this unit adds to the dice."""
+    if kind == "critical":
+        return card.has("IRA") - 2 * card.has("CR")
+    return _MOTIVE_MODIFIERS.get(card.letter, 0) - card.has("ARS")
+
+
+def result(card: Card, kind: RollKind, dice: int) -> Critical | None:
+    """The hit that `dice`, from 2 to 12 as thrown, gives this unit; None for no effect."""
+    total = dice + modifier(card, kind)
+    if kind == "motive":
+        return _MOTIVE_TABLE.get(min(total, 12))
+    column = CRITICAL_TABLE.get(card.family)
+    if not column or total < 2:
+        return None
+    return "engine" if total > 12 else column[total - 2]
