@@ -1,0 +1,77 @@
+"""The command line. Each command is a module here, which is imported only when it is run."""
+
+import io
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from rearguard.errors import InputError
+
+COMMANDS = {
+    "demo": "Rule on examples from both games.",
+    "rule": "Say who must fall back, by which way, and why.",
+    "check": "Say whether a move is a legal withdrawal.",
+    "convert": "Turn a roster, map or saved game into a scenario file.",
+    "seal": "Find the fewest units that cut off a retreat.",
+    "scan": "List every unit as if it lost a melee now.",
+    "odds": "Give a unit's exact chances under fire.",
+    "campaign": "Keep fates and repairs from battle to battle.",
+    "serve": "Start the web app.",
+    "schema": "Print the JSON Schema of the scenario file.",
+}
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"rearguard {version('rearguard')}")
+        raise typer.Exit
+
+
+def _rearguard(
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True)
+    ] = False,
+) -> None:
+    """A referee for retreats in Alpha Strike and Tiller's Napoleonic and Civil War Battles.
+
+    New here? Run: rearguard demo
+    """
+
+
+def _application(chosen: str | None) -> typer.Typer:
+    """Only the `chosen` command can run. The rest are there to be listed and suggested."""
+    app = typer.Typer(
+        callback=_rearguard,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name, summary in COMMANDS.items():
+        command = import_module(f"rearguard.cli.{name}").command if name == chosen else lambda: None
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name, short_help=summary)
+        else:
+            app.command(name, short_help=summary)(command)
+    return app
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Runs one command and exits: with 2 for bad input, and with 130 after Ctrl-C."""
+    arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A console that lacks a letter of a name gets its number.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        chosen = next((word for word in arguments if not word.startswith("-")), None)
+        _application(chosen)(arguments, prog_name="rearguard")
+    except InputError as error:
+        typer.echo(str(error), err=True)
+        sys.exit(2)
+    except KeyboardInterrupt:
+        sys.exit(130)

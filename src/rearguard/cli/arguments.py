@@ -1,0 +1,60 @@
+"""What several commands take."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import typer
+import yaml
+
+from rearguard import formats
+from rearguard.cli.output import note, working
+from rearguard.errors import InputError, quoted
+from rearguard.model import Position
+
+File = Annotated[
+    str, typer.Argument(metavar="FILE", help="A scenario, roster or saved game; - for standard input.")
+]
+UnitName = Annotated[str, typer.Argument(metavar="UNIT", help="The unit's name.")]
+Settings = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Override an option, as in weak_zoc=on. Repeatable."),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
+SvgPath = Annotated[Path | None, typer.Option("--svg", metavar="PATH", help="Draw it in this file.")]
+
+Game = TypeVar("Game", bound=Position)
+
+
+def read(file: str, settings: Iterable[str] | None = None) -> Position:
+    """The scenario in `file` under `--set`. What its reader left out or guessed goes to standard error."""
+    with working("Reading"):
+        loaded = formats.load(file)
+    for text in loaded.notes:
+        note(text)
+    if not settings:
+        return loaded.scenario
+    options = dict(map(_setting, settings))
+    try:
+        return loaded.scenario.with_options(**options)
+    except InputError as error:
+        raise InputError(replace(problem, file="--set") for problem in error.problems) from None
+
+
+def of_game(scenario: Position, game: type[Game], command: str) -> Game:
+    """`scenario`, for a command that only one game has."""
+    if not isinstance(scenario, game):
+        raise InputError(f"'{command}' is not for this file's rules, which are {scenario.rules}.")
+    return scenario
+
+
+def _setting(text: str) -> tuple[str, object]:
+    key, _, written = text.partition("=")
+    try:
+        value = yaml.load(written, yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError):
+        value = None
+    if value in (None, ""):
+        raise InputError(f"--set: {quoted(text)} is not KEY=VALUE, as in weak_zoc=on.")
+    return key, value

@@ -1,0 +1,87 @@
+"""Where a command's answer goes."""
+
+import errno
+import json
+import os
+import sys
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import typer
+
+from rearguard import formats
+from rearguard.errors import InputError, printable, quoted
+from rearguard.views.lines import Line, layout
+
+_PATIENCE_SECONDS = 1
+_WIDEST = 100
+
+
+def write(text: str) -> None:
+    """To standard output. If its reader has gone, as `head` does, the command still ends as it would have."""
+    try:
+        sys.stdout.write(text)
+        sys.stdout.flush()
+    except OSError as error:
+        # Windows reports a closed pipe as EINVAL.
+        if error.errno not in (errno.EPIPE, errno.EINVAL):
+            raise InputError(f"The answer cannot be written: {error.strerror}.") from None
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def show(lines: Iterable[Line]) -> None:
+    """Wrapped to the terminal's width, and in colour where it has colours."""
+    from rich.console import Console
+    from rich.segment import Segment, Segments
+    from rich.style import Style
+
+    console = Console()
+    spans = layout(lines, min(console.width, _WIDEST))
+    if console.is_terminal:
+        console.print(Segments(Segment(text, Style.parse(style)) for text, style in spans), crop=False)
+    else:
+        write("".join([text for text, _ in spans]))
+
+
+def show_json(data: object) -> None:
+    """Indented for a person, and on one line for a program. It is ASCII, so any console carries it."""
+    write(json.dumps(data, indent=2 if sys.stdout.isatty() else None) + "\n")
+
+
+def note(text: str) -> None:
+    """An aside, on standard error."""
+    typer.echo(printable(text), err=True)
+
+
+def save_svg(path: Path, picture: str) -> None:
+    """A picture replaces an earlier picture, and never a file of another kind."""
+    if path.suffix.lower() != ".svg" and (path.suffix or os.path.lexists(path)):
+        raise InputError(f"--svg: {quoted(path)} must end in .svg.")
+    formats.save(path, picture, overwrite=True)
+    note(f"Drew {path}")
+
+
+@contextmanager
+def working(doing: str) -> Iterator[None]:
+    """Shows a spinner on a terminal once the work has taken a second. Print nothing inside it."""
+    done = threading.Event()
+
+    def spin() -> None:
+        if sys.stderr.isatty() and not done.wait(_PATIENCE_SECONDS):
+            from rich.console import Console
+            from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
+
+            columns = SpinnerColumn("line"), "{task.description}", TimeElapsedColumn()
+            with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
+                progress.add_task(doing, total=None)
+                done.wait()
+
+    spinner = threading.Thread(target=spin, daemon=True)
+    spinner.start()
+    try:
+        yield
+    finally:
+        done.set()
+        spinner.join()

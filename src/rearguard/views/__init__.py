@@ -1,0 +1,1 @@
+"""Rulings as text, as JSON and as pictures. Nothing here decides anything."""

@@ -1,0 +1,71 @@
+"""Text for a terminal, before its width is known. It is never parsed for markup, so a name stays a name."""
+
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from rich.cells import cell_len
+
+from rearguard.reasons import Reason
+
+GOOD, WARNING, BAD, FAINT, STRONG = "bold green", "bold yellow", "bold red", "dim", "bold"
+
+_UNBROKEN = "\0"
+
+
+class Line(NamedTuple):
+    """`text` wraps under the end of `lead`, and `source` follows it in brackets. Styles are rich's."""
+
+    text: str = ""
+    lead: str = ""
+    style: str = ""
+    lead_style: str = ""
+    source: str = ""
+
+
+def reason_line(reason: Reason, lead: str = "  ") -> Line:
+    return Line(reason.text, lead, source=reason.source)
+
+
+def columns(header: Sequence[str], rows: Iterable[Sequence[str]], indent: str = "") -> Iterator[Line]:
+    """A table whose last column wraps."""
+    table = [header, *rows]
+    widths = [max(map(cell_len, column)) + 2 for column in zip(*table, strict=True)]
+    for index, (*cells, last) in enumerate(table):
+        lead = "".join(
+            cell + " " * (width - cell_len(cell)) for cell, width in zip(cells, widths, strict=False)
+        )
+        style = "" if index else FAINT
+        yield Line(last, indent + lead, style, style)
+
+
+def layout(lines: Iterable[Line], width: int) -> Iterator[tuple[str, str]]:
+    """Pieces of text, newlines included, each with its style."""
+    for line in lines:
+        yield from _wrapped(line, max(width, 20))
+
+
+def plain(lines: Iterable[Line], width: int = 80) -> str:
+    return "".join([text for text, _ in layout(lines, width)]).rstrip("\n")
+
+
+@lru_cache(maxsize=4096)
+def _wrapped(line: Line, width: int) -> tuple[tuple[str, str], ...]:
+    lead, hang = line.lead, cell_len(line.lead)
+    source = f"[{line.source}]" if line.source else ""
+    if not (line.text or source):
+        return (lead.rstrip(), line.lead_style), ("\n", "")
+    spans = [(lead, line.lead_style)]
+    whole = f"{line.text} {source}".strip()
+    if hang + len(whole) > width and hang > width * 0.55:
+        # Too little room is left beside the lead.
+        hang = len(lead) - len(lead.lstrip()) + 4
+        spans = [(lead.rstrip(), line.lead_style), ("\n" + " " * hang, "")]
+    rows = [whole]
+    if hang + len(whole) > width:
+        kept = source.replace(" ", _UNBROKEN) if len(source) <= width - hang else source
+        rows = textwrap.wrap(f"{line.text} {kept}".strip(), max(width - hang, 10), break_on_hyphens=False)
+    text = ("\n" + " " * hang).join(rows).replace(_UNBROKEN, " ")
+    cut = text.rindex("[") if source else len(text)
+    return *spans, (text[:cut], line.style), (text[cut:], FAINT), ("\n", "")
