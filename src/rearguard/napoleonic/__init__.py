@@ -1,0 +1,19 @@
+"""HPS / Tiller Napoleonic Battles and Civil War Battles: the retreat after a lost melee."""
+
+from rearguard.geometry.hexmap import HexMap
+from rearguard.napoleonic.ruling import HexRuling, Ruling
+from rearguard.napoleonic.scenario import Options, Scenario
+from rearguard.napoleonic.series import HexsideRule, Stacking, TerrainRule
+from rearguard.napoleonic.unit import Unit
+
+__all__ = [
+    "HexMap",
+    "HexRuling",
+    "HexsideRule",
+    "Options",
+    "Ruling",
+    "Scenario",
+    "Stacking",
+    "TerrainRule",
+    "Unit",
+]

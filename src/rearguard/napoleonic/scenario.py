@@ -1,0 +1,160 @@
+"""A Napoleonic or Civil War position: the map, the units, and who lost the melee."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Annotated, Literal, cast
+
+from pydantic import BeforeValidator, Field
+
+from rearguard import limits
+from rearguard.errors import Problem, quoted, suggestion
+from rearguard.geometry.hexes import Hex, label
+from rearguard.geometry.hexmap import BY_KIND, HexMap
+from rearguard.model import ONE_OR_MANY, Model, Name, Position, keyword
+from rearguard.napoleonic.series import (
+    HEXSIDES,
+    MOST_IN_A_HEX,
+    SERIES,
+    TERRAIN,
+    HexsideRule,
+    Series,
+    SeriesName,
+    Stacking,
+    TerrainRule,
+)
+from rearguard.napoleonic.unit import Unit
+from rearguard.reasons import listed
+
+WeakArc = Literal["rear", "flank", "front"]
+SquareZoc = Literal["front", "all", "none"]
+
+_MOST_SUGGESTIONS = 5  # Each one reads every name in the file.
+
+
+def _read_alliances(value: object) -> object:
+    one_alliance = isinstance(value, list | tuple) and value and not isinstance(value[0], list | tuple)
+    return [value] if one_alliance else value
+
+
+class Options(Model):
+    weak_zoc: bool = Field(default=False, description="An enemy ZOC does not close a rear hex.")
+    weak_zoc_arcs: Annotated[tuple[Annotated[WeakArc, keyword("an arc", WeakArc)], ...], ONE_OR_MANY] = Field(
+        default=("rear",), description="The arcs that Weak ZOC opens."
+    )
+    square_zoc: Annotated[SquareZoc, keyword("a square's ZOC", SquareZoc)] = "front"
+    friends_shelter_skirmishers: bool = False
+    allies: Annotated[
+        tuple[tuple[Name, ...], ...],
+        BeforeValidator(_read_alliances, json_schema_input_type=list[list[str]] | list[str]),
+    ] = Field(default=(), description="Lists of sides that are friends. Any other two sides are enemies.")
+
+    def faults(self) -> Iterator[Problem]:
+        for side, times in Counter(side.casefold() for sides in self.allies for side in sides).items():
+            if times > 1:
+                yield Problem(f"{quoted(side)} is among the allies twice.", ("allies",))
+
+
+class Scenario(Position):
+    rules: Annotated[SeriesName, keyword("a series of this game", SeriesName)] = "napoleonic"
+    title: Name | None = None
+    options: Options = Field(default_factory=Options)
+    terrain: Annotated[dict[str, TerrainRule], BY_KIND] = Field(
+        default={}, description="Changes to the table of hex terrain, by kind."
+    )
+    hexsides: Annotated[dict[str, HexsideRule], BY_KIND] = Field(
+        default={}, description="Changes to the table of hexsides, by kind."
+    )
+    stacking: Stacking = Field(default_factory=Stacking)
+    map: HexMap
+    units: tuple[Unit, ...] = Field(default=(), max_length=limits.UNITS)
+    retreat: Annotated[tuple[Name, ...], Field(max_length=limits.UNITS), ONE_OR_MANY] = Field(
+        default=(), description="Who lost the melee, in the order in which they retreat."
+    )
+
+    def unit(self, name: str) -> Unit:
+        return cast(Unit, super().unit(name))
+
+    def named(self, names: Iterable[str]) -> tuple[Unit, ...]:
+        """The units called `names`, in that order and each once."""
+        known = self._by_name()
+        units = (known.get(name) or known.get(name.casefold()) or self.unit(name) for name in names)
+        return tuple({unit.name: unit for unit in units}.values())
+
+    @property
+    def series(self) -> Series:
+        """The series' table, with this scenario's stacking."""
+        return replace(SERIES[self.rules], **self.stacking.model_dump(exclude_none=True))
+
+    @property
+    def camps(self) -> dict[str, str]:
+        """The camp that each side fights for. Units are friends if they have the same camp."""
+        allied = {side.casefold(): sides[0] for sides in self.options.allies for side in sides}
+        camps: dict[str, str] = {}
+        for side in dict.fromkeys(unit.side for unit in self.units):
+            camps[side] = allied.setdefault(side.casefold(), side)
+        return camps
+
+    def _by_name(self) -> dict[str, Unit | None]:
+        loosely: dict[str, Unit | None] = {}
+        for unit in self.units:
+            loosely[unit.name.casefold()] = None if unit.name.casefold() in loosely else unit
+        return loosely | {unit.name: unit for unit in self.units}
+
+    def faults(self, unread: frozenset[str] = frozenset()) -> Iterator[Problem]:
+        yield from super().faults(unread)
+        if not unread & {"map", "terrain", "hexsides"}:
+            yield from self._map_faults()
+        if "rules" not in unread:
+            yield from self._facing_faults()
+        if "options" not in unread:
+            yield from self._stack_faults()
+        if "map" not in unread:
+            for index, unit in enumerate(self.units):
+                if not self.map.holds(unit.at):
+                    yield Problem(self.map.off_map(unit.at), ("units", index, "at"))
+        if "retreat" not in unread:
+            yield from self._retreat_faults({name.casefold() for name in unread})
+
+    def _map_faults(self) -> Iterator[Problem]:
+        hexsides = [*HEXSIDES, *self.hexsides]
+        yield from self.map.misfits([*TERRAIN, *self.terrain], hexsides)
+        for kind, rule in self.hexsides.items():
+            for crossing in rule.unless:
+                if crossing not in hexsides:
+                    cause = f"{quoted(crossing)} is not a kind of hexside.{suggestion(crossing, hexsides)}"
+                    yield Problem(cause, ("hexsides", kind, "unless"))
+
+    def _facing_faults(self) -> Iterator[Problem]:
+        series = SERIES[self.rules]
+        for index, unit in enumerate(self.units):
+            if unit.facing and unit.facing not in series.facings:
+                yield Problem(
+                    f"A {series.title} unit faces a {series.faces} of its hex: "
+                    f"{listed(series.facings, 'or')}, not {unit.facing}.",
+                    ("units", index, "facing"),
+                )
+
+    def _stack_faults(self) -> Iterator[Problem]:
+        camps, stacks = self.camps, dict[Hex, list[Unit]]()
+        for index, unit in enumerate(self.units):
+            stack = stacks.setdefault(unit.at, [])
+            stack.append(unit)
+            if camps[stack[0].side] != camps[unit.side]:
+                cause = f"{unit.name} and its enemy {stack[0].name} are both in hex {label(unit.at)}."
+                yield Problem(cause, ("units", index, "at"))
+            if len(stack) == MOST_IN_A_HEX + 1:
+                cause = f"Hex {label(unit.at)} holds more than the limit of {MOST_IN_A_HEX} counters."
+                yield Problem(cause, ("units", index, "at"))
+
+    def _retreat_faults(self, unread: set[str]) -> Iterator[Problem]:
+        known, seen, unknown = self._by_name(), set[str](), 0
+        for index, name in enumerate(self.retreat):
+            if unit := known.get(name) or known.get(name.casefold()):
+                if unit.name in seen:
+                    yield Problem(f"{unit.name} is listed twice.", ("retreat", index))
+                seen.add(unit.name)
+            elif name.casefold() not in unread:
+                unknown += 1
+                hint = suggestion(name, (u.name for u in self.units)) if unknown <= _MOST_SUGGESTIONS else ""
+                yield Problem(f"There is no unit called {quoted(name)}.{hint}", ("retreat", index))

@@ -1,0 +1,60 @@
+"""A counter on the map."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal, get_args
+
+from pydantic import Field
+
+from rearguard.errors import Problem
+from rearguard.geometry.hexes import WrittenHex
+from rearguard.model import Name, Piece, keyword
+from rearguard.napoleonic.series import Facing, WrittenKind
+
+Formation = Literal["line", "column", "square", "unlimbered", "limbered"]
+
+_COMPASS = {"N": "north", "E": "east", "S": "south", "W": "west"}
+_IN_WORDS = {
+    joiner.join(_COMPASS[letter] for letter in facing): facing
+    for facing in get_args(Facing)
+    for joiner in ("", "-")
+}
+
+
+class Unit(Piece):
+    side: Name
+    at: WrittenHex
+    facing: Annotated[Facing, keyword("a facing", Facing, _IN_WORDS)] | None = Field(
+        default=None, description="Skirmishers, leaders, wagons and routed units need none."
+    )
+    kind: WrittenKind = "infantry"
+    formation: Annotated[Formation, keyword("a formation", Formation)] | None = Field(
+        default=None, description="Unless given: line, or for artillery unlimbered."
+    )
+    strength: int | None = Field(default=None, ge=0, le=1_000_000, description="Men, or for artillery guns.")
+    routed: bool = False
+
+    @property
+    def has_front(self) -> bool:
+        return not self.routed and self.kind in ("infantry", "cavalry", "artillery")
+
+    @property
+    def can_retreat(self) -> bool:
+        return self.formation == "limbered" if self.kind == "artillery" else self.kind != "wagon"
+
+    @property
+    def description(self) -> str:
+        """'infantry', 'limbered artillery', 'routed cavalry', 'infantry in square'."""
+        if self.kind == "artillery":
+            what = f"{self.formation or 'unlimbered'} artillery"
+        else:
+            formed = self.has_front and self.formation in ("column", "square")
+            what = f"{self.kind} in {self.formation}" if formed else self.kind
+        return f"routed {what}" if self.routed else what
+
+    def faults(self) -> Iterator[Problem]:
+        if self.has_front and not self.facing:
+            yield Problem(f"{self.name} needs a facing, as in facing: NE.", ("facing",))
+        guns = self.kind == "artillery"
+        if self.formation and guns != (self.formation in ("unlimbered", "limbered")):
+            cause = "Artillery is limbered or unlimbered" if guns else "Only artillery limbers and unlimbers"
+            yield Problem(f"{cause}, so {self.name} cannot be '{self.formation}'.", ("formation",))
