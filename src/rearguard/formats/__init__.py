@@ -1,0 +1,50 @@
+"""Reading the scenario file and the files of other tools, and writing a scenario back."""
+
+import os
+import sys
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from rearguard.errors import InputError, Problem
+from rearguard.formats.games import Loaded, checked, read_scenario
+from rearguard.formats.registry import draft_of
+from rearguard.formats.source import Disk, Files, Source, read_bounded, why_not
+from rearguard.formats.writing import dump, save
+
+__all__ = ["Loaded", "dump", "load", "read", "read_scenario", "save", "schema"]
+
+
+def load(path: str | os.PathLike[str]) -> Loaded:
+    """The scenario in a file of any format, with the files that it names. `-` is standard input."""
+    name = os.fspath(path)
+    try:
+        if name == "-":
+            name, data = "<stdin>", read_bounded(sys.stdin.buffer)
+        else:
+            with Path(name).open("rb") as stream:
+                data = read_bounded(stream)
+    except (OSError, ValueError) as error:
+        raise InputError([Problem(f"It cannot be read: {why_not(error)}.", file=name)]) from None
+    return _read(Source(name, data, Disk()))
+
+
+def read(data: bytes, name: str, files: Mapping[str, bytes] | None = None) -> Loaded:
+    """As `load`, but it never touches the disk: a file that `data` names must be among `files`."""
+    return _read(Source(name, data, Files(files or {})))
+
+
+def schema() -> dict[str, Any]:
+    """The JSON Schema of the scenario file."""
+    from rearguard.formats.jsonschema import build
+
+    return build()
+
+
+def _read(source: Source) -> Loaded:
+    try:
+        source.files.count(source.data)
+        return checked(draft_of(source), source.name)
+    except InputError as error:
+        raise InputError(replace(p, file=p.file or source.name) for p in error.problems) from None

@@ -1,0 +1,57 @@
+"""What YAML and JSON share: a tree whose scalars are all text, and the way from a key to its line."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from rearguard.errors import KeyPath, Problem
+from rearguard.formats import limits
+from rearguard.formats.source import Source
+from rearguard.model import fold
+
+TOO_DEEP = f"Lists and keys are nested deeper than the limit of {limits.NESTING}."
+TOO_MANY = f"The file has more than the limit of {limits.VALUES:,} values."
+TWICE = "This key is given twice."
+CURE = "Save the file as UTF-8."
+
+Places = Iterable[tuple[KeyPath, int]]
+
+
+@dataclass(frozen=True)
+class Document:
+    source: Source
+    root: Any
+    problems: list[Problem]
+    places: Callable[[], Places]
+    """Each key and list entry with its line. It reads the file again, so a sound file never pays for it."""
+
+    def locate(self, problems: Sequence[Problem]) -> list[Problem]:
+        """Each problem on the line of its key, or else of the nearest thing that holds it."""
+        paths = [problem.path for problem in problems if not (problem.line or problem.file)]
+        wanted = {_folded(path[:length]) for path in paths for length in range(len(path) + 1)}
+        exact: dict[KeyPath, int] = {}
+        alike: dict[KeyPath, int] = {}
+        for path, line in self.places() if wanted else ():
+            if (folded := _folded(path)) in wanted:
+                exact.setdefault(path, line)
+                alike.setdefault(folded, line)
+
+        def line_of(path: KeyPath) -> int:
+            return exact.get(path) or alike.get(_folded(path)) or (line_of(path[:-1]) if path else 1)
+
+        return [p if p.line or p.file else replace(p, line=line_of(p.path)) for p in problems]
+
+
+def _folded(path: KeyPath) -> KeyPath:
+    return tuple([fold(key) if isinstance(key, str) else key for key in path])
+
+
+def key_of(entries: object, name: str) -> str | None:
+    """How `entries` spells the key `name`, if it has it."""
+    if not isinstance(entries, dict):
+        return None
+    return next((key for key in entries if isinstance(key, str) and fold(key) == name), None)
+
+
+def value_of(entries: Any, name: str) -> Any:
+    return None if (key := key_of(entries, name)) is None else entries[key]

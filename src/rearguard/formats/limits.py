@@ -1,0 +1,12 @@
+"""The largest files that are read. Anything past these is refused at once."""
+
+BYTES = 64 * 2**20
+"""Of a file together with those that it names, and of a workbook once unpacked."""
+FILES = 200
+NESTING = 32
+VALUES = 8_000_000
+JSON_OBJECTS = 500_000
+ALIASED = 5_000_000
+"""Characters that YAML aliases may stand for, all told."""
+COLUMNS = 500
+ROWS = 200_000

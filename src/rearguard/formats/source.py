@@ -1,0 +1,134 @@
+"""A file's bytes, the way to the files that it names, and what a reader makes of it."""
+
+import io
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PureWindowsPath
+from typing import IO, Any
+
+from rearguard.errors import InputError, Problem, quoted
+from rearguard.formats import limits
+
+
+class Files:
+    """Files given by name, as an upload gives them. It counts what one load has read."""
+
+    def __init__(self, given: Mapping[str, bytes]) -> None:
+        self._given = {PureWindowsPath(name).name.casefold(): data for name, data in given.items()}
+        self._count = self._bytes = 0
+
+    def find(self, name: str, beside: str, folder: str | None) -> tuple[str, bytes]:
+        short = PureWindowsPath(name).name
+        if (data := self._given.get(short.casefold())) is None:
+            raise InputError(f"It needs the file {quoted(name)}. Send that along with it.")
+        return short, data
+
+    def count(self, data: bytes) -> None:
+        self._count += 1
+        self._bytes += len(data)
+        if self._count > limits.FILES:
+            raise InputError(f"More than the limit of {limits.FILES} files are named.")
+        if self._bytes > limits.BYTES:
+            raise InputError(f"There is more to read than the limit of {limits.BYTES >> 20} MB.")
+
+
+class Disk(Files):
+    """Files on disk. A name written on Windows, in any letter case, is found on any system."""
+
+    def __init__(self) -> None:
+        super().__init__({})
+
+    def find(self, name: str, beside: str, folder: str | None) -> tuple[str, bytes]:
+        here, written = Path(beside).parent, name.replace("\\", "/")
+        try:
+            for place in (written, f"../{folder}/{written}", f"{folder}/{written}")[: 3 if folder else 1]:
+                if (path := _in_any_case(here, Path(place))).is_file():
+                    with path.open("rb") as stream:
+                        return str(path), read_bounded(stream)
+        except (OSError, ValueError) as error:
+            raise InputError(f"{quoted(name)} cannot be read: {why_not(error)}.") from None
+        where = f"beside it or in a folder {folder}" if folder else f"in {here.resolve()}"
+        raise InputError(f"It needs the file {quoted(name)}, which is not {where}.")
+
+
+def _in_any_case(here: Path, path: Path) -> Path:
+    for part in path.parts:
+        if not (here / part).exists() and here.is_dir():
+            alike = (entry.name for entry in sorted(here.iterdir()))
+            part = next((name for name in alike if name.casefold() == part.casefold()), part)
+        here /= part
+    return here
+
+
+def read_bounded(stream: IO[bytes]) -> bytes:
+    """Enough of a stream to tell that it is past the limit, and no more."""
+    data = io.BytesIO()
+    while data.tell() <= limits.BYTES and (chunk := stream.read(2**20)):
+        data.write(chunk)
+    return data.getvalue()
+
+
+def why_not(error: Exception) -> str:
+    return str(getattr(error, "strerror", None) or error).lower()
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    data: bytes
+    files: Files
+    named_by: "Source | None" = None
+
+    def error(self, cause: str, line: int | None = None) -> InputError:
+        return InputError([Problem(cause, (), self.name, line)])
+
+    def text(self, encoding: str, cure: str) -> str:
+        try:
+            return self.data.decode(encoding)
+        except UnicodeDecodeError as error:
+            raise self.undecodable(error, cure) from None
+
+    def undecodable(self, error: UnicodeDecodeError, cure: str) -> InputError:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        return self.error(f"The text is in an encoding that is not this format's. {cure}", line)
+
+    def open(self, name: str, folder: str | None = None) -> "Source":
+        """A file that this one names. It may also lie in a `folder` next to this one's."""
+        found, data = self.files.find(name, self.name, folder)
+        self.files.count(data)
+        link: Source | None = self
+        while link:
+            if data and link.data == data:
+                raise InputError(f"{quoted(name)} leads back to itself.")
+            link = link.named_by
+        return Source(found, data, self.files, self)
+
+
+@dataclass
+class Draft:
+    """A scenario's plain data before it is checked."""
+
+    data: dict[str, Any]
+    notes: list[str] = field(default_factory=list)
+    """What the reader left out or guessed."""
+    problems: list[Problem] = field(default_factory=list)
+    """What the reader found wrong, and could read past."""
+    locate: Callable[[Sequence[Problem]], Iterable[Problem]] = iter
+    """Gives problems their lines."""
+    nations: Sequence[str] = ()
+    """Of each unit, where the file tells nations and not sides."""
+
+
+def on_lines(
+    lines: Sequence[int | None], names: Sequence[str]
+) -> Callable[[Sequence[Problem]], list[Problem]]:
+    """Locates problems in a file that has a record for each unit, and calls the unit by its name."""
+
+    def locate(problem: Problem) -> Problem:
+        match problem.path:
+            case ("units", int(index), *rest):
+                name = (names[index][:60],) if names[index] else ()
+                return replace(problem, path=(*name, *rest), line=lines[index])
+        return problem
+
+    return lambda problems: [locate(problem) for problem in problems]
