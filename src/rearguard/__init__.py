@@ -1,1 +1,25 @@
-"""A referee for retreats in wargames."""
+"""A referee for retreats in wargames: who must fall back, by which way, and why."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from rearguard.errors import InputError
+
+if TYPE_CHECKING:
+    from rearguard.api import Report, check, load, rule
+    from rearguard.geometry.hexfield import cost_to_edge
+
+__all__ = ["InputError", "Report", "check", "cost_to_edge", "load", "rule"]
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on first use, so that a command pays only for what it runs.
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    home = "rearguard.geometry.hexfield" if name == "cost_to_edge" else "rearguard.api"
+    globals()[name] = getattr(import_module(home), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -74,6 +74,9 @@ class Planner(Protocol):
     def opening(self, kinds: frozenset[str]) -> "Planner":
         """The same view with these damaging kinds taken as ordinary ground."""
 
+    def starts_in_harm(self, start: Place) -> bool:
+        """Whether a unit at `start` stands in terrain that damages it."""
+
     def route(self, start: Place, speed: Speed) -> tuple[Move, ...] | None:
         """The safe way home, one move a turn: none at all from home itself, None where there is no way."""
 

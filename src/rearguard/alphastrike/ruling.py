@@ -59,6 +59,11 @@ class Route:
     def cost(self) -> float:
         return sum(move.cost for move in self.moves)
 
+    @property
+    def may_fire(self) -> bool:
+        """Whether the pace allows it. A turn spent shut down, stunned or leaving does not."""
+        return self.pace != "sprint"
+
 
 @dataclass(frozen=True, slots=True)
 class Ruling:
@@ -126,3 +131,12 @@ class LegalEnds:
     hexes: tuple[Place, ...] = ()
     outlines: tuple[tuple[Place, ...], ...] = ()
     """Closed rings around the places where its centre may stop, filled by the even-odd rule."""
+
+    def points_near(self, at: Place) -> list[Place]:
+        """The point of each outline that is nearest to `at`."""
+        if not self.outlines:
+            return []
+        import shapely
+
+        lines = shapely.shortest_line([shapely.LineString(ring) for ring in self.outlines], shapely.Point(at))
+        return [(round(x, 2), round(y, 2)) for x, y in shapely.get_coordinates(lines)[::2].tolist()]

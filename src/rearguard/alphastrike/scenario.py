@@ -171,19 +171,23 @@ class Scenario(Position):
     def place_label(self, at: Place) -> str:
         return label(cast(Hex, at)) if self.map else point_label(at)
 
-    def at_home(self, unit: Unit, at: Place) -> bool:
-        """Whether a unit at `at` has reached its home edge."""
+    def home_gaps(self, unit: Unit, at: Place) -> dict[EdgeName, float]:
+        """How far a unit at `at` is from each of its home edges: in hexes, or in inches from its base."""
         if self.map:
             east, south = at[0] - self.map.first, at[1] - self.map.first
             gaps = (south, self.map.columns - 1 - east, self.map.rows - 1 - south, east)
             reach = 0.0
         elif self.table:
             gaps = (self.table.depth - at[1], self.table.width - at[0], at[1], at[0])
-            reach = unit.base / 2 + TOUCHING
+            reach = unit.base / 2
         else:
-            return False
+            return {}
         by_edge = dict(zip(("north", "east", "south", "west"), gaps, strict=True))
-        return any(by_edge[edge] <= reach for edge in self.home(unit))
+        return {edge: by_edge[edge] - reach for edge in self.home(unit)}
+
+    def at_home(self, unit: Unit, at: Place) -> bool:
+        """Whether a unit at `at` has reached its home edge."""
+        return any(gap <= TOUCHING for gap in self.home_gaps(unit, at).values())
 
     def must_withdraw(self, unit: Unit, now: Condition) -> bool:
         bound = self.options.forced_withdrawal and not unit.exempt

@@ -11,6 +11,12 @@ from typing import Any
 # Loop steps that plain Python gets through while numba would still be loading.
 _PATIENCE = 1_500_000
 _lock = threading.Lock()
+_always = threading.Event()
+
+
+def compile_from_now_on() -> None:
+    """For a process that will live long enough to win the time back."""
+    _always.set()
 
 
 class Kernels:
@@ -28,7 +34,8 @@ class Kernels:
     def expecting(self, steps: float) -> Any:
         """The functions to run for a job of about `steps` turns of an inner loop."""
         self._steps += steps
-        return self.compiled() if self.is_compiled or self._steps > _PATIENCE else self._module
+        worth_it = self.is_compiled or self._steps > _PATIENCE or _always.is_set()
+        return self.compiled() if worth_it else self._module
 
     def compiled(self) -> Any:
         with _lock:
