@@ -1,7 +1,7 @@
 """HPS / Tiller Napoleonic Battles and Civil War Battles: the retreat after a lost melee."""
 
 from rearguard.geometry.hexmap import HexMap
-from rearguard.napoleonic.ruling import HexRuling, Ruling
+from rearguard.napoleonic.ruling import HexRuling, Placement, Ruling, Seal
 from rearguard.napoleonic.scenario import Options, Scenario
 from rearguard.napoleonic.series import HexsideRule, Stacking, TerrainRule
 from rearguard.napoleonic.unit import Unit
@@ -11,8 +11,10 @@ __all__ = [
     "HexRuling",
     "HexsideRule",
     "Options",
+    "Placement",
     "Ruling",
     "Scenario",
+    "Seal",
     "Stacking",
     "TerrainRule",
     "Unit",

@@ -8,7 +8,7 @@ from rearguard.napoleonic.closing import zoc_exceptions
 from rearguard.napoleonic.ruling import ASSUMED, HexRuling
 from rearguard.napoleonic.scenario import Options
 from rearguard.napoleonic.unit import Unit
-from rearguard.napoleonic.zoc import exerts_zoc
+from rearguard.napoleonic.zoc import front
 from rearguard.reasons import Reason, listed
 
 
@@ -64,7 +64,9 @@ def _opening(board: Board, unit: Unit, one: HexRuling, found: Prospect, options:
             yield f"Weak ZOC opens a {one.arc} hex"
         else:
             yield "" if unit.has_front else "all six hexes of a routed unit or a leader count as rear"
-    if not found.zoc:
-        idle = [enemy for enemy in board.enemies(unit, neighbours(one.at)) if not exerts_zoc(enemy, options)]
-        if idle and not zoc_exceptions(found, unit.kind, one.arc, options):
-            yield f"{idle[0].name} ({idle[0].description}) exerts no ZOC"
+    if not found.zoc and not zoc_exceptions(found, unit.kind, one.arc, options):
+        for enemy in board.enemies(unit, neighbours(one.at)):
+            # Peters saw only that a formed unit has no ZOC to its flanks and rear.
+            if not enemy.has_front or enemy.formation == "square" or one.at in front(enemy, board.series):
+                yield f"{enemy.name} ({enemy.description}) exerts no ZOC there"
+                return

@@ -20,7 +20,7 @@ class Prospect(NamedTuple):
     """What keeps it out, in words: 'water', 'a creek hexside'."""
     enemies: Sequence[Unit] = ()
     excess: str = ""
-    """How the hex would be overstacked, in words."""
+    """How far over the stacking limits it would take the hex, in words."""
     zoc: Sequence[Unit] = ()
     """The enemies whose ZOC covers the hex."""
     friends: Sequence[Unit] = ()
@@ -72,6 +72,7 @@ class Board:
     def __init__(self, scenario: Scenario, ground: Ground | None = None) -> None:
         self.series, self.options, self.camps = scenario.series, scenario.options, scenario.camps
         self.ground = ground or Ground(scenario)
+        self.names = {unit.name.casefold() for unit in scenario.units}
         self._stacks: dict[Hex, list[Unit]] = {}
         self._zoc: dict[Hex, list[Unit]] = {}
         for unit in scenario.units:
@@ -119,8 +120,6 @@ class Board:
         )
 
     def _excess(self, unit: Unit, friends: Sequence[Unit]) -> str:
-        if unit.kind == "leader":
-            return ""
         units, men = 1, self._men(unit)
         for friend in friends:
             units += friend.kind != "leader"

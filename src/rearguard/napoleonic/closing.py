@@ -23,9 +23,9 @@ def judge(found: Prospect, kind: Kind, arc: Arc, options: Options) -> tuple[bool
         closing.append(Reason("terrain", text, PETERS))
     if found.enemies:
         closing.append(_caused("enemy-unit", "It is held by {}.", PETERS, found.enemies))
-    if found.excess:
-        text = "With {} there" if found.friends else "Even alone there"
-        counted = (friend for friend in found.friends if friend.kind != "leader")
+    if found.excess and kind != "leader":
+        counted = [friend for friend in found.friends if friend.kind != "leader"]
+        text = "With {} there" if counted else "Even alone there"
         closing.append(_caused("overstacked", f"{text} it would make {found.excess}.", ASSUMED, counted))
     if found.zoc:
         exceptions = zoc_exceptions(found, kind, arc, options)

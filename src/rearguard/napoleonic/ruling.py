@@ -1,11 +1,12 @@
-"""What the referee answers: where the loser of a melee goes, and what closes each hex."""
+"""What the referee answers: where the loser of a melee goes, and what it takes to capture it."""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from rearguard.geometry.hexes import Direction, Hex, label
-from rearguard.napoleonic.series import Arc
-from rearguard.reasons import Reason
+from rearguard.geometry.hexes import Direction, Hex, distance, label
+from rearguard.napoleonic.series import Arc, Facing
+from rearguard.napoleonic.unit import Unit
+from rearguard.reasons import Reason, counted, listed
 
 PETERS = "Peters"
 ASSUMED = "Assumed"
@@ -61,3 +62,60 @@ class Ruling:
 
     def __str__(self) -> str:
         return "\n  ".join([self.headline, *map(str, self.hexes), *map(str, self.reasons)])
+
+
+@dataclass(frozen=True, slots=True)
+class Placement:
+    """One unit of a seal."""
+
+    unit: Unit
+    """As it stands in the seal."""
+    was: Unit | None
+    """As it stands now; None for a further unit."""
+    closes: tuple[Hex, ...]
+    attacks: bool
+    """Whether the seal relies on it, or on another like it, to make the melee."""
+
+    @property
+    def at(self) -> Hex:
+        return self.unit.at
+
+    @property
+    def facing(self) -> Facing | None:
+        return self.unit.facing
+
+    def __str__(self) -> str:
+        where = label(self.at) + (f" facing {self.facing}" if self.unit.has_front else "")
+        if self.was and self.was.at == self.at:
+            where = f"{self.unit.name} turns in {label(self.at)} from {self.was.facing} to {self.facing}"
+        elif self.was:
+            far = counted(distance(self.was.at, self.at), "hex", "hexes")
+            where = f"{self.unit.name} moves {far}, from {label(self.was.at)} to {where}"
+        does = [f"closes {listed(map(label, self.closes))}"] if self.closes else []
+        return f"{where}: {'; '.join(does + ['can make the melee'] * self.attacks)}."
+
+
+@dataclass(frozen=True, slots=True)
+class Seal:
+    """The fewest units that capture `unit`. Where none do, `needed` is None and `reasons` says why."""
+
+    unit: str
+    weak_zoc: bool
+    needed: int | None
+    placements: tuple[Placement, ...]
+    reasons: tuple[Reason, ...]
+    other: "Seal | None" = None
+    """The same under the other Weak ZOC setting."""
+
+    @property
+    def headline(self) -> str:
+        setting = f"With Weak ZOC {'on' if self.weak_zoc else 'off'}"
+        if not self.needed:
+            return f"{setting}, {self.unit} {'is already' if self.needed == 0 else 'cannot be'} sealed."
+        if self.placements[0].was:
+            return f"{setting}, {counted(self.needed, 'unit')} must move or turn to seal {self.unit}."
+        return f"{setting}, it takes {counted(self.needed, 'more unit')} to seal {self.unit}."
+
+    def __str__(self) -> str:
+        text = "\n  ".join([self.headline, *map(str, self.placements), *map(str, self.reasons)])
+        return f"{text}\n{self.other}" if self.other else text

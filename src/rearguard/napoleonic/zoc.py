@@ -18,19 +18,12 @@ def front(unit: Unit, series: Series) -> list[Hex]:
     return [at for at, arc in zip(neighbours(unit.at), arcs(unit, series), strict=True) if arc == "front"]
 
 
-def exerts_zoc(unit: Unit, options: Options) -> bool:
-    if unit.formation == "square" and options.square_zoc == "none":
-        return False
-    return unit.has_front and unit.formation != "limbered"
-
-
 def zone(unit: Unit, series: Series, options: Options) -> list[Hex]:
     """The hexes that its ZOC covers."""
-    if not exerts_zoc(unit, options):
+    reach = options.square_zoc if unit.formation == "square" else "front"
+    if not unit.has_front or unit.formation == "limbered" or reach == "none":
         return []
-    if unit.formation == "square" and options.square_zoc == "all":
-        return list(neighbours(unit.at))
-    return front(unit, series)
+    return list(neighbours(unit.at)) if reach == "all" else front(unit, series)
 
 
 def zones(scenario: Scenario) -> dict[Hex, tuple[Unit, ...]]:

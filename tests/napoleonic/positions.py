@@ -1,0 +1,83 @@
+"""Positions for the tests, as plain data."""
+
+import random
+
+from napoleonic import oracle
+
+from rearguard.napoleonic import Scenario
+
+CENTRE = (5, 5)
+N, NE, SE, S, SW, NW = oracle.around(CENTRE)
+HEX_KINDS = ["water", "blocked", "chateau", "marsh", "forest", "village"]
+HEXSIDE_KINDS = ["creek", "creek", "creek", "high-wall", "road", "path", "pike", "gate", "rail", "stream"]
+
+
+def loser(**fields):
+    return {"name": "IR 3", "side": "Austria", "at": CENTRE, "facing": "E"} | fields
+
+
+def friend(at, **fields):
+    return loser(name="IR 7", at=at) | fields
+
+
+def enemy(at, facing="E", **fields):
+    return {"name": f"Ligne {at[0]}{at[1]}", "side": "France", "at": at, "facing": facing} | fields
+
+
+def position(
+    *units, terrain=None, hexsides=None, tables=None, rules="napoleonic", retreat=("IR 3",), **options
+):
+    """On a map of 9 by 9."""
+    ground = {"columns": 9, "rows": 9, "terrain": terrain, "hexsides": hexsides}
+    return Scenario(rules=rules, options=options, map=ground, units=units, retreat=retreat, **tables or {})
+
+
+def ring():
+    """Three enemies that close all six hexes; SW is a rear hex, and closed only by a ZOC."""
+    return [enemy(NW, "SE"), enemy(NE, "W"), enemy(S, "NE")]
+
+
+def random_unit(dice, game, name, side, at):
+    kind = dice.choice(["infantry"] * 5 + oracle.KINDS)
+    unit = {"name": name, "side": side, "at": at, "kind": kind, "facing": dice.choice(oracle.facings(game))}
+    if kind in ("infantry", "artillery"):
+        unit["formation"] = dice.choice(
+            ["line", "column", "square"] if kind == "infantry" else ["limbered", "unlimbered"]
+        )
+    if dice.random() < 0.4:
+        unit["strength"] = dice.choice(
+            [2, 7, 8, 14] if kind == "artillery" else [50, 300, 400, 500, 600, 900]
+        )
+    return unit | {"routed": dice.random() < 0.12}
+
+
+def random_game(seed, *, edges=True, crowd=12):
+    """A melee around its first unit, with every kind of unit, ground and option."""
+    dice = random.Random(seed)
+    size, first = dice.choice([4, 9, 9]) if edges else 15, dice.choice([0, 1])
+    centre = (dice.choice([0, 1]) + size // 2, size // 2 + first)
+    game = {
+        "rules": dice.choice(["napoleonic", "napoleonic", "civil-war"]),
+        "options": {
+            "weak_zoc": dice.random() < 0.5,
+            "weak_zoc_arcs": dice.choice([["rear"]] * 4 + [["rear", "flank", "front"], ["flank"]]),
+            "square_zoc": dice.choice(["front", "all", "none"]),
+            "friends_shelter_skirmishers": dice.random() < 0.3,
+            "allies": [["Austria", "Russia"]],
+        },
+        "map": {"columns": size, "rows": size, "first": first, "terrain": {}, "hexsides": {}},
+    }
+    nearby = [at for at in oracle.within(centre, 2) + 2 * oracle.around(centre) if oracle.on_map(game, at)]
+    for _ in range(dice.randrange(5)):
+        game["map"]["terrain"].setdefault(dice.choice(HEX_KINDS), []).append(dice.choice(nearby))
+    for at in dice.choices(oracle.around(centre)[:3], k=dice.randrange(4)):
+        game["map"]["hexsides"].setdefault(dice.choice(HEXSIDE_KINDS), []).append(
+            dice.choice([(centre, at), (at, centre)])
+        )
+    owners, units = {centre: ["Austria", "Russia"]}, [random_unit(dice, game, "U0", "Austria", centre)]
+    for number in range(1, dice.randrange(1, crowd + 1)):
+        at = dice.choice(nearby)
+        sides = owners.setdefault(at, dice.choice([["France"]] * 4 + [["Austria", "Russia"], ["Sweden"]]))
+        units.append(random_unit(dice, game, f"U{number}", dice.choice(sides), at))
+    losers = dice.sample(units[1:], min(len(units) - 1, dice.randrange(4)))
+    return game | {"units": units, "retreat": [unit["name"] for unit in [units[0], *losers]]}

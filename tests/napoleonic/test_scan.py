@@ -1,0 +1,52 @@
+from napoleonic import oracle
+from napoleonic.positions import NE, NW, SW, enemy, friend, loser, position, random_game
+
+from rearguard.napoleonic import Scenario
+from rearguard.napoleonic.retreat import rule
+from rearguard.napoleonic.scan import scan
+from rearguard.napoleonic.seal import seal
+
+
+def test_each_unit_is_ruled_and_sealed_as_if_it_alone_lost():
+    for seed in range(40):
+        scenario = Scenario.read(random_game(seed))
+        dangers = scan(scenario)
+        assert sorted(danger.unit.name for danger in dangers) == sorted(unit.name for unit in scenario.units)
+        for danger in dangers:
+            assert (danger.ruling,) == rule(scenario, [danger.unit.name])
+            if danger.seal:
+                assert danger.seal.placements == seal(scenario, danger.unit.name).placements
+
+
+def test_a_saving_facing_is_given_exactly_when_one_exists():
+    saved = 0
+    for seed in range(150):
+        game = random_game(seed, crowd=24)
+        game["options"]["weak_zoc"] = True
+        for danger in scan(Scenario.read(game)):
+            if danger.ruling.to:
+                assert danger.saving_facing is None
+                continue
+            name, saving = danger.unit.name, []
+            for facing in oracle.facings(game):
+                units = [
+                    unit | {"facing": facing} if unit["name"] == name else unit for unit in game["units"]
+                ]
+                saving += [facing] * bool(oracle.rule(game | {"units": units, "retreat": [name]})[0][0])
+            assert danger.saving_facing in (saving or [None]), seed
+            saved += bool(saving)
+    assert saved > 10
+
+
+def test_the_most_endangered_come_first():
+    far, near = friend((9, 9), name="Reserve"), friend((1, 5), name="Picket")
+    trap = [enemy(NW), enemy(SW), enemy(NE, "SW")]
+    dangers = [
+        d for d in scan(position(far, near, *trap, loser(), weak_zoc=True)) if d.unit.side == "Austria"
+    ]
+    assert [(d.unit.name, d.ruling.status, d.nearest_enemy, d.seal and d.seal.needed) for d in dangers] == [
+        ("IR 3", "eliminated", 1, 0),
+        ("Picket", "retreats", 3, 2),
+        ("Reserve", "retreats", None, None),
+    ]
+    assert dangers[0].saving_facing == "SE"
