@@ -83,4 +83,5 @@ def result(card: Card, kind: RollKind, dice: int) -> Critical | None:
     column = CRITICAL_TABLE.get(card.family)
     if not column or total < 2:
         return None
-    return "engine" if total > 12 else column[total - 2]
+    # A ProtoMech has no engine hit to take, so it stays on the last row.
+    return "engine" if total > 12 and "engine" in column else column[min(total, 12) - 2]

@@ -1,0 +1,145 @@
+"""Odds as JSON, and as bars in the terminal."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from rearguard.alphastrike.card import damage_label
+from rearguard.alphastrike.escape import Escape, Fates
+from rearguard.alphastrike.fire import Shot
+from rearguard.alphastrike.odds import Odds, percent
+from rearguard.alphastrike.ruling import Pace
+from rearguard.reasons import listed
+from rearguard.views.data import Json, reasons_json
+from rearguard.views.lines import BAD, FAINT, GOOD, STRONG, WARNING, Line, columns, reason_line
+
+_BAR = 30
+_NEGLIGIBLE = 0.001
+_STYLES = {
+    "fighting": GOOD,
+    "escaped": GOOD,
+    "crippled": WARNING,
+    "immobilized": WARNING,
+    "cut off": WARNING,
+    "destroyed": BAD,
+}
+
+
+def odds_json(found: Odds | Escape) -> Json:
+    if isinstance(found, Escape):
+        return {
+            "unit": found.unit,
+            "pursuers": list(found.pursuers),
+            "paces": {pace: turns and _pace_json(turns) for pace, turns in found.paces.items()},
+            "model": reasons_json(found.model),
+        }
+    return {
+        "unit": found.unit,
+        "fighting": found.fighting,
+        "crippled": found.crippled,
+        "destroyed": found.destroyed,
+        "crippled_by": dict(found.crippled_by),
+        "destroyed_by": dict(found.destroyed_by),
+        "shots": [_shot_json(shot) for shot in found.shots],
+        "reasons": reasons_json(found.reasons),
+    }
+
+
+def _pace_json(turns: Sequence[Fates]) -> Json:
+    by_turn = [{"turn": turn, **fates._asdict()} for turn, fates in enumerate(turns, 1)]
+    return {**turns[-1]._asdict(), "turns": by_turn}
+
+
+def _shot_json(shot: Shot) -> Json:
+    return {
+        "attacker": shot.attacker,
+        "damage": damage_label(shot.damage),
+        "needs": shot.needs,
+        "rear": shot.rear,
+        "chance": shot.chance,
+        "modifiers": [line._asdict() for line in shot.modifiers],
+    }
+
+
+def fire_outcomes(found: Odds) -> list[tuple[str, float, Mapping[str, float]]]:
+    """Each outcome with its chance, and the chances of its causes."""
+    tests = {f"by the {test} test": chance for test, chance in found.crippled_by.items() if chance}
+    return [
+        ("fighting", found.fighting, {}),
+        ("crippled", found.crippled, tests),
+        ("destroyed", found.destroyed, found.destroyed_by),
+    ]
+
+
+def chances(fates: Fates) -> dict[str, float]:
+    """By the words that a player reads."""
+    return {
+        name.replace("_", " "): chance for name, chance in fates._asdict().items() if name != "damage_dealt"
+    }
+
+
+def telling_turns(turns: Sequence[Fates]) -> list[tuple[str, Fates]]:
+    """Each turn by its number until next to nothing is left to happen, and then the end."""
+    count = next((turn for turn, fates in enumerate(turns, 1) if fates.under_way < _NEGLIGIBLE), len(turns))
+    numbered = [(str(turn), fates) for turn, fates in enumerate(turns, 1)]
+    return numbered if count + 1 >= len(turns) else [*numbered[:count], ("end", turns[-1])]
+
+
+def odds_lines(found: Odds | Escape) -> Iterator[Line]:
+    yield Line(str(found), style=STRONG)
+    yield from _escape_lines(found) if isinstance(found, Escape) else _fire_lines(found)
+
+
+def _bar(name: str, chance: float) -> Line:
+    marks = "#" * round(chance * _BAR)
+    return Line(marks, f"  {name:<12}{percent(chance):>7}  ", _STYLES.get(name, ""))
+
+
+def _fire_lines(found: Odds) -> Iterator[Line]:
+    yield Line()
+    for name, chance, causes in fire_outcomes(found):
+        yield _bar(name, chance)
+        for cause, share in causes.items():
+            yield Line(cause, f"{percent(share):>21}  ", FAINT, FAINT)
+    yield Line()
+    for number, shot in enumerate(found.shots, 1):
+        by = f"{shot.attacker}: " if shot.attacker else ""
+        lead = f"  Shot {number:<{len(str(len(found.shots)))}}  "
+        yield Line(f"{by}{shot}; it hits {percent(shot.chance)} of the time", lead, lead_style=STRONG)
+        for index, line in enumerate(shot.modifiers):
+            value = f"{line.value:+}" if index else str(line.value)
+            yield Line(line.text, f"{value:>{len(lead) + 2}}  ", source=line.source)
+    for reason in found.reasons:
+        yield reason_line(reason)
+
+
+def _escape_lines(found: Escape) -> Iterator[Line]:
+    if found.pursuers:
+        yield Line(f"Pursued by {listed(found.pursuers)}.")
+    for pace, turns in found.paces.items():
+        if turns:
+            yield Line()
+            yield from _pace_lines(pace, turns)
+        elif pace != "jump":
+            yield Line(f"At {pace} pace it has no safe route.")
+    yield Line()
+    yield Line("The model:", style=STRONG)
+    for reason in found.model:
+        yield reason_line(reason, "  - ")
+
+
+def _pace_lines(pace: Pace, turns: Sequence[Fates]) -> Iterator[Line]:
+    end = turns[-1]
+    yield Line(f"At {pace} pace it can expect to deal {end.damage_dealt:.1f} damage back.", style=STRONG)
+    outcomes = {
+        name: chance
+        for name, chance in chances(end).items()
+        if chance or name not in ("cut off", "under way")
+    }
+    for name, chance in outcomes.items():
+        yield _bar(name, chance)
+    names = list(dict.fromkeys([*outcomes, "under way"]))
+    rows = [
+        (turn, *(percent(chances(fates)[name]) for name in names), f"{fates.damage_dealt:.1f}")
+        for turn, fates in telling_turns(turns)
+    ]
+    yield Line()
+    yield from columns(("By turn", *map(str.capitalize, names), "Dealt"), rows, "  ")
