@@ -66,7 +66,7 @@ def assert_all_agree(rules, options, neighbourhoods):
             if state & FRIENDLY_UNIT:
                 units.append({"side": "A", "at": at, "kind": "skirmisher"})
             if state & OVERSTACKED:
-                units += [{"side": "A", "at": at, "kind": "wagon"}] * 8
+                units += [{"side": "A", "at": at, "kind": "wagon"}] * 9
             if state & ENEMY_ZOC:
                 # From straight behind the hex, and turned so as to cover no other of the six.
                 facing = oracle.facings(game)[(way + (3 if rules == "napoleonic" else 4)) % 6]

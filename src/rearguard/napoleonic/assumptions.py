@@ -6,14 +6,13 @@ from rearguard.geometry.hexes import label, neighbours
 from rearguard.napoleonic.board import Board, Prospect
 from rearguard.napoleonic.closing import zoc_exceptions
 from rearguard.napoleonic.ruling import ASSUMED, HexRuling
-from rearguard.napoleonic.scenario import Options
 from rearguard.napoleonic.unit import Unit
 from rearguard.napoleonic.zoc import front
 from rearguard.reasons import Reason, listed
 
 
 def assumptions(
-    board: Board, unit: Unit, hexes: Sequence[HexRuling], prospects: Sequence[Prospect], options: Options
+    board: Board, unit: Unit, hexes: Sequence[HexRuling], prospects: Sequence[Prospect]
 ) -> list[Reason]:
     """Those that decide whether `unit` gets away: one closed hex is enough, or else every open one."""
     escapes = any(one.open for one in hexes)
@@ -21,7 +20,7 @@ def assumptions(
     for one, found in zip(hexes, prospects, strict=True):
         if one.open != escapes:
             continue
-        grounds = list(_opening(board, unit, one, found, options) if escapes else _closing(unit, one, found))
+        grounds = list(_opening(board, unit, one, found) if escapes else _closing(unit, one, found))
         if grounds and all(grounds):
             resting.setdefault(listed(grounds), []).append(label(one.at))
         elif escapes:
@@ -56,7 +55,7 @@ def _closing(unit: Unit, one: HexRuling, found: Prospect) -> Iterator[str]:
             yield f"{found.zoc[0].description} exerts a ZOC there"
 
 
-def _opening(board: Board, unit: Unit, one: HexRuling, found: Prospect, options: Options) -> Iterator[str]:
+def _opening(board: Board, unit: Unit, one: HexRuling, found: Prospect) -> Iterator[str]:
     for reason in one.reasons:
         if reason.code == "friendly-unit":
             yield "friends shelter a skirmisher" if reason.source == ASSUMED else ""
@@ -64,7 +63,7 @@ def _opening(board: Board, unit: Unit, one: HexRuling, found: Prospect, options:
             yield f"Weak ZOC opens a {one.arc} hex"
         else:
             yield "" if unit.has_front else "all six hexes of a routed unit or a leader count as rear"
-    if not found.zoc and not zoc_exceptions(found, unit.kind, one.arc, options):
+    if not found.zoc and not zoc_exceptions(found, unit.kind, one.arc, board.options):
         for enemy in board.enemies(unit, neighbours(one.at)):
             # Peters saw only that a formed unit has no ZOC to its flanks and rear.
             if not enemy.has_front or enemy.formation == "square" or one.at in front(enemy, board.series):

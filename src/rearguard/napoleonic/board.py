@@ -101,9 +101,10 @@ class Board:
 
     def prospects(self, unit: Unit, losers: Collection[str] = ()) -> list[Prospect]:
         """Clockwise from north. `losers` names the units that retreat in the same ruling."""
-        return [self._prospect(unit, at, losers) for at in neighbours(unit.at)]
+        alone = self._excess(unit, ())
+        return [self._prospect(unit, at, losers, alone) for at in neighbours(unit.at)]
 
-    def _prospect(self, unit: Unit, at: Hex, losers: Collection[str]) -> Prospect:
+    def _prospect(self, unit: Unit, at: Hex, losers: Collection[str], alone: str) -> Prospect:
         if not self.ground.map.holds(at):
             return Prospect(off_map=True)
         stack, zoc = self._stacks.get(at, ()), self._zoc.get(at, ())
@@ -113,7 +114,7 @@ class Board:
             False,
             self.ground.barriers(unit.kind, unit.at, at),
             enemies,
-            self._excess(unit, friends),
+            self._excess(unit, friends) if friends else alone,
             zoc and [other for other in zoc if self.are_enemies(unit, other)],
             friends,
             friends and [f for f in friends if f.kind not in ("leader", "wagon") and f.name not in losers],

@@ -1,7 +1,7 @@
 """The retreat after a lost melee: one hex, if any is open."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import replace
+from typing import NamedTuple
 
 from rearguard.geometry.hexes import DIRECTIONS, Hex, label, neighbours
 from rearguard.napoleonic.assumptions import assumptions
@@ -19,20 +19,34 @@ _TIE_BREAKS = (
     "rear comes before flank, and flank before front",
     "no enemy ZOC covers it",
     "it has the fewest enemy units next to it",
-    "of the equally good ones it comes first, clockwise from north",
+    "among equals it comes first, clockwise from north",
 )
+
+
+class Decision(NamedTuple):
+    """What one Weak ZOC setting makes of a loser's hexes."""
+
+    prospects: Sequence[Prospect]
+    hexes: tuple[HexRuling, ...]
+    to: Hex | None
+    why: Reason
 
 
 def rule(scenario: Scenario, names: Iterable[str] | None = None) -> tuple[Ruling, ...]:
     """A ruling for each loser in turn: the scenario's `retreat`, or `names` in its place."""
     losers = scenario.named(scenario.retreat if names is None else names)
-    ground, other = Ground(scenario), other_setting(scenario.options)
-    rulings = list(_in_turn(Board(scenario, ground), losers, scenario.options))
-    if not any(map(_zoc_matters, rulings)):
-        return tuple(rulings)
-    # One changed retreat can change those after it, so the other setting gets a whole run of its own.
-    otherwise = _in_turn(Board(scenario, ground), losers, other)
-    return tuple(compared(ruling, there, other) for ruling, there in zip(rulings, otherwise, strict=True))
+    ground = Ground(scenario)
+    board = Board(scenario, ground)
+    # One changed retreat can change those after it, so the other setting gets a board of its own.
+    return tuple(
+        explained(board, unit, decision, otherwise.to)
+        for unit, decision, otherwise in zip(
+            losers,
+            _in_turn(board, losers, scenario.options),
+            _in_turn(Board(scenario, ground), losers, other_setting(scenario.options)),
+            strict=True,
+        )
+    )
 
 
 def after(scenario: Scenario, rulings: Iterable[Ruling]) -> Scenario:
@@ -51,59 +65,54 @@ def other_setting(options: Options) -> Options:
     return options.model_copy(update={"weak_zoc": not options.weak_zoc})
 
 
-def rule_on(board: Board, unit: Unit, options: Options, losers: Collection[str] = ()) -> Ruling:
-    """The ruling on one unit, which is left where it stands."""
-    prospects = board.prospects(unit, losers)
+def decide(board: Board, unit: Unit, options: Options, losers: Collection[str] = ()) -> Decision:
+    prospects, kind = board.prospects(unit, losers), unit.kind
     around = zip(DIRECTIONS, neighbours(unit.at), arcs(unit, board.series), prospects, strict=True)
     hexes = tuple(
-        [HexRuling(way, at, arc, *judge(found, unit.kind, arc, options)) for way, at, arc, found in around]
+        [HexRuling(way, at, arc, *judge(found, kind, arc, options)) for way, at, arc, found in around]
     )
-    if not unit.can_retreat:
-        what = "A wagon" if unit.kind == "wagon" else "Unlimbered artillery"
-        reason = Reason("cannot-retreat", f"{what} cannot retreat, whatever is open.", ASSUMED)
-        return Ruling(unit.name, unit.at, None, hexes, (reason,))
-    to, reason = _choose(board, unit, hexes, prospects)
-    return Ruling(
-        unit.name, unit.at, to, hexes, (reason, *assumptions(board, unit, hexes, prospects, options))
-    )
+    return Decision(prospects, hexes, *_choose(board, unit, hexes, prospects))
 
 
-def compared(ruling: Ruling, otherwise: Ruling, other: Options) -> Ruling:
-    """`ruling`, with a word on the other Weak ZOC setting if that changes the outcome."""
-    if otherwise.to == ruling.to:
-        return ruling
-    outcome = f"retreat to {label(otherwise.to)}" if otherwise.to else "be eliminated"
-    text = f"With Weak ZOC {'on' if other.weak_zoc else 'off'} it would {outcome}."
-    source = ASSUMED if ruling.to and otherwise.to else PETERS
-    return replace(ruling, reasons=(*ruling.reasons, Reason("other-weak-zoc", text, source)))
+def explained(board: Board, unit: Unit, decision: Decision, otherwise: Hex | None) -> Ruling:
+    """The ruling, given where the unit would go under the other Weak ZOC setting."""
+    reasons = [decision.why]
+    if unit.can_retreat:
+        reasons += assumptions(board, unit, decision.hexes, decision.prospects)
+    if otherwise != decision.to:
+        outcome = f"retreat to {label(otherwise)}" if otherwise else "be eliminated"
+        text = f"With Weak ZOC {'off' if board.options.weak_zoc else 'on'} it would {outcome}."
+        reasons.append(Reason("other-weak-zoc", text, ASSUMED if decision.to and otherwise else PETERS))
+    return Ruling(unit.name, unit.at, decision.to, decision.hexes, tuple(reasons))
 
 
-def _in_turn(board: Board, losers: Sequence[Unit], options: Options) -> Iterator[Ruling]:
+def _in_turn(board: Board, losers: Sequence[Unit], options: Options) -> Iterator[Decision]:
+    """Each unit moves only when the next decision is asked for."""
     names = {unit.name for unit in losers}
     for unit in losers:
-        ruling = rule_on(board, unit, options, names)
+        yield (decision := decide(board, unit, options, names))
         board.lift(unit)
-        if ruling.to:
-            board.place(unit.model_copy(update={"at": ruling.to}))
-        yield ruling
-
-
-def _zoc_matters(ruling: Ruling) -> bool:
-    return any(reason.code in ("enemy-zoc", "weak-zoc") for one in ruling.hexes for reason in one.reasons)
+        if decision.to:
+            board.place(unit.model_copy(update={"at": decision.to}))
 
 
 def _choose(
     board: Board, unit: Unit, hexes: Sequence[HexRuling], prospects: Sequence[Prospect]
 ) -> tuple[Hex | None, Reason]:
-    ranked = sorted(
-        (*preference(found, one.arc), len(board.enemies(unit, neighbours(one.at))), index)
-        for index, (one, found) in enumerate(zip(hexes, prospects, strict=True))
-        if one.open
+    if not unit.can_retreat:
+        what = "A wagon" if unit.kind == "wagon" else "Unlimbered artillery"
+        return None, Reason("cannot-retreat", f"{what} cannot retreat, whatever is open.", ASSUMED)
+    liked = [(preference(prospects[way], one.arc), way) for way, one in enumerate(hexes) if one.open]
+    if len(liked) < 2:
+        return (hexes[liked[0][1]].at, _ONLY_HEX) if liked else (None, _NO_OPEN_HEX)
+    # Counting enemies is the slow part, and only those hexes that tie for the lead need it.
+    lead = min(liked)[0]
+    best, second, *_ = sorted(
+        [
+            (*rank, len(board.enemies(unit, neighbours(hexes[way].at))) if rank == lead else 0, way)
+            for rank, way in liked
+        ]
     )
-    if not ranked:
-        return None, _NO_OPEN_HEX
-    to = hexes[ranked[0][-1]].at
-    if len(ranked) == 1:
-        return to, _ONLY_HEX
-    why = next(text for text, best, second in zip(_TIE_BREAKS, *ranked[:2], strict=True) if best != second)
-    return to, Reason("choice", f"Of {len(ranked)} open hexes it takes {label(to)}: {why}.", ASSUMED)
+    why = next(text for text, ours, theirs in zip(_TIE_BREAKS, best, second, strict=True) if ours != theirs)
+    to = hexes[best[-1]].at
+    return to, Reason("choice", f"Of {len(liked)} open hexes it takes {label(to)}: {why}.", ASSUMED)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rearguard.napoleonic.board import Board
 from rearguard.napoleonic.posts import offsets
-from rearguard.napoleonic.retreat import compared, other_setting, rule_on
+from rearguard.napoleonic.retreat import decide, explained, other_setting
 from rearguard.napoleonic.ruling import Ruling, Seal
 from rearguard.napoleonic.scenario import Options, Scenario
 from rearguard.napoleonic.seal import Trap
@@ -37,7 +37,7 @@ def scan(scenario: Scenario) -> tuple[Danger, ...]:
 
 
 def _danger(board: Board, unit: Unit, other: Options) -> Danger:
-    ruling = compared(rule_on(board, unit, board.options), rule_on(board, unit, other), other)
+    ruling = explained(board, unit, decide(board, unit, board.options), decide(board, unit, other).to)
     nearest = _nearest_enemy(board, unit)
     seal = Trap(board, unit, board.options).with_new_units() if nearest else None
     return Danger(unit, ruling, nearest, seal, None if ruling.to else _saving_facing(board, unit))
@@ -56,7 +56,7 @@ def _saving_facing(board: Board, unit: Unit) -> Facing | None:
         facings = board.series.facings
         for turn in (1, -1, 2, -2, 3):
             facing = facings[(facings.index(unit.facing) + turn) % 6]
-            if rule_on(board, unit.model_copy(update={"facing": facing}), board.options).to:
+            if decide(board, unit.model_copy(update={"facing": facing}), board.options).to:
                 return facing
     return None
 
