@@ -1,0 +1,136 @@
+"""A hex map as flat arrays, and the least cost from each hex to an edge."""
+
+from collections.abc import Collection, Iterable
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from rearguard.errors import InputError
+from rearguard.geometry import hexfield_kernels
+from rearguard.geometry.hexes import Hex
+from rearguard.geometry.hexfield_kernels import NEVER, TOO_DEAR
+from rearguard.geometry.kernels import Kernels
+from rearguard.model import EdgeName, read_edge
+
+Array = NDArray[Any]
+KERNELS = Kernels(hexfield_kernels)
+
+_called = False
+
+
+class Grid(NamedTuple):
+    """Numbers the hexes row by row, inside a margin, so that a search never has to look for the map's side.
+
+    A cell's number is odd where its column is.
+    """
+
+    columns: int
+    rows: int
+    first: int = 1
+
+    @property
+    def width(self) -> int:
+        return (self.columns + 5) // 2 * 2
+
+    @property
+    def size(self) -> int:
+        return (self.rows + 2) * self.width
+
+    def cell(self, at: Any) -> Any:
+        """Of a column and a row, or of an array of each."""
+        return (at[1] - self.first + 1) * self.width + at[0] + 2
+
+    def cells(self, hexes: Collection[Hex]) -> Array:
+        pairs = np.fromiter(chain.from_iterable(hexes), np.int64, 2 * len(hexes))
+        return np.asarray(self.cell(pairs.reshape(-1, 2).T))
+
+    def hex(self, cell: int) -> Hex:
+        row, column = divmod(cell, self.width)
+        return column - 2, row + self.first - 1
+
+    def inside(self, values: Array) -> Array:
+        """A view, rows by columns, that leaves out the margin."""
+        return values.reshape(-1, self.width)[1:-1, self.first + 2 : self.first + 2 + self.columns]
+
+    def edge(self, edge: EdgeName) -> Array:
+        """The cells of the outermost row or column."""
+        width = self.width
+        start = width * (self.rows if edge == "south" else 1) + self.first + 2
+        if edge in ("north", "south"):
+            return np.arange(start, start + self.columns, dtype=np.int64)
+        start += self.columns - 1 if edge == "east" else 0
+        return np.arange(start, start + width * self.rows, width, dtype=np.int64)
+
+    def edges(self, edges: Iterable[EdgeName]) -> Array:
+        """Whether each cell is on one of these edges."""
+        marked = np.zeros(self.size, bool)
+        for edge in edges:
+            marked[self.edge(edge)] = True
+        return marked
+
+    def around(self, cells: Array) -> Array:
+        """Six neighbours for each of `cells`, clockwise from north."""
+        shifts = np.array([hexfield_kernels.shifts(parity, self.width) for parity in (0, 1)])
+        return np.asarray(cells[:, None] + shifts[cells & 1])
+
+
+def readable(kernels: Any, values: Array) -> Any:
+    """`values` in the form that these kernels read fastest."""
+    return values.data if kernels is hexfield_kernels else values
+
+
+def least_costs(kernels: Any, grid: Grid, costs: Array, seeds: Array) -> Array:
+    """From each cell to the nearest passable seed: -1 where it is impassable, NEVER where there is no way."""
+    keys = np.where(costs, NEVER, -1)
+    seeds = seeds[costs[seeds] > 0]
+    kernels.spread(
+        readable(kernels, keys), readable(kernels, seeds), grid.width, readable(kernels, costs), None
+    )
+    return keys
+
+
+def cost_to_edge(costs: ArrayLike, edge: str) -> NDArray[np.int64]:
+    """The least cost from each hex to any passable hex of `edge`: 0 on it, -1 where there is no way.
+
+    `costs` holds the cost to enter each hex, rows by columns, with 0 where it is impassable. Index [0, 0] is
+    hex 0101, and even columns sit half a hex lower.
+    """
+    global _called
+    try:
+        home: Any = read_edge(edge)
+    except ValueError as error:
+        raise InputError(str(error)) from None
+    given = _read_costs(costs)
+    grid = Grid(given.shape[1], given.shape[0])
+    padded = np.zeros(grid.size, np.int64)
+    grid.inside(padded)[:] = given
+    # A program that asks twice will ask many times, so it is worth the compiler.
+    kernels = KERNELS.compiled() if _called else KERNELS.expecting(12 * given.size)
+    _called = True
+    keys = grid.inside(least_costs(kernels, grid, padded, grid.edge(home))).copy()
+    if keys.max() >= TOO_DEAR:
+        if (keys == TOO_DEAR).any():
+            raise InputError("The costs are so large that their sum does not fit in a 64-bit integer.")
+        keys[keys == NEVER] = -1
+    return keys
+
+
+def _read_costs(costs: ArrayLike) -> Array:
+    try:
+        given = np.asarray(costs)
+    except ValueError:
+        raise InputError("Every row of the costs must have the same length.") from None
+    if given.ndim != 2 or not given.size:
+        raise InputError(
+            f"The costs must be rows by columns, with at least one hex, not of shape {given.shape}."
+        )
+    if given.dtype.kind not in "iub":
+        raise InputError(f"The costs must be integers of up to 64 bits, not {given.dtype.name}.")
+    if given.dtype.kind == "u":
+        return np.minimum(given, np.uint64(NEVER)) if given.itemsize == 8 else given
+    if given.min() < 0:
+        row, column = np.argwhere(given < 0)[0]
+        raise InputError(f"The cost at [{row}, {column}] is negative. Write 0 for an impassable hex.")
+    return given

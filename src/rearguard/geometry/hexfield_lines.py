@@ -1,0 +1,31 @@
+"""The hexes that a unit walks through when it goes straight from one to another."""
+
+from collections.abc import Callable
+
+from rearguard.geometry.hexes import Hex, distance, neighbours
+
+
+def hex_lines(start: Hex, end: Hex, holds: Callable[[Hex], bool]) -> list[list[Hex]]:
+    """The shortest path that keeps nearest to the line: two where it runs between hexes, one on each side.
+
+    A path that leaves the hexes that `holds` accepts skips from there to its end.
+    """
+    if distance(start, end) <= 1:
+        return [[start, end] if start != end else [start]]
+
+    def aside(at: Hex) -> int:
+        return (end[0] - start[0]) * _halves_south(start, at) - (at[0] - start[0]) * _halves_south(start, end)
+
+    def line(lean: int) -> list[Hex]:
+        path = [start]
+        while path[-1] != end and holds(path[-1]):
+            nearer = (at for at in neighbours(path[-1]) if distance(at, end) < distance(path[-1], end))
+            path.append(min(nearer, key=lambda at: abs(4 * aside(at) + lean)))
+        return path if path[-1] == end else [*path, end]
+
+    left, right = line(1), line(-1)
+    return [left] if left == right else [left, right]
+
+
+def _halves_south(start: Hex, at: Hex) -> int:
+    return 2 * (at[1] - start[1]) - (at[0] & 1) + (start[0] & 1)
