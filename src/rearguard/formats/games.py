@@ -1,7 +1,6 @@
 """Plain data to a scenario of the game that its `rules` names."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias, cast
 
@@ -55,5 +54,5 @@ def checked(draft: Draft, file: str) -> Loaded:
             return Loaded(scenario, tuple(map(printable, dict.fromkeys(draft.notes))))
     except InputError as error:
         problems += error.problems
-    located = (replace(problem, file=problem.file or file) for problem in draft.locate(problems))
+    located = draft.located(problems, file)
     raise InputError(sorted(dict.fromkeys(located), key=lambda p: (p.file != file, p.file, p.line or 0)))

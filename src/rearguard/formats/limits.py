@@ -8,5 +8,7 @@ VALUES = 8_000_000
 JSON_OBJECTS = 500_000
 ALIASED = 5_000_000
 """Characters that YAML aliases may stand for, all told."""
-COLUMNS = 500
-ROWS = 200_000
+COLUMNS = 1_024
+ROWS = 1_048_576
+"""Of a spreadsheet, with the empty ones."""
+TITLE_ROWS = 100

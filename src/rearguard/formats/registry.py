@@ -3,9 +3,9 @@
 import re
 from importlib import import_module
 from pathlib import PureWindowsPath
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
-from rearguard.formats.document import key_of
+from rearguard.formats.document import key_of, value_of
 from rearguard.formats.source import Draft, Source
 
 
@@ -13,31 +13,56 @@ class Format(NamedTuple):
     module: str
     """It has `read(source) -> Draft`, or else `parse(source) -> Document`."""
     endings: tuple[str, ...]
-    start: bytes
+    start: bytes | None
     """A pattern for the start of a file whose name does not tell, such as standard input."""
 
 
-FORMATS = (
-    Format("jsontext", (".json",), rb'\s*(\[\s*)?\{\s*"'),
-    Format("yamltext", (".yaml", ".yml"), rb""),
-)
+_COMMENTS = rb"(?:[ \t]*+(?:#[^\r\n]*+)?[\r\n])*+"
+_YAML_KEY = rb"""\s*(?:[{%]|---|["']?(?:rules|title|options|table|map|sides|units|from|cards)["']?[ ]*:)"""
 
-# What a YAML or JSON document holds, by a key at its top or in its first entry. Each has `read(document)`.
+FORMATS = (
+    Format("workbook", (".xlsx", ".xlsm", ".xls", ".ods"), rb"PK\x03\x04|\xd0\xcf\x11\xe0"),
+    Format("board", (".board",), _COMMENTS + rb"\s*size\s+\d+\s+\d"),
+    Format("tiller", (".scn", ".btl"), rb"\d+\s*\n(?:.*\n){5}.*\.map\s*\n.*\.oob\s"),
+    Format("tillermap", (".map",), rb"\d+\s*\n(?:\d+ \d+|.*\.map)\s*\n"),
+    Format("tilleroob", (".oob",), None),
+    Format("jsontext", (".json",), rb'\s*(?:\[|\{\s*")'),
+    Format("yamltext", (".yaml", ".yml"), _COMMENTS + _YAML_KEY + rb"|(?:.*\n)*?rules *:"),
+    Format("delimited", (".csv", ".tsv", ".tab"), rb"(?:.*\n)*?.*[,;\t|]"),
+)
+ENDINGS = tuple(ending for format in FORMATS for ending in format.endings)
+
+# What a YAML or JSON document holds, by a key of its own or of its first record. Each has `read(document)`.
 DOCUMENTS = {
+    # A record of the Master Unit List has a key `Rules` too, so it comes first.
+    **dict.fromkeys(("bfstructure", "crumbs"), "unitlists"),
     "rules": "scenariofile",
+    **dict.fromkeys(("currentasforce", "favoriteasgroups", "groups", "members", "basepoints"), "unitlists"),
 }
 
 
-def draft_of(source: Source) -> Draft:
+def format_of(source: Source) -> str:
     if not source.data.strip():
         raise source.error("The file is empty.")
     ending = PureWindowsPath(source.name).suffix.casefold()
     start = source.data[:8192].removeprefix(b"\xef\xbb\xbf")
-    named = (format for format in FORMATS if ending in format.endings)
-    alike = (format for format in FORMATS if re.match(format.start, start, re.IGNORECASE))
-    reader = import_module(f"{__package__}.{(next(named, None) or next(alike)).module}")
+    named = (format.module for format in FORMATS if ending in format.endings)
+    alike = (module for module, _, pattern in FORMATS if pattern and re.match(pattern, start, re.IGNORECASE))
+    return next(named, None) or next(alike, "yamltext")
+
+
+def draft_of(source: Source) -> Draft:
+    reader = import_module(f"{__package__}.{format_of(source)}")
     if hasattr(reader, "read"):
         return cast(Draft, reader.read(source))
     document = reader.parse(source)
-    kinds = (module for key, module in DOCUMENTS.items() if key_of(document.root, key))
-    return cast(Draft, import_module(f"{__package__}.{next(kinds, 'scenariofile')}").read(document))
+    return cast(Draft, import_module(f"{__package__}.{_holds(document.root)}").read(document))
+
+
+def _holds(value: Any) -> str:
+    while value and isinstance(value, dict | list):
+        for key, module in DOCUMENTS.items():
+            if key_of(value, key):
+                return module
+        value = value[0] if isinstance(value, list) else value_of(value, "units")
+    return "scenariofile"

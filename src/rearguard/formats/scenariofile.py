@@ -1,8 +1,240 @@
-"""The scenario file."""
+"""The scenario file, and the files that it names under `from`, `map` and `cards`."""
 
-from rearguard.formats.document import Document
-from rearguard.formats.source import Draft
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from rearguard.errors import InputError, Problem, quoted, suggestion
+from rearguard.formats.cards import nearest
+from rearguard.formats.document import Document, key_of, value_of
+from rearguard.formats.force import Record, numbered, text
+from rearguard.formats.games import GAMES, rules_of
+from rearguard.formats.registry import draft_of, format_of
+from rearguard.formats.source import Draft, Source
+from rearguard.model import fold
+from rearguard.reasons import listed
+
+_MERGED = ("options", "sides")
+_MOST_SUGGESTIONS = 5  # Each one reads every name.
+_MISSING = "This is missing."
+
+
+class Origin(NamedTuple):
+    """Where a unit is written: at `number` among the units of another file, or of this one."""
+
+    number: int
+    draft: Draft | None = None
+    file: str = ""
 
 
 def read(document: Document) -> Draft:
-    return Draft(document.root, [], document.problems, document.locate)
+    try:
+        return _Assembly(document).draft()
+    except InputError as error:
+        located = document.locate([*document.problems, *error.problems])
+        raise InputError(replace(p, file=p.file or document.source.name) for p in located) from None
+
+
+class _Assembly:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.rules = rules_of(document.root)
+        self.data: Record = dict(document.root)
+        self.notes: list[str] = []
+        self.problems = list(document.problems)
+        self.origins: list[Origin] = []
+        self.brought: list[str] = []
+        self.map_failed = False
+        self.cardless: set[int] = set()
+
+    def draft(self) -> Draft:
+        self._map()
+        if bases := self._take("from"):
+            self._build_on(bases)
+        self._cards(self._take("cards"))
+        return Draft(self.data, self.notes, self.problems, self._locate)
+
+    def _take(self, key: str) -> list[Any]:
+        value = self.data.pop(key_of(self.data, key) or key, None)
+        return value if isinstance(value, list) else [value] if value else []
+
+    @contextmanager
+    def _under(self, key: str) -> Iterator[None]:
+        """A problem that is in no other file is this key's."""
+        try:
+            yield
+        except InputError as error:
+            raise InputError(p if p.file else p.under(key) for p in error.problems) from None
+
+    def _open(self, name: object) -> Source:
+        if not (isinstance(name, str) and name.strip()):
+            raise InputError(f"It must be a file's name, not {quoted(name)}.")
+        return self.document.source.open(name.strip())
+
+    def _read(self, source: Source) -> Draft:
+        draft = draft_of(source)
+        if draft.problems:
+            raise InputError(draft.located(draft.problems, source.name))
+        if GAMES[rules := rules_of(draft.data)] != GAMES[self.rules]:
+            raise InputError(f"{quoted(source.name)} is for {rules}, and this scenario is for {self.rules}.")
+        return draft
+
+    def _map(self) -> None:
+        key = key_of(self.data, "map")
+        if not key or not self.data[key] or isinstance(self.data[key], dict):
+            return
+        named = self.data[key] if isinstance(self.data[key], list) else [self.data[key]]
+        try:
+            with self._under("map"):
+                draft = self._map_in(
+                    named if all(isinstance(row, list) and row for row in named) else [named]
+                )
+        except InputError as error:
+            self.problems += error.problems
+            self.map_failed = True
+        else:
+            self.data[key] = value_of(draft.data, "map")
+            self.notes += draft.notes
+
+    def _map_in(self, names: list[list[Any]]) -> Draft:
+        layout = [[self._open(name) for name in row] for row in names]
+        first, *others = (source for row in layout for source in row)
+        if not others:
+            if not value_of((draft := self._read(first)).data, "map"):
+                raise InputError(f"{quoted(first.name)} holds no map.")
+            return draft
+        if self.rules != "alpha-strike" or any(format_of(source) != "board" for source in (first, *others)):
+            raise InputError("Only MegaMek boards, in Alpha Strike, can be laid side by side.")
+        from rearguard.formats.board import side_by_side
+
+        return side_by_side(layout)
+
+    def _build_on(self, bases: list[Any]) -> None:
+        """This file's keys lie over those of the others, and its units amend their namesakes."""
+        data: Record = {}
+        units: list[Any] = []
+        for base in bases:
+            with self._under("from"):
+                if isinstance(base, dict) and not set(map(fold, base)) <= {"file", "side"}:
+                    raise InputError("Write a file's name, or {file: lance.csv, side: Davion}.")
+                source = self._open(value_of(base, "file") if isinstance(base, dict) else base)
+                draft = self._read(source)
+                theirs = _units(draft.data)
+            side = value_of(base, "side")
+            units += [_over(unit, {"side": side}) if side else unit for unit in theirs]
+            self.origins += [Origin(index, draft, source.name) for index in range(len(theirs))]
+            self.notes += draft.notes
+            data = _over(data, draft.data)
+        self.brought = numbered([text(value_of(unit, "name")) for unit in units])
+        units = [_over(unit, {"name": name}) for unit, name in zip(units, self.brought, strict=True)]
+        unamended = {name.casefold(): at for at, name in reversed(list(enumerate(self.brought))) if name}
+        for index, unit in enumerate(_units(self.data)):
+            if (at := unamended.pop(text(value_of(unit, "name")).casefold(), None)) is None:
+                units.append(unit)
+                self.origins.append(Origin(index))
+            else:
+                units[at] = _over(_over(units[at], unit), {"name": self.brought[at]})
+                self.origins[at] = Origin(index)
+        self.data = _over(_over(data, self.data), {"units": units})
+
+    def _cards(self, files: list[Any]) -> None:
+        units = value_of(self.data, "units")
+        keys = (
+            {at: key for at, unit in enumerate(units) if (key := key_of(unit, "card"))}
+            if isinstance(units, list)
+            else {}
+        )
+        if not keys and not files:
+            return
+        with self._under("cards"):
+            if not files:
+                raise InputError(
+                    "A unit names a card, so name the file that holds it, as in cards: units.json."
+                )
+            cards = self._cards_in(files)
+        if not keys:
+            return
+        units, unnamed = list(units), []
+        for at, key in keys.items():
+            unit = units[at] = dict(units[at])
+            if not (wanted := text(unit.pop(key))):
+                continue
+            if card := cards.get(wanted.casefold()):
+                unnamed += [] if value_of(unit, "name") else [at]
+                units[at] = _over(card, {key: value for key, value in unit.items() if value is not None})
+            else:
+                self._no_card(at, wanted, cards)
+        # Units that are named in the file come first, so that they keep their names.
+        given = [text(value_of(units[at], "name")) for at in set(range(len(units))).difference(unnamed)]
+        names = numbered([*given, *(text(units[at]["name"]) for at in unnamed)])
+        for at, name in zip(unnamed, names[len(given) :], strict=True):
+            units[at]["name"] = name
+        self.data = _over(self.data, {"units": units})
+
+    def _cards_in(self, files: list[Any]) -> dict[str, Record]:
+        from rearguard.alphastrike.card import Card
+
+        cards: dict[str, Record] = {}
+        for file in files:
+            for unit in _units(self._read(self._open(file)).data):
+                card = {fold(key): value for key, value in unit.items() if fold(key) in Card.model_fields}
+                if name := text(card.get("name")):
+                    cards.setdefault(name.casefold(), card)
+        return cards
+
+    def _no_card(self, at: int, wanted: str, cards: dict[str, Record]) -> None:
+        self.cardless.add(at)
+        names = (text(card["name"]) for card in cards.values())
+        near = nearest(names, wanted, 3) if len(self.cardless) <= _MOST_SUGGESTIONS else []
+        hint = f" Did you mean {listed(map(quoted, near), 'or')}?" if near else ""
+        self.problems.append(
+            Problem(f"There is no card called {quoted(wanted)}.{hint}", ("units", at, "card"))
+        )
+
+    def _locate(self, problems: Sequence[Problem]) -> list[Problem]:
+        own: list[Problem] = []
+        theirs: dict[str, tuple[Draft, list[Problem]]] = {}
+        incomplete: dict[int, None] = {}
+        for problem in problems:
+            match problem.path:
+                case _ if problem.file or problem.line:
+                    own.append(problem)
+                case ("map",) if self.map_failed and problem not in self.problems:
+                    pass
+                case ("units", int(at), *_) if at in self.cardless and problem.cause == _MISSING:
+                    pass
+                case ("units", int(at), *rest) if self.origins:
+                    index, draft, file = self.origins[at]
+                    moved = replace(problem, path=("units", index, *rest))
+                    (theirs.setdefault(file, (draft, []))[1] if draft else own).append(moved)
+                    if at >= len(self.brought) and problem.cause == _MISSING:
+                        incomplete[index] = None
+                case _:
+                    own.append(problem)
+        strangers = [self._stranger(index) for index in list(incomplete)[:_MOST_SUGGESTIONS] if self.brought]
+        elsewhere = [p for file, (draft, found) in theirs.items() for p in draft.located(found, file)]
+        return self.document.locate([*strangers, *own]) + elsewhere
+
+    def _stranger(self, index: int) -> Problem:
+        """A unit that lacks keys was most likely meant to amend one that `from` brings."""
+        name = text(value_of(_units(self.document.root)[index], "name"))
+        cause = f"`from` brings no unit called {quoted(name)}.{suggestion(name, self.brought)}"
+        return Problem(cause, ("units", index, "name"))
+
+
+def _units(data: Record) -> list[Record]:
+    units = value_of(data, "units") or []
+    if not (isinstance(units, list) and all(isinstance(unit, dict) for unit in units)):
+        raise InputError([Problem("It must be a list of units, each a set of keys and values.", ("units",))])
+    return units
+
+
+def _over(base: Record, top: Record) -> Record:
+    """`base` with the keys of `top`, however either spells them."""
+    replaced = set(map(fold, top))
+    merged = {key: value for key, value in base.items() if fold(key) not in replaced} | top
+    for key, value in top.items():
+        if fold(key) in _MERGED and isinstance(under := value_of(base, fold(key)), dict):
+            merged[key] = _over(under, value) if isinstance(value, dict) else value or under
+    return merged

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PureWindowsPath
 from typing import IO, Any
 
+from rearguard import limits as model_limits
 from rearguard.errors import InputError, Problem, quoted
 from rearguard.formats import limits
 
@@ -92,14 +93,17 @@ class Source:
         line = error.object.count(b"\n", 0, error.start) + 1
         return self.error(f"The text is in an encoding that is not this format's. {cure}", line)
 
-    def open(self, name: str, folder: str | None = None) -> "Source":
-        """A file that this one names. It may also lie in a `folder` next to this one's."""
-        found, data = self.files.find(name, self.name, folder)
-        self.files.count(data)
+    def open(self, name: str, folder: str | None = None, line: int | None = None) -> "Source":
+        """A file that this one names on `line`. It may also lie in a `folder` next to this one's."""
+        try:
+            found, data = self.files.find(name, self.name, folder)
+            self.files.count(data)
+        except InputError as error:
+            raise (self.error(str(error), line) if line else error) from None
         link: Source | None = self
         while link:
-            if data and link.data == data:
-                raise InputError(f"{quoted(name)} leads back to itself.")
+            if link.data == data:
+                raise self.error(f"{quoted(name)} leads back to itself.", line)
             link = link.named_by
         return Source(found, data, self.files, self)
 
@@ -115,20 +119,14 @@ class Draft:
     """What the reader found wrong, and could read past."""
     locate: Callable[[Sequence[Problem]], Iterable[Problem]] = iter
     """Gives problems their lines."""
-    nations: Sequence[str] = ()
-    """Of each unit, where the file tells nations and not sides."""
+
+    def located(self, problems: Sequence[Problem], file: str) -> list[Problem]:
+        return [replace(problem, file=problem.file or file) for problem in self.locate(problems)]
 
 
-def on_lines(
-    lines: Sequence[int | None], names: Sequence[str]
-) -> Callable[[Sequence[Problem]], list[Problem]]:
-    """Locates problems in a file that has a record for each unit, and calls the unit by its name."""
-
-    def locate(problem: Problem) -> Problem:
-        match problem.path:
-            case ("units", int(index), *rest):
-                name = (names[index][:60],) if names[index] else ()
-                return replace(problem, path=(*name, *rest), line=lines[index])
-        return problem
-
-    return lambda problems: [locate(problem) for problem in problems]
+def too_large(columns: int, rows: int) -> str | None:
+    """Why a map that a file announces is not read, if it is not."""
+    side, hexes = model_limits.MAP_SIDE, model_limits.MAP_HEXES
+    if not (0 < columns <= side and 0 < rows <= side and columns * rows <= hexes):
+        return f"A map of {columns} by {rows} is past the limit: 1 to {side:,} a side, and {hexes:,} hexes."
+    return None

@@ -109,7 +109,7 @@ class _Tree:
                 raise self._error(f"{path[-1]} has more than the limit of {longest:,} entries.", event)
             inner = (*path, len(entries))
             if self.places is not None:
-                self.places.append((inner, event.start_mark.line + 1))
+                self.places.append((inner, _line(event)))
             entries.append(self._value(event, inner))
         return entries, event
 
@@ -123,7 +123,7 @@ class _Tree:
             key = event.value
             inner = (*path, key)
             if self.places is not None:
-                self.places.append((inner, event.start_mark.line + 1))
+                self.places.append((inner, _line(event)))
             value = self._value(self._next(), inner)
             if key == "<<":
                 merged += value if isinstance(value, list) else [value]
@@ -133,7 +133,7 @@ class _Tree:
                 # YAML reads {at: 5,7} as {at: 5, 7: nothing}.
                 entries[last] += f",{key}"
             elif key in entries:
-                self.problems.append(Problem(TWICE, inner, line=event.start_mark.line + 1))
+                self.problems.append(Problem(TWICE, inner, line=_line(event)))
             else:
                 entries[key], last = value, key
         for base in merged:
@@ -142,7 +142,7 @@ class _Tree:
         return entries, event
 
     def _error(self, cause: str, event: Any) -> InputError:
-        return self.source.error(cause, event.start_mark.line + 1)
+        return self.source.error(cause, _line(event))
 
     def _malformed(self, error: yaml.MarkedYAMLError) -> InputError:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
@@ -157,6 +157,10 @@ class _Tree:
         else:
             cure = "Check the indentation, and that each bracket and quote is closed."
         return self.source.error(f"{cause}. {cure}", line)
+
+
+def _line(event: Any) -> int:
+    return int(event.start_mark.line) + 1
 
 
 def _is_number(value: object) -> bool:
