@@ -1,0 +1,221 @@
+"""A running battle: a scenario, and a journal of what has happened since."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any, NamedTuple, Self
+
+from rearguard import alphastrike, napoleonic
+from rearguard.alphastrike import withdrawal
+from rearguard.alphastrike.ruling import Status
+from rearguard.campaign import referee
+from rearguard.campaign.events import Event
+from rearguard.campaign.journal import Played, SavedBattle, Undone, read_entry
+from rearguard.campaign.marking import Dice
+from rearguard.campaign.state import Scenario, Sheet, State
+from rearguard.errors import InputError
+from rearguard.napoleonic import retreat
+from rearguard.reasons import OUR_READING, Reason
+
+_CHECKPOINT_EVERY = 50
+_GONE: Mapping[str, tuple[Status, Reason]] = {
+    "withdrawn": ("withdrawn", Reason("withdrawn", "It has left the field.", OUR_READING)),
+    "bailed-out": ("immobilized", Reason("bailed-out", "Its crew has bailed out.", "CE p.161")),
+}
+
+
+class LogLine(NamedTuple):
+    """An event that stands. `number` is the revision that it made, and names it for an undo."""
+
+    number: int
+    turn: int
+    text: str
+    entry: Played
+
+    @property
+    def event(self) -> Event:
+        return self.entry.event
+
+
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class _Link:
+    """A list, newest first, that shares its tail: one more entry costs the same however many there are."""
+
+    value: Any
+    earlier: "_Link | None"
+    length: int
+    before: State | None = None
+    """In the log, now and then: the state from which an undo can replay."""
+
+
+def _linked(link: _Link | None, value: object, before: State | None = None) -> _Link:
+    length = link.length if link else 0
+    return _Link(value, link, length + 1, None if length % _CHECKPOINT_EVERY else before)
+
+
+def _newest_first(link: _Link | None) -> Iterator[Any]:
+    while link:
+        yield link.value
+        link = link.earlier
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Battle:
+    """It never changes: `play` and `undo` give the next one, or raise InputError."""
+
+    start: Scenario
+    state: State
+    id: str | None = None
+    """Given by a store. A campaign knows a battle again by it."""
+    _journal: _Link | None = None
+    _log: _Link | None = None
+
+    @classmethod
+    def begin(cls, scenario: Scenario, id: str | None = None) -> Self:
+        return cls(scenario, State.of(scenario), id)
+
+    @property
+    def revision(self) -> int:
+        """It grows by one with each event and each undo."""
+        return self._journal.length if self._journal else 0
+
+    @property
+    def turn(self) -> int:
+        return self.state.turn
+
+    @property
+    def scenario(self) -> Scenario:
+        """The position as it counts now, without what has been marked this turn."""
+        return self.state.scenario
+
+    @property
+    def sheets(self) -> Mapping[str, Sheet]:
+        """By name: every unit, those that have left the field too."""
+        return self.state.sheets
+
+    def sheet(self, name: str) -> Sheet:
+        return self.state.sheet(name)
+
+    def log(self, last: int | None = None) -> list[LogLine]:
+        """The events that stand, or the `last` so many of them, oldest first."""
+        return [*islice(_newest_first(self._log), last)][::-1]
+
+    def journal(self) -> list[Played | Undone]:
+        """Everything that was done, undos included, oldest first."""
+        return [*_newest_first(self._journal)][::-1]
+
+    @property
+    def latest(self) -> Played | Undone | None:
+        """The journal's last entry."""
+        return self._journal.value if self._journal else None
+
+    def rule(
+        self, names: Sequence[str] | None = None
+    ) -> tuple[alphastrike.Ruling, ...] | tuple[napoleonic.Ruling, ...]:
+        """Rulings on the position, which know who has left the field or bailed out."""
+        if isinstance(self.scenario, napoleonic.Scenario):
+            return retreat.rule(self.scenario, names)
+        return tuple(map(self.amended, withdrawal.rule(self.scenario, names)))
+
+    def amended(self, ruling: alphastrike.Ruling) -> alphastrike.Ruling:
+        """A ruling on `scenario`, with what a scenario cannot say."""
+        gone = self.sheets[ruling.unit].gone
+        if not gone or ruling.status in ("destroyed", gone):
+            return ruling
+        status, reason = _GONE[gone]
+        reasons = (*(why for why in ruling.reasons if why.code in ruling.crippled_by), reason)
+        return replace(
+            ruling, status=status, reasons=reasons, routes=None, recommended=None, last_resort=None
+        )
+
+    def play(self, event: Event, dice: Dice | None = None, key: str | None = None) -> Self:
+        """`dice` throws one die, for a roll that the players leave to the battle. `key` is only kept."""
+        entry = Played(*referee.decide(self.state, event, dice), key)
+        battle = self.replay([entry])
+        referee.check(battle.state, event)
+        return battle
+
+    def undo(self, number: int | None = None, key: str | None = None) -> Self:
+        """Takes back the last event that stands, or any other if those after it still make sense."""
+        if not self._log:
+            raise InputError("There is nothing to undo.")
+        return self._undone(Undone(self._log.value.number if number is None else number, key), careful=True)
+
+    def replay(self, entries: Iterable[Played | Undone]) -> Self:
+        """Goes on through entries that were accepted before. Nothing is decided or judged again."""
+        state, journal, log = self.state, self._journal, self._log
+        entries = list(entries)
+        first = self.revision + 1
+        # An event that is undone within this run need never be applied, nor its undo.
+        skipped = {entry.number for entry in entries if isinstance(entry, Undone) and entry.number >= first}
+        undos = [entry for entry in entries if isinstance(entry, Undone) and entry.number < first]
+        for undo in undos:
+            rewound = replace(self, state=state, _log=log)._undone(undo, careful=False)
+            state, log = rewound.state, rewound._log
+        for number, entry in enumerate(entries, first):
+            journal = _linked(journal, entry)
+            if isinstance(entry, Played) and number not in skipped:
+                state, log = _applied(state, log, number, entry)
+        return type(self)(self.start, state, self.id, journal, log)
+
+    def _undone(self, undo: Undone, careful: bool) -> Self:
+        lines, log = list[LogLine](), self._log
+        state = None
+        while log and not (state and lines[-1].number <= undo.number):
+            lines.append(log.value)
+            state, log = log.before, log.earlier
+        if not state or undo.number not in (line.number for line in lines):
+            raise InputError(f"There is no event {undo.number} to undo.")
+        refusal = f"Event {undo.number} cannot be undone"
+        for line in reversed(lines):
+            if line.number == undo.number:
+                continue
+            try:
+                if careful and line.number > undo.number:
+                    referee.confirm(state, line.event, line.entry.outcome)
+                state, log = _applied(state, log, line.number, line.entry)
+            except InputError as error:
+                raise InputError(
+                    f"{refusal} while event {line.number} stands ({line.text}) {error}"
+                ) from None
+        if careful and lines[0].number != undo.number:
+            try:
+                state.check()
+            except InputError as error:
+                raise InputError(f"{refusal}: {error}") from None
+        return type(self)(self.start, state, self.id, _linked(self._journal, undo), log)
+
+    def written(self) -> dict[str, Any]:
+        """Plain data that `read` turns back into this battle, undone events and all."""
+        journal = tuple(entry.written() for entry in self.journal())
+        return SavedBattle.model_construct(id=self.id, start=self.start.written(), journal=journal).written()
+
+    @classmethod
+    def read(cls, data: object) -> Self:
+        saved = SavedBattle.read(data)
+        entries = list[Played | Undone]()
+        standing = set[int]()
+        for index, written in enumerate(saved.journal):
+            try:
+                entries.append(entry := read_entry(written))
+                if isinstance(entry, Played):
+                    standing.add(index + 1)
+                elif entry.number in standing:
+                    standing.remove(entry.number)
+                else:
+                    raise InputError(f"There is no event {entry.number} to undo.")
+            except InputError as error:
+                raise InputError(problem.under("journal", index) for problem in error.problems) from None
+        battle = cls.begin(saved.scenario(), saved.id).replay(entries)
+        battle.state.verify()
+        return battle
+
+    def __repr__(self) -> str:
+        return (
+            f"<Battle {self.scenario.title or self.start.rules}, turn {self.turn}, revision {self.revision}>"
+        )
+
+
+def _applied(state: State, log: _Link | None, number: int, entry: Played) -> tuple[State, _Link]:
+    after, text = referee.apply(state, entry.event, entry.outcome)
+    return after, _linked(log, LogLine(number, state.turn, text, entry), state)

@@ -1,0 +1,81 @@
+"""A battle's journal as plain data. Entries are only ever added: an undo is one more."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import AfterValidator, Field
+
+from rearguard import alphastrike, napoleonic
+from rearguard.campaign.events import Event, Outcome, read_event
+from rearguard.campaign.referee import NOTHING
+from rearguard.campaign.state import Scenario
+from rearguard.errors import InputError
+from rearguard.model import Model
+
+VERSION = 1
+KEY_LENGTH = 200
+
+
+def _known(version: int) -> int:
+    if version > VERSION:
+        raise ValueError(f"A newer Rearguard wrote this (version {version}). Upgrade to read it.")
+    return version
+
+
+Version = Annotated[int, Field(ge=1), AfterValidator(_known)]
+
+
+class Played(NamedTuple):
+    event: Event
+    outcome: Outcome
+    key: str | None = None
+
+    def written(self) -> dict[str, Any]:
+        parts = {"event": self.event.written(), "outcome": self.outcome.written(), "key": self.key}
+        return {name: part for name, part in parts.items() if part}
+
+
+class Undone(NamedTuple):
+    number: int
+    key: str | None = None
+
+    def written(self) -> dict[str, Any]:
+        return {"undo": self.number} | ({"key": self.key} if self.key else {})
+
+
+def read_key(key: object) -> str | None:
+    if key is None or (isinstance(key, str) and len(key) <= KEY_LENGTH and key.isprintable()):
+        return key or None
+    raise InputError(f"A key is printable text of at most {KEY_LENGTH} characters.")
+
+
+def read_entry(data: Mapping[str, Any]) -> Played | Undone:
+    key = read_key(data.get("key"))
+    if type(number := data.get("undo")) is int:
+        return Undone(number, key)
+    outcome = Outcome.read(data["outcome"]) if "outcome" in data else NOTHING
+    return Played(read_event(data.get("event")), outcome, key)
+
+
+def read_start(data: Mapping[str, Any]) -> Scenario:
+    """A scenario as it wrote itself."""
+    return (alphastrike if data.get("rules") == "alpha-strike" else napoleonic).Scenario.read(data)  # type: ignore[no-any-return]
+
+
+class SavedBattle(Model):
+    """The JSON that a battle is exported as."""
+
+    rearguard: Literal["battle"] = "battle"
+    version: Version = VERSION
+    id: str | None = Field(default=None, pattern="^[0-9a-z]{1,32}$")
+    start: dict[str, Any]
+    journal: tuple[dict[str, Any], ...] = ()
+
+    def written(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_none=True)
+
+    def scenario(self) -> Scenario:
+        try:
+            return read_start(self.start)
+        except InputError as error:
+            raise InputError(problem.under("start") for problem in error.problems) from None

@@ -1,0 +1,162 @@
+"""Running battles on disk. Each event and each undo is one row, added in one transaction."""
+
+import json
+import os
+import secrets
+import sqlite3
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import NamedTuple
+
+from rearguard.campaign.battle import Battle
+from rearguard.campaign.events import Event
+from rearguard.campaign.journal import Played, Undone, read_entry, read_key, read_start
+from rearguard.campaign.marking import Dice
+from rearguard.campaign.state import Scenario
+from rearguard.errors import printable, quoted
+from rearguard.store.database import Database, NotFound, Stale, encoded, now
+
+_BATTLES_KEPT_OPEN = 32
+
+
+class Listing(NamedTuple):
+    id: str
+    title: str | None
+    rules: str
+    turn: int
+    units: int
+    revision: int
+    updated: str
+    """ISO 8601, in UTC."""
+
+
+@dataclass
+class _Open:
+    battle: Battle | None = None
+    changing: threading.Lock = field(default_factory=threading.Lock)
+
+
+def fair_die() -> int:
+    return 1 + secrets.randbelow(6)
+
+
+class Store:
+    """Any number of battles in one file, which is made when the first is begun."""
+
+    def __init__(self, path: str | os.PathLike[str], dice: Dice = fair_die) -> None:
+        self._database, self._dice = Database(path), dice
+        self._open: Callable[[str], _Open] = lru_cache(_BATTLES_KEPT_OPEN)(lambda id: _Open())
+
+    def begin(self, scenario: Scenario) -> Battle:
+        return self.adopt(Battle.begin(scenario))
+
+    def adopt(self, battle: Battle) -> Battle:
+        """Adds a battle with its whole journal. It keeps its id unless that is taken."""
+        with self._database.writing() as connection:
+            taken = connection.execute("SELECT 1 FROM battles WHERE id = ?", [battle.id]).fetchone()
+            id = battle.id if battle.id and not taken else secrets.token_hex(6)
+            battle = replace(battle, id=id)
+            connection.execute("INSERT INTO battles VALUES (?, ?, ?, ?, ?, ?, ?)", _listing(id, battle))
+            connection.execute("INSERT INTO starts VALUES (?, ?)", [id, encoded(battle.start.written())])
+            for revision, entry in enumerate(battle.journal(), 1):
+                _append(connection, id, revision, entry)
+        self._open(id).battle = battle
+        return battle
+
+    def battles(self) -> list[Listing]:
+        """The most recently changed first."""
+        with self._database.reading() as connection:
+            return [
+                Listing(*row) for row in connection.execute("SELECT * FROM battles ORDER BY updated DESC")
+            ]
+
+    def revision(self, id: str) -> int:
+        with self._database.reading() as connection:
+            return self._revision(connection, id)
+
+    def battle(self, id: str) -> Battle:
+        """As it stands. Only what has happened since the last call is read."""
+        return self._caught_up(id, None)[0]
+
+    def play(self, id: str, event: Event, key: str | None = None) -> Battle:
+        """A `key` that this battle has seen already changes nothing, so a request sent twice counts once."""
+        return self._change(id, key, lambda battle: battle.play(event, self._dice, key))
+
+    def undo(self, id: str, revision: int, number: int | None = None, key: str | None = None) -> Battle:
+        """Takes back event `number`, or the last. `revision` is the one that the asker has seen."""
+
+        def undone(battle: Battle) -> Battle:
+            if battle.revision != revision:
+                raise Stale("The battle has changed since you last saw it. Look at the log, and undo again.")
+            return battle.undo(number, key)
+
+        return self._change(id, key, undone)
+
+    def delete(self, id: str) -> None:
+        self.revision(id)
+        with self._database.writing() as connection:
+            connection.execute("DELETE FROM battles WHERE id = ?", [id])
+        self._open(id).battle = None
+
+    def _change(self, id: str, key: str | None, change: Callable[[Battle], Battle]) -> Battle:
+        # The rules run outside the transaction, so that a slow check of a move holds up no other battle.
+        opened, key = self._open(id), read_key(key)
+        with opened.changing:
+            while True:
+                before, seen = self._caught_up(id, key)
+                if seen:
+                    return before
+                after = change(before)
+                with self._database.writing() as connection:
+                    if self._revision(connection, id) != before.revision:
+                        continue
+                    assert after.latest
+                    _append(connection, id, after.revision, after.latest)
+                    connection.execute(
+                        "UPDATE battles SET (title, rules, turn, units, revision, updated)"
+                        " = (?, ?, ?, ?, ?, ?) WHERE id = ?",
+                        [*_listing(id, after)[1:], id],
+                    )
+                opened.battle = after
+                return after
+
+    def _caught_up(self, id: str, key: str | None) -> tuple[Battle, bool]:
+        """The battle, and whether its journal has this key."""
+        opened = self._open(id)
+        battle = opened.battle
+        with self._database.reading() as connection:
+            revision = self._revision(connection, id)
+            if not battle or battle.revision > revision:
+                (start,) = connection.execute("SELECT scenario FROM starts WHERE battle = ?", [id]).fetchone()
+                battle = Battle.begin(read_start(json.loads(start)), id)
+            rows = connection.execute(
+                "SELECT entry FROM journal WHERE battle = ? AND revision > ? ORDER BY revision",
+                [id, battle.revision],
+            )
+            entries = json.loads(f"[{','.join([entry for (entry,) in rows])}]")
+            seen = connection.execute(
+                "SELECT 1 FROM journal WHERE battle = ? AND key = ?", [id, key]
+            ).fetchone()
+        if entries:
+            battle = battle.replay(map(read_entry, entries))
+        opened.battle = battle
+        return battle, bool(seen)
+
+    def _revision(self, connection: sqlite3.Connection, id: str) -> int:
+        row = connection.execute("SELECT revision FROM battles WHERE id = ?", [printable(id)]).fetchone()
+        if not row:
+            raise NotFound(f"There is no battle {quoted(id)}.")
+        return int(row[0])
+
+
+def _listing(id: str, battle: Battle) -> Listing:
+    field = battle.state.field
+    return Listing(id, field.title, field.rules, battle.turn, len(battle.sheets), battle.revision, now())
+
+
+def _append(connection: sqlite3.Connection, id: str, revision: int, entry: Played | Undone) -> None:
+    connection.execute(
+        "INSERT INTO journal VALUES (?, ?, ?, ?)", [id, revision, entry.key, encoded(entry.written())]
+    )

@@ -1,0 +1,138 @@
+"""One SQLite file: its schema, its transactions, and its failures in a player's words."""
+
+import json
+import os
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+from rearguard.errors import InputError, Problem
+
+APPLICATION_ID = int.from_bytes(b"RGRD")
+SCHEMA_VERSION = 1
+MAGIC = b"SQLite format 3\0"
+
+_PATIENCE_SECONDS = 30
+_SCHEMA = (
+    """CREATE TABLE battles (
+        id TEXT PRIMARY KEY, title TEXT, rules TEXT NOT NULL, turn INTEGER NOT NULL, units INTEGER NOT NULL,
+        revision INTEGER NOT NULL, updated TEXT NOT NULL)""",
+    # Apart from the row above, which each event rewrites: a scenario can run to megabytes.
+    """CREATE TABLE starts (
+        battle TEXT PRIMARY KEY REFERENCES battles ON DELETE CASCADE, scenario TEXT NOT NULL)""",
+    """CREATE TABLE journal (
+        battle TEXT NOT NULL REFERENCES battles ON DELETE CASCADE, revision INTEGER NOT NULL, key TEXT,
+        entry TEXT NOT NULL, PRIMARY KEY (battle, revision), UNIQUE (battle, key))""",
+    "CREATE TABLE steps (number INTEGER PRIMARY KEY, kind TEXT NOT NULL, step TEXT NOT NULL)",
+    "CREATE INDEX steps_by_kind ON steps (kind)",
+    """CREATE TABLE veterans (
+        number INTEGER NOT NULL, step INTEGER NOT NULL REFERENCES steps ON DELETE CASCADE,
+        veteran TEXT NOT NULL, UNIQUE (number, step))""",
+    "CREATE INDEX veterans_by_step ON veterans (step)",
+    f"PRAGMA application_id = {APPLICATION_ID}",
+    f"PRAGMA user_version = {SCHEMA_VERSION}",
+)
+_FOREIGN = "This is not a Rearguard database."
+_CAUSES = {
+    sqlite3.SQLITE_FULL: "The disk is full.",
+    sqlite3.SQLITE_IOERR: "The disk could not be read or written. It may be full.",
+    sqlite3.SQLITE_BUSY: "Another program has kept it locked.",
+    sqlite3.SQLITE_READONLY: "It cannot be written to.",
+    sqlite3.SQLITE_CANTOPEN: "It cannot be opened. Check that its folder exists and can be written to.",
+    sqlite3.SQLITE_NOTADB: _FOREIGN,
+    sqlite3.SQLITE_CORRUPT: "The file is damaged. Restore it from a copy or an export.",
+}
+
+
+class StoreError(InputError):
+    """The file cannot be used: it is foreign, too new, damaged or locked, or the disk is full."""
+
+
+class NotFound(InputError):
+    """There is no such file, battle or campaign."""
+
+
+class Stale(InputError):
+    """An undo was asked for by someone who had not seen the latest change."""
+
+
+def encoded(data: object) -> str:
+    return json.dumps(data, separators=(",", ":"))
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="microseconds")
+
+
+class Database:
+    """Each transaction has its own connection, so any thread or process may use the file at any time."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.path = Path(path)
+        # SQLite waits for a lock by sleeping and trying again. Threads of one process queue here instead.
+        self._writer = threading.Lock()
+
+    def problem(self, cause: str) -> list[Problem]:
+        return [Problem(cause, file=str(self.path))]
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        """One consistent view. A file that is absent or empty reads as one with nothing in it."""
+        with self._translated(""):
+            if os.path.lexists(self.path):
+                with self._connected() as connection:
+                    connection.execute("BEGIN")
+                    if self._has_schema(connection):
+                        yield connection
+                        return
+            with closing(sqlite3.connect(":memory:")) as connection:
+                _create(connection)
+                yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """One transaction: once this returns all of it is on the disk, and otherwise none of it."""
+        with self._writer, self._translated(" Nothing was changed."), self._connected() as connection:
+            connection.execute("PRAGMA foreign_keys = ON")
+            # The commit is the deleting of the journal, and EXTRA waits for that to reach the disk too.
+            connection.execute("PRAGMA synchronous = EXTRA")
+            connection.execute("BEGIN IMMEDIATE")
+            if not self._has_schema(connection):
+                _create(connection)
+            yield connection
+            connection.execute("COMMIT")
+
+    def _connected(self) -> closing[sqlite3.Connection]:
+        # Absolute, so that a file called ":memory:" is a file. Closing rolls back what is not committed.
+        return closing(sqlite3.connect(self.path.absolute(), _PATIENCE_SECONDS, isolation_level=None))
+
+    def _has_schema(self, connection: sqlite3.Connection) -> bool:
+        (owner,) = connection.execute("PRAGMA application_id").fetchone()
+        (version,) = connection.execute("PRAGMA user_version").fetchone()
+        if owner != APPLICATION_ID:
+            # SQLite takes a file of one byte for an empty database.
+            if self.path.stat().st_size:
+                raise StoreError(self.problem(_FOREIGN))
+            return False
+        if version > SCHEMA_VERSION:
+            cause = f"A newer Rearguard wrote it (version {version}; this one reads {SCHEMA_VERSION})."
+            raise StoreError(self.problem(f"{cause} Upgrade to open it."))
+        return True
+
+    @contextmanager
+    def _translated(self, sequel: str) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            cause = _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, f"It cannot be used: {error}.")
+            raise StoreError(self.problem(cause + sequel)) from None
+        except json.JSONDecodeError:
+            raise StoreError(self.problem(_CAUSES[sqlite3.SQLITE_CORRUPT] + sequel)) from None
+
+
+def _create(connection: sqlite3.Connection) -> None:
+    for statement in _SCHEMA:
+        connection.execute(statement)
