@@ -18,8 +18,8 @@ from rearguard.alphastrike.terrain import Mover
 from rearguard.alphastrike.toll import words
 from rearguard.errors import InputError
 from rearguard.geometry.hexes import Hex, distance
-from rearguard.geometry.hexfield import KERNELS, Array, least_costs
-from rearguard.geometry.hexfield_kernels import NEVER, Course, too_high
+from rearguard.geometry.hexfield import Array, joined
+from rearguard.geometry.hexfield_kernels import Course, too_high
 from rearguard.geometry.hexfield_lines import hex_lines
 from rearguard.geometry.hexfield_turns import Stride, TurnField, in_range, way_between, within
 from rearguard.geometry.hexmap import HexMap
@@ -104,10 +104,9 @@ class HexPlanner:
         pocket = np.zeros(grid.size, bool)
         pocket[near_first] = True
         # Only what has home on its far side closes the unit in: not a pond that it can walk around.
-        outside = (self.ground.relief.on_map & ~pocket).astype(np.int64)
-        beyond = least_costs(KERNELS.expecting(12 * grid.size), grid, outside, np.flatnonzero(home))
+        beyond = joined(grid, self.ground.relief.on_map & ~pocket, np.flatnonzero(home))
         around = grid.around(near_first)
-        index, side = np.nonzero((beyond[around] >= 0) & (beyond[around] < NEVER))
+        index, side = np.nonzero(beyond[around])
         found = Counter(self._hindrances(near_first[index], around[index, side], damage=True))
         found.update(other for cell in np.flatnonzero(pocket & home).tolist() for other in self._others(cell))
         return [obstacle for obstacle, _ in found.most_common()]

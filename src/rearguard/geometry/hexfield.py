@@ -1,8 +1,10 @@
 """A hex map as flat arrays, and the least cost from each hex to an edge."""
 
+import math
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from rearguard.errors import InputError
 from rearguard.geometry import hexfield_kernels
 from rearguard.geometry.hexes import Hex
-from rearguard.geometry.hexfield_kernels import NEVER, TOO_DEAR
+from rearguard.geometry.hexfield_kernels import NEGATIVE, NEVER, OVERFLOW
 from rearguard.geometry.kernels import Kernels
 from rearguard.model import EdgeName, read_edge
 
@@ -81,14 +83,11 @@ def readable(kernels: Any, values: Array) -> Any:
     return values.data if kernels is hexfield_kernels else values
 
 
-def least_costs(kernels: Any, grid: Grid, costs: Array, seeds: Array) -> Array:
-    """From each cell to the nearest passable seed: -1 where it is impassable, NEVER where there is no way."""
-    keys = np.where(costs, NEVER, -1)
-    seeds = seeds[costs[seeds] > 0]
-    kernels.spread(
-        readable(kernels, keys), readable(kernels, seeds), grid.width, readable(kernels, costs), None
-    )
-    return keys
+def joined(grid: Grid, passable: Array, seeds: Array) -> Array:
+    """Whether each cell has a way to one of the cells `seeds`."""
+    kernels, keys = KERNELS.expecting(30 * grid.size), ~passable.astype(np.int64)
+    kernels.spread(readable(kernels, keys), readable(kernels, seeds), grid.width, None)
+    return keys >= 0
 
 
 def cost_to_edge(costs: ArrayLike, edge: str) -> NDArray[np.int64]:
@@ -98,23 +97,36 @@ def cost_to_edge(costs: ArrayLike, edge: str) -> NDArray[np.int64]:
     hex 0101, and even columns sit half a hex lower.
     """
     global _called
+    given = _read_costs(costs)
+    rows, columns = given.shape
+    corner, width, size, seeds = _layout(columns, rows, str(edge))
+    # A program that asks twice will ask many times, so it is worth the compiler.
+    kernels = KERNELS.expecting(math.inf if _called else 30 * size)
+    _called = True
+    field, keys = given.astype(np.int64, order="C"), np.empty(size, np.int64)
+    fault = kernels.edge_costs(
+        readable(kernels, field.ravel()),
+        columns,
+        corner,
+        width,
+        readable(kernels, seeds),
+        readable(kernels, keys),
+    )
+    if fault == NEGATIVE:
+        row, column = np.argwhere(given < 0)[0]
+        raise InputError(f"The cost at [{row}, {column}] is negative. Write 0 for an impassable hex.")
+    if fault == OVERFLOW:
+        raise InputError("The costs are so large that their sum does not fit in a 64-bit integer.")
+    return field
+
+
+@lru_cache(maxsize=16)
+def _layout(columns: int, rows: int, edge: str) -> tuple[int, int, int, Array]:
+    grid = Grid(columns, rows)
     try:
-        home: Any = read_edge(edge)
+        return grid.cell((1, 1)), grid.width, grid.size, grid.edge(cast(EdgeName, read_edge(edge)))
     except ValueError as error:
         raise InputError(str(error)) from None
-    given = _read_costs(costs)
-    grid = Grid(given.shape[1], given.shape[0])
-    padded = np.zeros(grid.size, np.int64)
-    grid.inside(padded)[:] = given
-    # A program that asks twice will ask many times, so it is worth the compiler.
-    kernels = KERNELS.compiled() if _called else KERNELS.expecting(12 * given.size)
-    _called = True
-    keys = grid.inside(least_costs(kernels, grid, padded, grid.edge(home))).copy()
-    if keys.max() >= TOO_DEAR:
-        if (keys == TOO_DEAR).any():
-            raise InputError("The costs are so large that their sum does not fit in a 64-bit integer.")
-        keys[keys == NEVER] = -1
-    return keys
 
 
 def _read_costs(costs: ArrayLike) -> Array:
@@ -123,14 +135,7 @@ def _read_costs(costs: ArrayLike) -> Array:
     except ValueError:
         raise InputError("Every row of the costs must have the same length.") from None
     if given.ndim != 2 or not given.size:
-        raise InputError(
-            f"The costs must be rows by columns, with at least one hex, not of shape {given.shape}."
-        )
+        raise InputError(f"The costs must be rows by columns of hexes, not an array of shape {given.shape}.")
     if given.dtype.kind not in "iub":
         raise InputError(f"The costs must be integers of up to 64 bits, not {given.dtype.name}.")
-    if given.dtype.kind == "u":
-        return np.minimum(given, np.uint64(NEVER)) if given.itemsize == 8 else given
-    if given.min() < 0:
-        row, column = np.argwhere(given < 0)[0]
-        raise InputError(f"The cost at [{row}, {column}] is negative. Write 0 for an impassable hex.")
-    return given
+    return np.minimum(given, np.uint64(NEVER)) if given.dtype.kind == "u" and given.itemsize == 8 else given

@@ -12,11 +12,12 @@ Cells = Any
 TURN = 1 << 27
 HARM = 1 << 48
 NEVER = (1 << 63) - 1
-TOO_DEAR = NEVER - 1
+NEGATIVE, OVERFLOW = 1, 2
 UNSEEN = 32_767
 UNLIMITED = 1 << 30
 _LANDED = UNSEEN - 1
 _RING = 1024
+_BATCH = 128
 _CELL = (1 << 32) - 1
 # East, and south along a slanted axis, which make the six directions the same in every column.
 _AXES = ((0, -1), (1, -1), (1, 0), (0, 1), (-1, 1), (-1, 0))
@@ -66,37 +67,69 @@ def shifts(at: int, width: int) -> tuple[int, int, int, int, int, int]:
     return -width, up + 1, up + width + 1, width, up + width - 1, up - 1
 
 
-def spread(keys: Cells, seeds: Cells, width: int, costs: Cells, turns: Turns | None) -> int:
-    """Lowers `keys` to each cell's best way to a seed. They are final up to the key that is returned.
+def spread(keys: Cells, seeds: Cells, width: int, turns: Turns | None) -> int:
+    """Sets `keys` to each cell's best way to a seed. They are final up to the key that is returned.
 
-    Without `turns`, `costs` has one entry a cell, and numba drops every branch that counts turns. With them,
-    a dearer way still goes on from a cell if it has spent less of its turn, as it may yet save a turn.
+    With `turns`, keys start as NEVER. A dearer way still goes on from a cell if it has spent less of its
+    turn, as it may yet save one.
+
+    Without, a key starts as `~cost` of entering its cell, and the first way to come is the best. Numba then
+    drops every branch that counts turns. The search fails, with -1, if a key would not fit in 64 bits.
     """
+    # Dijkstra's queue: a ring of linked buckets for the keys just ahead, and a heap for the rest.
+    heads, labels, links, far = [-1] * _RING, [0], [-1], [(0, 0)][:0]
+    free = near = key = found = 0
+    # What is found waits here to be queued, so that finding it needs no branch.
+    steps, arrivals = [0] * max(_BATCH + 6, len(seeds)), [0] * max(_BATCH + 6, len(seeds))
     if turns is not None:
         course, gait, until, least_spent, best_spent = turns
-        harms, allowance = course.harms, gait.allowance
-    # Dijkstra's queue: a ring of linked buckets for the keys just ahead, and a heap for the rest.
-    far = [(0, seed | _LANDED << 32) for seed in seeds]
-    heads, labels, links = [-1] * _RING, [0], [-1]
-    free = near = key = 0
+        costs, harms, allowance = course.costs, course.harms, gait.allowance
     for seed in seeds:
-        keys[seed] = 0
-    while near or len(far):
-        entry = heads[key & (_RING - 1)]
-        if entry >= 0:
-            label = labels[entry]
-            heads[key & (_RING - 1)], links[entry], free = links[entry], free, entry
-            near -= 1
-        elif len(far) and (not near or far[0][0] == key):
-            key, label = heappop(far)
-        else:
-            key += 1
-            continue
-        at, spent = label & _CELL, label >> 32
-        if turns is None:
-            if key > keys[at]:
+        if keys[seed] != -1:
+            steps[found], arrivals[found] = (
+                (~keys[seed], seed) if turns is None else (0, seed | _LANDED << 32)
+            )
+            keys[seed] = 0
+            found += 1
+    while True:
+        for index in range(found):
+            if steps[index] >= _RING:
+                heappush(far, (key + min(steps[index], NEVER - key), arrivals[index]))
                 continue
-        else:
+            if free < 0:
+                free = len(labels)
+                labels.append(0)
+                links.append(-1)
+            bucket, entry = (key + steps[index]) & (_RING - 1), free & _CELL
+            free, labels[entry] = links[entry], arrivals[index]
+            links[entry], heads[bucket] = heads[bucket], entry
+            near += 1
+        if not near and not len(far):
+            return NEVER
+        if not near:
+            key = far[0][0]
+        while heads[key & (_RING - 1)] < 0 and not (len(far) and far[0][0] == key):
+            key += 1
+        found, entry = 0, heads[key & (_RING - 1)]
+        while found < _BATCH:
+            if entry >= 0:
+                label = labels[entry]
+                links[entry], free, entry = free, entry, links[entry]
+                near -= 1
+            elif len(far) and far[0][0] == key:
+                label = heappop(far)[1]
+            else:
+                break
+            at, spent = label & _CELL, label >> 32
+            around = shifts(at, width)
+            if turns is None:
+                for side in range(6):
+                    other = (at + around[side]) & _CELL
+                    held = keys[other]
+                    steps[found & _CELL], arrivals[found & _CELL] = ~held, other
+                    keys[other] = key if held < -1 else held
+                    found += held < -1
+                continue
             if spent >= least_spent[at]:
                 continue
             if key - 2 * TURN > keys[until] or key > NEVER // 2:
@@ -107,38 +140,45 @@ def spread(keys: Cells, seeds: Cells, width: int, costs: Cells, turns: Turns | N
                 if len(gait.hops) and course.landings[at] >= 0:
                     _queue_jumps(at, key + TURN + course.landings[at] * HARM, keys, width, turns, far)
             least_spent[at] = spent
-            if spent >= allowance:
-                continue
-        around = shifts(at, width)
-        for side in range(6):
-            other = at + around[side]
-            if turns is None:
-                step, label = min(costs[at], TOO_DEAR - key), other
-                if key + step >= keys[other]:
-                    continue
-                keys[other] = key + step
-            else:
-                step = costs[6 * at + side]
+            for side in range(6 if spent < allowance else 0):
+                other, step = at + around[side], costs[6 * at + side]
                 used = spent + step
                 if not step or (spent and used > allowance) or used >= least_spent[other]:
                     continue
-                step, label = step + step * harms[6 * at + side] * HARM, other | used << 32
+                step += step * harms[6 * at + side] * HARM
                 if key + step < keys[other]:
                     keys[other], best_spent[other] = key + step, used
                 elif used >= best_spent[other]:
                     continue
-            if step >= _RING:
-                heappush(far, (key + step, label))
-                continue
-            if free < 0:
-                free = len(labels)
-                labels.append(0)
-                links.append(-1)
-            bucket, entry = (key + step) & (_RING - 1), free
-            free, labels[entry] = links[entry], label
-            links[entry], heads[bucket] = heads[bucket], entry
-            near += 1
-    return TOO_DEAR
+                steps[found], arrivals[found] = step, other | used << 32
+                found += 1
+        heads[key & (_RING - 1)] = entry
+        if found and key > NEVER - _RING:
+            return -1
+
+
+def edge_costs(costs: Cells, columns: int, corner: int, width: int, seeds: Cells, keys: Cells) -> int:
+    """Replaces `costs`, row after row, with the least cost to a seed. Returns 0, or the fault that it met.
+
+    `corner` is the cell of the first hex, and `keys` is working space with an entry for each cell.
+    """
+    for cell in range(len(keys)):
+        keys[cell] = -1
+    signs = 0
+    for row in range(len(costs) // columns):
+        given, cells = costs[row * columns :], keys[corner + row * width :]
+        for column in range(columns):
+            signs |= given[column]
+            cells[column] = ~given[column]
+    if signs < 0:
+        return NEGATIVE
+    if spread(keys, seeds, width, None) < 0:
+        return OVERFLOW
+    for row in range(len(costs) // columns):
+        given, cells = costs[row * columns :], keys[corner + row * width :]
+        for column in range(columns):
+            given[column] = max(cells[column], -1)
+    return 0
 
 
 def _queue_jumps(

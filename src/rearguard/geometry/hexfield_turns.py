@@ -59,7 +59,7 @@ class TurnField:
         return turns
 
     def _covering(self, start: int) -> Array:
-        if self._keys is not None and min(int(self._keys[start]) + TURN, NEVER - 1) <= self._final:
+        if self._keys is not None and min(int(self._keys[start]) + TURN, NEVER) <= self._final:
             return self._keys
         grid = self._grid
         # Asked a second time, it covers the map: cell 0 is in the margin, and is never reached.
@@ -70,7 +70,7 @@ class TurnField:
         course, gait = _readable(kernels, self._course), _gait(kernels, grid, self._stride)
         turns = Turns(course, gait, until, readable(kernels, spent[0]), readable(kernels, spent[1]))
         seeds = readable(kernels, self._seeds)
-        self._final = kernels.spread(readable(kernels, keys), seeds, grid.width, course.costs, turns)
+        self._final = kernels.spread(readable(kernels, keys), seeds, grid.width, turns)
         self._keys = keys
         return keys
 
