@@ -24,6 +24,8 @@ Settings = Annotated[
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
 SvgPath = Annotated[Path | None, typer.Option("--svg", metavar="PATH", help="Draw it in this file.")]
 
+Whole = Annotated[bool, typer.Option("--whole", help="Draw all of a large hex map.")]
+
 Game = TypeVar("Game", bound=Position)
 
 

@@ -11,6 +11,9 @@ from rearguard.reasons import Reason
 
 GOOD, WARNING, BAD, FAINT, STRONG = "bold green", "bold yellow", "bold red", "dim", "bold"
 
+MOST_IN_FULL = 30
+"""A report on more units than this gives one line to each ruling that needs no more."""
+
 _UNBROKEN = "\0"
 
 

@@ -1,0 +1,175 @@
+"""The library's front door: load a scenario, rule on it, check a move, and draw any of them."""
+
+import os
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, Unpack, cast, overload
+
+from rearguard import formats
+from rearguard.errors import InputError
+from rearguard.formats.games import GAMES, Scenario
+from rearguard.model import Position, choose
+from rearguard.views.data import Json
+from rearguard.views.lines import Line, plain
+from rearguard.views.picture.focus import Focus
+
+if TYPE_CHECKING:
+    from rearguard import alphastrike, napoleonic
+    from rearguard.alphastrike.ruling import LegalEnds, Pace, Verdict
+    from rearguard.views.picture.sheet import Picture
+
+Ruling = TypeVar("Ruling", covariant=True)
+
+_REFEREES = {"alphastrike": "withdrawal", "napoleonic": "retreat"}
+_EXAMPLES = (
+    "thunderbolt",
+    "lance-table",
+    "lance-hexes",
+    "hps-1-forward",
+    "hps-2-captured",
+    "hps-3-flank",
+    "hps-4-friend",
+    "hps-5-skirmisher",
+    "hps-6-weak-zoc",
+    "civil-war",
+)
+
+
+def _part(scenario: Position, module: str) -> ModuleType:
+    """A module of the scenario's own game. The other game is never imported, which keeps start-up short."""
+    game = GAMES[scenario.rules]
+    return import_module("rearguard." + module.format(game=game, referee=_REFEREES[game]))
+
+
+@dataclass(frozen=True, repr=False)
+class Report(Sequence[Ruling], Generic[Ruling]):
+    """The rulings on a scenario. `str()` explains them, and a notebook draws them."""
+
+    scenario: Scenario
+    rulings: tuple[Ruling, ...]
+
+    @overload
+    def __getitem__(self, key: int | str) -> Ruling: ...
+    @overload
+    def __getitem__(self, key: slice) -> "Report[Ruling]": ...
+    def __getitem__(self, key: int | str | slice) -> "Ruling | Report[Ruling]":
+        """By position, or by the unit's name."""
+        if isinstance(key, slice):
+            return Report(self.scenario, self.rulings[key])
+        if not isinstance(key, str):
+            return self.rulings[key]
+        name = self.scenario.unit(key).name
+        for ruling in self.rulings:
+            if cast(Any, ruling).unit == name:
+                return ruling
+        raise InputError(f"{name} is not among the units that were ruled on.")
+
+    def __len__(self) -> int:
+        return len(self.rulings)
+
+    def __iter__(self) -> Iterator[Ruling]:
+        return iter(self.rulings)
+
+    def json(self) -> Json:
+        """As plain data: what `rearguard rule --json` prints."""
+        ruling_json = _part(self.scenario, "views.{game}").ruling_json
+        return {"rules": self.scenario.rules, "rulings": [ruling_json(ruling) for ruling in self.rulings]}
+
+    def lines(self, pace: "Pace | None" = None) -> Iterator[Line]:
+        """For a terminal. `pace` picks the route that is told turn by turn."""
+        yield from _part(self.scenario, "views.{game}").report_lines(self.scenario, self.rulings, pace)
+
+    def svg(self, **focus: Unpack[Focus]) -> str:
+        return draw(self.scenario, self.rulings, **focus).svg()
+
+    def __str__(self) -> str:
+        return plain(self.lines())
+
+    def __repr__(self) -> str:
+        return f"<Report: {self.scenario.rules}, {len(self):,} ruled>"
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
+
+
+def load(path: str | os.PathLike[str]) -> Scenario:
+    """The scenario in a file of any supported format. What its reader left out or guessed is a warning."""
+    scenario, notes = formats.load(path)
+    for note in notes:
+        warnings.warn(note, stacklevel=2)
+    return scenario
+
+
+@overload
+def rule(
+    scenario: "alphastrike.Scenario", names: Iterable[str] | None = None
+) -> "Report[alphastrike.Ruling]": ...
+@overload
+def rule(
+    scenario: "napoleonic.Scenario", names: Iterable[str] | None = None
+) -> "Report[napoleonic.Ruling]": ...
+@overload
+def rule(scenario: Position, names: Iterable[str] | None = None) -> Report[Any]: ...
+def rule(scenario: Position, names: Iterable[str] | None = None) -> Report[Any]:
+    """Rules on `names`. Unless given: all units in Alpha Strike, and otherwise those of `retreat`."""
+    if not isinstance(scenario, Position):
+        raise TypeError("rule() takes a scenario. To rule on a file, call rule(load(path)).")
+    names = [names] if isinstance(names, str) else names
+    return Report(cast(Scenario, scenario), _part(scenario, "{game}.{referee}").rule(scenario, names))
+
+
+def check(
+    scenario: Position, name: str, to: object, via: Iterable[object] = (), pace: str = "ground"
+) -> "Verdict":
+    """Whether an Alpha Strike move is legal. `to` and each of `via` are written as in a file."""
+    from rearguard.alphastrike.check import check
+
+    field = _alpha_strike(scenario)
+    return check(field, name, field.read_place(to), tuple(map(field.read_place, via)), read_pace(pace))
+
+
+def legal_ends(scenario: Position, name: str, pace: str = "ground") -> "LegalEnds":
+    """Everywhere that an Alpha Strike unit may end this turn's move."""
+    from rearguard.alphastrike.check import legal_ends
+
+    return legal_ends(_alpha_strike(scenario), name, read_pace(pace))
+
+
+def read_pace(pace: str) -> "Pace":
+    from rearguard.alphastrike.ruling import PACES
+
+    try:
+        return cast("Pace", choose("a pace", PACES)(pace))
+    except ValueError as error:
+        raise InputError(str(error)) from None
+
+
+def _alpha_strike(scenario: Position) -> "alphastrike.Scenario":
+    from rearguard.alphastrike import Scenario
+
+    if not isinstance(scenario, Scenario):
+        raise InputError(f"Only Alpha Strike has moves to check, and these rules are {scenario.rules}.")
+    return scenario
+
+
+def draw(scenario: Position, rulings: Sequence[Any] = (), **focus: Unpack[Focus]) -> "Picture":
+    """The position, with any `rulings` on it."""
+    if unknown := focus.keys() - Focus.__optional_keys__:
+        raise TypeError(f"draw() does not take {', '.join(sorted(unknown))}.")
+    if unit := focus.get("unit"):
+        focus["unit"] = scenario.unit(unit).name
+    if pace := focus.get("pace"):
+        focus["pace"] = read_pace(pace)
+    return cast("Picture", _part(scenario, "views.picture.{game}").draw(scenario, rulings, focus))
+
+
+def examples() -> dict[str, Path]:
+    """The bundled scenario files, by name."""
+    package = Path(__file__).parent
+    # A wheel carries them inside the package. A checkout has them at its root.
+    folder = package / "examples" if (package / "examples").is_dir() else package.parents[1] / "examples"
+    return {name: folder / f"{name}.yaml" for name in _EXAMPLES}

@@ -1,0 +1,45 @@
+"""`rearguard check`."""
+
+from typing import Annotated
+
+import typer
+
+from rearguard import api
+from rearguard.cli.arguments import AsJson, File, Settings, SvgPath, UnitName, Whole, read
+from rearguard.cli.output import save_svg, show, show_json, working
+from rearguard.views.alphastrike import verdict_json, verdict_lines
+
+
+def command(
+    file: File,
+    unit: UnitName,
+    to: Annotated[
+        str, typer.Option("--to", metavar="POINT", help="Where it ends: inches as 30,14.5 or a hex as 0507.")
+    ],
+    via: Annotated[
+        list[str] | None,
+        typer.Option("--via", metavar="POINT", help="A point on the way, in order. Repeatable."),
+    ] = None,
+    pace: Annotated[str, typer.Option("--pace", metavar="PACE", help="ground, sprint or jump.")] = "ground",
+    settings: Settings = None,
+    as_json: AsJson = False,
+    svg: SvgPath = None,
+    whole: Whole = False,
+) -> None:
+    """Say whether an Alpha Strike move is a legal withdrawal. Exits with 1 if it is not.
+
+    With no --via, the move takes the cheapest safe way to its end. A picture shades every legal end.
+    """
+    scenario = read(file, settings)
+    with working("Checking"):
+        verdict = api.check(scenario, unit, to, via or (), pace)
+    if svg:
+        with working("Drawing"):
+            ends = api.legal_ends(scenario, unit, pace)
+            picture = api.rule(scenario, [unit]).svg(verdict=verdict, ends=ends, whole=whole)
+        save_svg(svg, picture)
+    if as_json:
+        show_json(verdict_json(verdict))
+    else:
+        show(verdict_lines(verdict))
+    raise typer.Exit(0 if verdict.legal else 1)

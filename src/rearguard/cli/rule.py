@@ -1,0 +1,53 @@
+"""`rearguard rule`."""
+
+from typing import Annotated, Any
+
+import typer
+
+from rearguard import api
+from rearguard.cli.arguments import AsJson, File, Settings, SvgPath, Whole, read
+from rearguard.cli.output import save_svg, show, show_json, working
+from rearguard.errors import InputError
+
+
+def command(
+    file: File,
+    units: Annotated[
+        list[str] | None, typer.Option("--unit", metavar="NAME", help="Rule on this unit. Repeatable.")
+    ] = None,
+    settings: Settings = None,
+    pace: Annotated[
+        str | None,
+        typer.Option("--pace", metavar="PACE", help="Tell and draw routes at ground, sprint or jump pace."),
+    ] = None,
+    as_json: AsJson = False,
+    svg: SvgPath = None,
+    legal: Annotated[
+        bool, typer.Option("--legal", help="In the picture, shade where this turn's move may end.")
+    ] = False,
+    whole: Whole = False,
+) -> None:
+    """Say who must fall back, by which way, who is cut off, and why."""
+    if (legal or whole) and not svg:
+        raise InputError(f"--{'legal' if legal else 'whole'} is for a picture. Add --svg PATH.")
+    chosen = api.read_pace(pace) if pace else None
+    scenario = read(file, settings)
+    with working("Ruling"):
+        report = api.rule(scenario, units or None)
+    if svg:
+        with working("Drawing"):
+            ends = api.legal_ends(scenario, *_mover(report, chosen)) if legal else None
+            picture = report.svg(pace=chosen, ends=ends, whole=whole)
+        save_svg(svg, picture)
+    if as_json:
+        show_json(report.json())
+    else:
+        show(report.lines(chosen))
+
+
+def _mover(report: api.Report[Any], pace: str | None) -> tuple[str, str]:
+    """The one unit whose legal ends are meant, and the pace that its route is drawn at."""
+    moving = [ruling for ruling in report if ruling.status == "withdrawing"] or report
+    if len(moving) != 1:
+        raise InputError("--legal shades the moves of one unit. Pick it with --unit NAME.")
+    return moving[0].unit, pace or getattr(moving[0], "recommended", None) or "ground"

@@ -1,0 +1,177 @@
+"""Alpha Strike rulings and verdicts, as JSON and as text."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import compress
+from typing import get_args
+
+from rearguard.alphastrike.ruling import Move, Pace, Route, Ruling, Status, Toll, Verdict
+from rearguard.alphastrike.scenario import Scenario
+from rearguard.reasons import counted, listed
+from rearguard.views.data import Json, reasons_json
+from rearguard.views.lines import BAD, FAINT, GOOD, MOST_IN_FULL, STRONG, WARNING, Line, columns, reason_line
+
+_STYLES: dict[Status, str] = {
+    "fighting": GOOD,
+    "withdrawing": WARNING,
+    "withdrawn": "bold cyan",
+    "immobilized": BAD,
+    "cut-off": BAD,
+    "destroyed": BAD,
+}
+
+
+def ruling_json(ruling: Ruling) -> Json:
+    now = ruling.current
+    return {
+        "unit": ruling.unit,
+        "status": ruling.status,
+        "crippled_by": list(ruling.crippled_by),
+        "checklist": [
+            {"code": test.code, "crippled": test.crippled, "text": test.text, "source": test.source}
+            for test in ruling.checklist
+        ],
+        "reasons": reasons_json(ruling.reasons),
+        "current": {
+            "armor": now.armor,
+            "structure": now.structure,
+            "move": _number(now.move),
+            "jump": _number(now.jump),
+            "tmm": now.tmm,
+            "damage": list(now.damage_labels),
+        },
+        "recommended": ruling.recommended,
+        "routes": ruling.routes
+        and {pace: route and route_json(route) for pace, route in ruling.routes.items()},
+        "last_resort": ruling.last_resort and route_json(ruling.last_resort),
+    }
+
+
+def route_json(route: Route) -> Json:
+    return {
+        "pace": route.pace,
+        "turns": route.turns,
+        "cost": _number(route.cost),
+        "moves": [move_json(move) for move in route.moves],
+        "reasons": reasons_json(route.reasons),
+        "toll": route.toll and _toll_json(route.toll),
+    }
+
+
+def move_json(move: Move) -> Json:
+    return {
+        "mode": move.mode,
+        "cost": _number(move.cost),
+        "path": [[_number(x), _number(y)] for x, y in move.path],
+        "facing": move.facing,
+        "may_fire": move.may_fire,
+        "text": move.text,
+    }
+
+
+def verdict_json(verdict: Verdict) -> Json:
+    return {
+        "unit": verdict.unit,
+        "legal": verdict.legal,
+        "reasons": reasons_json(verdict.reasons),
+        "move": verdict.move and move_json(verdict.move),
+        "toll": verdict.toll and _toll_json(verdict.toll),
+        "withdrawn": verdict.withdrawn,
+        "nearest": verdict.nearest and move_json(verdict.nearest),
+    }
+
+
+def _toll_json(toll: Toll) -> Json:
+    return {"damage": toll.damage, "heat": toll.heat, "survives": toll.survives, "text": toll.text}
+
+
+def _number(value: float) -> float:
+    # Fine enough that a path which grazes an obstacle, read back, still clears it.
+    return int(value) if value == int(value) else round(float(value), 9)
+
+
+def report_lines(_scenario: Scenario, rulings: Sequence[Ruling], pace: Pace | None = None) -> Iterator[Line]:
+    """In a long report, the units that fight on come first and get a line each."""
+    brief = [len(rulings) > MOST_IN_FULL and ruling.status == "fighting" for ruling in rulings]
+    for ruling in compress(rulings, brief):
+        yield Line(" ".join([ruling.headline, *(reason.text for reason in ruling.reasons)]))
+    if any(brief):
+        yield Line("Pick a unit with --unit NAME to see its checklist.", style=FAINT)
+        yield Line()
+    for ruling, told in zip(rulings, brief, strict=True):
+        if not told:
+            yield from ruling_lines(ruling, pace)
+            yield Line()
+    yield Line(tally(rulings), style=STRONG)
+
+
+def tally(rulings: Sequence[Ruling]) -> str:
+    """'4 units: 3 fighting and 1 withdrawing.'"""
+    counts = Counter(ruling.status for ruling in rulings)
+    parts = [f"{counts[status]} {status.replace('-', ' ')}" for status in get_args(Status) if counts[status]]
+    return (
+        f"{counted(len(rulings), 'unit')}: {listed(parts)}." if rulings else "There are no units to rule on."
+    )
+
+
+def route_at(ruling: Ruling, pace: Pace | None) -> Route | None:
+    """The route to show: at `pace` if one is asked for, else the recommended one or the last resort."""
+    return (ruling.routes[pace] if ruling.routes and pace else ruling.route) or ruling.last_resort
+
+
+def ruling_lines(ruling: Ruling, pace: Pace | None = None) -> Iterator[Line]:
+    yield Line(ruling.headline, style=_STYLES[ruling.status])
+    if ruling.status != "destroyed":
+        for test in ruling.checklist:
+            mark, style = ("x", WARNING) if test.crippled else (" ", FAINT)
+            yield Line(test.text, f"  [{mark}] {test.code:<11}", lead_style=style, source=test.source)
+    for reason in ruling.reasons:
+        if reason.code not in ruling.crippled_by:
+            yield reason_line(reason)
+    if ruling.routes and ruling.route:
+        rows = [
+            (f"{'>' if name == ruling.recommended else ' '} {name}", *_at_a_glance(route))
+            for name, route in ruling.routes.items()
+            if name != "jump" or ruling.current.jump
+        ]
+        yield Line()
+        yield from columns(("  Pace", "Turns", "Inches", "May fire"), rows, "  ")
+    if route := route_at(ruling, pace):
+        yield from _route_lines(route, f"{'At' if ruling.route else 'The last resort, at'} {route.pace} pace")
+    elif ruling.route:
+        yield Line(f"It has no route at {pace} pace.", "  ")
+
+
+def _at_a_glance(route: Route | None) -> tuple[str, str, str]:
+    if route is None:
+        return "-", "-", "no safe route"
+    firing = [str(turn) for turn, move in enumerate(route.moves, 1) if move.may_fire]
+    fires = "yes" if len(firing) == route.turns else f"from turn {firing[0]}" if firing else "no"
+    return str(route.turns), f"{round(route.cost, 1):g}", fires
+
+
+def _route_lines(route: Route, title: str) -> Iterator[Line]:
+    yield Line()
+    yield Line(f"{title}:", "  ", STRONG)
+    for turn, move in enumerate(route.moves, 1):
+        yield Line(move.text, f"    Turn {turn:<{len(str(route.turns))}}  ", lead_style=STRONG)
+    for reason in route.reasons:
+        yield reason_line(reason, "    ")
+
+
+def verdict_headline(verdict: Verdict) -> str:
+    return f"{verdict.unit}: the move is {'legal' if verdict.legal else 'illegal'}."
+
+
+def verdict_lines(verdict: Verdict) -> Iterator[Line]:
+    yield Line(verdict_headline(verdict), style=GOOD if verdict.legal else BAD)
+    if verdict.move:
+        yield Line(verdict.move.text, "  Move     ", lead_style=STRONG)
+    for reason in verdict.reasons:
+        yield (
+            reason_line(reason)
+            if verdict.legal
+            else Line(reason.text, f"  {reason.code:<8} ", "", BAD, reason.source)
+        )
+    if verdict.nearest:
+        yield Line(f"The nearest legal move: {verdict.nearest.text}", "  Instead  ", lead_style=GOOD)

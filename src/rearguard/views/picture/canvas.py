@@ -1,0 +1,131 @@
+"""A picture while it is being drawn: its layers, its legend and the room left for labels."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+from rearguard.views.picture.labels import Room
+from rearguard.views.picture.paints import Paint, level_tint, terrain_paint
+from rearguard.views.picture.sheet import SWATCH, Picture
+from rearguard.views.picture.svg import (
+    GREY,
+    INK,
+    PAPER,
+    Box,
+    Pixel,
+    shortened,
+    stroke,
+    text,
+    text_width,
+    trace,
+)
+
+CONTOUR = "#8a6c38"
+SAMPLE = SWATCH.grown(-2).placed
+_OVERLAY = 'class="overlay" pointer-events="none"'
+_BAND = 18
+_MOST_NOTES = 12
+
+
+def briefly(sentences: Sequence[str]) -> list[tuple[str, str]]:
+    """Notes of one sentence each, for when there are too many rulings to tell in full."""
+    more = [f"And {len(sentences) - _MOST_NOTES:,} more."] if len(sentences) > _MOST_NOTES else []
+    return [("", sentence) for sentence in (*sentences[:_MOST_NOTES], *more)]
+
+
+class Canvas(ABC):
+    """From the bottom up, the layers are `ground`, `shade`, `figures`, `under`, `units` and `over`."""
+
+    def __init__(self, board: str, origin: Pixel, scale: float, field: Box, margin: float) -> None:
+        self.scale = scale
+        self.field = field
+        self.box = field.grown(margin)
+        self.room = Room(self.box)
+        self.ground: list[str] = []
+        self.shade: list[str] = []
+        self.figures: list[str] = []
+        self.under: list[str] = []
+        self.units: list[str] = []
+        self.over: list[str] = []
+        self.notes: list[tuple[str, str]] = []
+        self.footnote = ""
+        self.key: dict[str, str] = {}
+        """The legend's samples, by their meaning."""
+        self.terrain_key: dict[str, str] = {}
+        self._paints: dict[Paint, None] = {}
+        self._data = f'data-board="{board}" data-origin="{origin[0]:g},{origin[1]:g}" data-scale="{scale:g}"'
+
+    @abstractmethod
+    def pixel(self, at: tuple[float, float]) -> Pixel:
+        """Where a point or the middle of a hex is drawn."""
+
+    def paint(self, paint: Paint) -> str:
+        """The attributes that fill a shape with `paint`."""
+        self._paints[paint] = None
+        return f'fill="{paint.fill}" stroke="{paint.ink}"'
+
+    def terrain(self, kind: str) -> str:
+        """As `paint`, and the legend names it."""
+        painted = self.paint(terrain_paint(kind))
+        self.terrain_key[kind.replace("-", " ")] = f"<rect {SAMPLE} {painted}/>"
+        return painted
+
+    def level(self, level: int) -> str:
+        """The attributes of ground at `level`."""
+        sample = f'<rect {SAMPLE} {level_tint(2)} stroke="{CONTOUR}"/>' + text("L2", (0, 0), 10)
+        self.terrain_key["level of the ground"] = sample
+        return f'{level_tint(level)} stroke="{CONTOUR}" stroke-width="1.5"'
+
+    def label(self, at: Pixel, gap: float, name: str, detail: str = "", size: float = 13) -> None:
+        """Beside `at`, or further off on a line. A label with no room anywhere near is left out."""
+        name = shortened(name, size, size * 14, bold=True)
+        width = max(text_width(name, size, bold=True), text_width(detail, size - 2)) + 4
+        height = size + 2 + (size - 1) * bool(detail)
+        for further in (0, size * 1.3, size * 3):
+            if middle := self.room.near(at, gap + further, width, height):
+                x, y = middle
+                if further:
+                    edge = Box.around(middle, width, height)
+                    end = min(max(at[0], edge.left), edge.right), min(max(at[1], edge.top), edge.bottom)
+                    self.under.append(stroke(trace((at, end)), INK, 0.8))
+                self.over.append(
+                    text(name, (x, y - (size - 1) / 2 * bool(detail)), size, bold=True, halo=True)
+                )
+                if detail:
+                    self.over.append(text(detail, (x, y + size / 2 + 0.5), size - 2, GREY, halo=True))
+                return
+
+    def band(self, edge: str, words: str, fill: str = PAPER, ink: str = INK) -> None:
+        """A strip of words just outside one edge of the field."""
+        left, top, right, bottom = self.field
+        strip = {
+            "north": Box(left, top - _BAND, right, top),
+            "south": Box(left, bottom, right, bottom + _BAND),
+            "west": Box(left - _BAND, top, left, bottom),
+            "east": Box(right, top, right + _BAND, bottom),
+        }[edge]
+        x, y = (strip.left + strip.right) / 2, (strip.top + strip.bottom) / 2
+        turn = {"west": -90, "east": 90}.get(edge, 0)
+        words = shortened(words, 12, max(strip.width, strip.height), bold=True)
+        self.room.take(strip)
+        self.ground.append(
+            f'<g class="home" data-edge="{edge}"><rect {strip.placed} fill="{fill}" stroke="{INK}"/>'
+            + text(words, (x, y), 12, ink, bold=True, more=f' transform="rotate({turn} {x:.1f} {y:.1f})"')
+            + "</g>"
+        )
+
+    def finish(self, title: str, subtitle: str) -> Picture:
+        layers: Sequence[tuple[str, list[str]]] = (
+            ('class="ground"', self.ground),
+            (_OVERLAY, self.shade),
+            ('class="figures"', self.figures),
+            (_OVERLAY, self.under),
+            ('class="units"', self.units),
+            (_OVERLAY, self.over),
+        )
+        parts = [f"<defs>{''.join(paint.pattern for paint in self._paints)}</defs>"]
+        for attributes, elements in layers:
+            parts += [f"<g {attributes}>", *elements, "</g>"]
+        key = [(sample, words) for words, sample in (*self.key.items(), *self.terrain_key.items())]
+        return Picture(
+            title, subtitle, self.notes, key, self.box, self._data, "\n".join(parts), self.footnote
+        )

@@ -1,0 +1,56 @@
+"""Finds each label a place where it covers no counter, route or other label."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from rearguard.views.picture.svg import Box, Pixel
+
+_CELL = 64
+# Below first, then above, beside and aslant.
+_SIDES = ((0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1))
+
+
+class Room:
+    """The part of a map that is still free."""
+
+    def __init__(self, bounds: Box) -> None:
+        self._bounds = bounds
+        self._taken: defaultdict[tuple[int, int], list[Box]] = defaultdict(list)
+
+    def take(self, box: Box) -> None:
+        for cell in _cells(box):
+            self._taken[cell].append(box)
+
+    def take_line(self, points: Sequence[Pixel]) -> None:
+        for (x0, y0), (x1, y1) in pairwise(points):
+            steps = math.ceil(math.hypot(x1 - x0, y1 - y0) / 14)
+            for step in range(steps):
+                self.take(Box.around((x0 + (x1 - x0) * step / steps, y0 + (y1 - y0) * step / steps), 8, 8))
+
+    def claim(self, box: Box) -> bool:
+        """Takes `box` if all of it is free."""
+        left, top, right, bottom = box
+        if not (self._bounds.holds((left, top)) and self._bounds.holds((right, bottom))):
+            return False
+        for cell in _cells(box):
+            for other in self._taken.get(cell, ()):
+                if left < other[2] and other[0] < right and top < other[3] and other[1] < bottom:
+                    return False
+        self.take(box)
+        return True
+
+    def near(self, at: Pixel, gap: float, width: float, height: float) -> Pixel | None:
+        """Claims a box `gap` away from `at`, on whichever side has room, and gives its middle."""
+        for east, south in _SIDES:
+            middle = at[0] + east * (gap + width / 2), at[1] + south * (gap + height / 2)
+            if self.claim(Box.around(middle, width, height)):
+                return middle
+        return None
+
+
+def _cells(box: Box) -> Iterator[tuple[int, int]]:
+    for column in range(int(box.left // _CELL), int(box.right // _CELL) + 1):
+        for row in range(int(box.top // _CELL), int(box.bottom // _CELL) + 1):
+            yield column, row

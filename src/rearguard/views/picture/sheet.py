@@ -1,0 +1,109 @@
+"""A finished picture, and the page that sets its map between a heading and a legend."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+
+from rearguard.views.picture.svg import FLUSH_LEFT, FONT, GREY, INK, WHITE, Box, shortened, text, wrapped
+
+SWATCH = Box(-15, -11, 15, 11)
+"""What a legend's sample is drawn in."""
+
+_MARGIN = 20
+_NARROWEST, _WIDEST = 640, 2400
+_CLOSEST = 1.25
+_SVG = '<svg xmlns="http://www.w3.org/2000/svg"'
+_DEFAULTS = f'font-family="{FONT}" text-anchor="middle" stroke-linejoin="round" stroke-linecap="round"'
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Picture:
+    """The map has the same coordinates in `svg()` and in `bare()`, whatever part of it is shown."""
+
+    title: str
+    subtitle: str
+    notes: Sequence[tuple[str, str]]
+    """A heading and its sentence."""
+    key: Sequence[tuple[str, str]]
+    """A sample and its meaning."""
+    box: Box
+    data: str
+    """The attributes that turn a pointer's position into a place."""
+    drawing: str
+    footnote: str = ""
+
+    def bare(self) -> str:
+        """The map alone."""
+        return self._document(self.box, 1, self.drawing)
+
+    def legend(self) -> list[tuple[str, str]]:
+        """Each sample as a small SVG, with its meaning. The patterns in them are those of the map."""
+        root = f'{_SVG} viewBox="{SWATCH.view}" width="30" height="22" aria-hidden="true" {_DEFAULTS}>'
+        return [(f"{root}{sample}</svg>", words) for sample, words in self.key]
+
+    def svg(self) -> str:
+        """The map with its title, legend and notes."""
+        zoom = min(max(_NARROWEST / self.box.width, 1), _WIDEST / self.box.width, _CLOSEST)
+        width = max(self.box.width * zoom, _NARROWEST)
+        page = _Page(width)
+        page.paragraph(self.title, 20, bold=True)
+        page.paragraph(self.subtitle, 14, GREY)
+        above = page.y + 6
+        page.y = above + self.box.height * zoom + 12
+        page.key(self.key)
+        for heading, sentence in self.notes:
+            page.note(heading, sentence)
+        page.y += 4
+        page.paragraph(self.footnote, 11, GREY)
+        left = self.box.left - ((width - self.box.width * zoom) / 2 + _MARGIN) / zoom
+        top = self.box.top - above / zoom
+        sheet = Box(left, top, left + (width + 2 * _MARGIN) / zoom, top + (page.y + _MARGIN) / zoom)
+        around = (
+            f'<g transform="translate({left:.1f} {top:.1f}) scale({1 / zoom:.5g})">{"".join(page.parts)}</g>'
+        )
+        return self._document(sheet, zoom, f'<rect {sheet.placed} fill="{WHITE}"/>\n{self.drawing}\n{around}')
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
+
+    def _document(self, box: Box, zoom: float, body: str) -> str:
+        size = f'width="{box.width * zoom:.0f}" height="{box.height * zoom:.0f}"'
+        named = f'role="img" aria-label="{escape(f"{self.title} {self.subtitle}".strip())}"'
+        return f'{_SVG} viewBox="{box.view}" {size} {named} {self.data} {_DEFAULTS}>\n{body}\n</svg>\n'
+
+
+class _Page:
+    """Sets text from the top down."""
+
+    def __init__(self, width: float) -> None:
+        self.width = width
+        self.y: float = _MARGIN - 4
+        self.parts: list[str] = []
+
+    def paragraph(
+        self, words: str, size: float, fill: str = INK, bold: bool = False, indent: float = 0
+    ) -> None:
+        for row in wrapped(words, size, min(self.width, 1000) - indent, bold):
+            at = _MARGIN + indent, self.y + size * 0.7
+            self.parts.append(text(row, at, size, fill, bold=bold, more=FLUSH_LEFT) + "\n")
+            self.y += size * 1.4
+
+    def key(self, entries: Sequence[tuple[str, str]]) -> None:
+        across = int(self.width // 205)
+        pitch = self.width / across
+        for index, (sample, words) in enumerate(entries):
+            row, column = divmod(index, across)
+            x, y = _MARGIN + column * pitch + SWATCH.right, self.y + row * 26 + SWATCH.bottom
+            meaning = text(shortened(words, 12, pitch - 40), (22, 0), 12, more=FLUSH_LEFT)
+            self.parts.append(f'<g transform="translate({x:.1f} {y:.1f})">{sample}{meaning}</g>\n')
+        self.y += -(-len(entries) // across) * 26 + 6
+
+    def note(self, heading: str, sentence: str) -> None:
+        """A heading with no sentence opens a section. Beside one, it is a short tag."""
+        if not sentence:
+            self.y += 8
+            self.paragraph(heading, 14, bold=True)
+            return
+        if heading:
+            self.parts.append(text(heading, (_MARGIN, self.y + 9.1), 13, GREY, bold=True, more=FLUSH_LEFT))
+        self.paragraph(sentence, 13, indent=76 if heading else 0)

@@ -1,0 +1,84 @@
+"""An open table: its terrain, and a grid to measure by."""
+
+import math
+from html import escape
+
+from rearguard.geometry.table import Area, Point, Table
+from rearguard.views.picture.canvas import Canvas
+from rearguard.views.picture.svg import GREY, INK, PAPER, Box, Pixel, shortened, text, text_width, trace
+
+_WIDTH, _DEPTH = 864, 1300
+_MARGIN = 44
+
+
+class Tabletop(Canvas):
+    def __init__(self, table: Table) -> None:
+        scale = float(f"{min(_WIDTH / table.width, _DEPTH / table.depth, 72):.3g}")
+        field = Box(0, 0, table.width * scale, table.depth * scale)
+        super().__init__("table", (0, field.bottom), scale, field, _MARGIN)
+        self._table = table
+        self.ground += [
+            f'<rect {field.placed} fill="{PAPER}"/>',
+            # The inner frame cuts off terrain that hangs over the table's side.
+            f'<svg {field.placed} viewBox="{field.view}">',
+            *(self._area(*entry) for entry in sorted(enumerate(table.terrain), key=_lowest_first)),
+            "</svg>",
+            *self._rulers(),
+            f'<rect {field.placed} fill="none" stroke="{INK}" stroke-width="1.5"/>',
+        ]
+
+    def pixel(self, at: Point) -> Pixel:
+        return at[0] * self.scale, self.field.bottom - at[1] * self.scale
+
+    def name_areas(self) -> None:
+        """Called last, as these labels give way to all others."""
+        for area in self._table.terrain:
+            figures = (("L", area.level), ("depth ", area.depth), ("height ", area.height))
+            words = [area.name or "", *(f"{word}{value}" for word, value in figures if value)]
+            if name := shortened(", ".join(filter(None, words)), 11, 160):
+                at, width = self.pixel(_middle(area)), text_width(name, 11) + 4
+                if (
+                    spot := at
+                    if self.room.claim(Box.around(at, width, 13))
+                    else self.room.near(at, 4, width, 13)
+                ):
+                    self.under.append(text(name, spot, 11, halo=True, more=' font-style="italic"'))
+
+    def _area(self, index: int, area: Area) -> str:
+        if area.circle:
+            x, y = self.pixel(area.circle[:2])
+            outline = f'circle cx="{x:.1f}" cy="{y:.1f}" r="{area.circle[2] * self.scale:.1f}"'
+        else:
+            outline = f'path d="{trace(map(self.pixel, area.corners))}z"'
+        paints = [self.terrain(area.kind)] if area.kind != "clear" else []
+        if area.level:
+            paints.append(self.level(area.level))
+        shapes = "".join(f"<{outline} {paint}/>" for paint in paints or [f'fill="{PAPER}" stroke="{GREY}"'])
+        data = f'data-area="{index}" data-kind="{escape(area.kind)}"'
+        return f'<g class="area" {data}><title>{escape(area.name or area.kind)}</title>{shapes}</g>'
+
+    def _rulers(self) -> list[str]:
+        step = next((inches for inches in (1, 2, 6, 12, 24, 60) if inches * self.scale >= 60), 120)
+        lines, figures = [], []
+        for inches in range(0, math.floor(self._table.width) + 1, step):
+            x = inches * self.scale
+            lines.append(f"M{x:.1f},0V{self.field.bottom:.1f}")
+            figures.append(text(f'{inches}"', (x, self.field.bottom + 30), 11, GREY))
+        for inches in range(0, math.floor(self._table.depth) + 1, step):
+            y = self.field.bottom - inches * self.scale
+            lines.append(f"M0,{y:.1f}H{self.field.right:.1f}")
+            figures.append(text(f'{inches}"', (-32, y), 11, GREY))
+        self.room.take(Box(self.box.left, self.field.bottom + 22, self.box.right, self.box.bottom))
+        self.room.take(Box(self.box.left, self.box.top, -20, self.box.bottom))
+        return [f'<path d="{"".join(lines)}" stroke="{INK}" opacity=".12" pointer-events="none"/>', *figures]
+
+
+def _lowest_first(entry: tuple[int, Area]) -> tuple[bool, bool, int]:
+    """Hills lie under what grows on them, and roads over what they cross."""
+    area = entry[1]
+    return area.kind in ("road", "bridge"), area.kind != "clear", area.level or 0
+
+
+def _middle(area: Area) -> Point:
+    xs, ys = zip(*area.corners, strict=True)
+    return sum(xs) / len(xs), sum(ys) / len(ys)
