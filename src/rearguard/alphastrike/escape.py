@@ -6,32 +6,26 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple, cast
 
-from rearguard.alphastrike.battlefield import Battlefield
 from rearguard.alphastrike.escape_pursuit import (
-    ByBand,
     Pursuit,
     Volley,
     attack_of,
     choose_pursuers,
     defence_of,
 )
-from rearguard.alphastrike.fire import Blow, Moved, heat_from_firing
-from rearguard.alphastrike.fire_aim import HEX_INCHES, on_foot, woods_of
+from rearguard.alphastrike.escape_routes import Routes, Step
+from rearguard.alphastrike.fire import Blow, heat_from_firing
 from rearguard.alphastrike.hits import Condition
 from rearguard.alphastrike.odds import percent
 from rearguard.alphastrike.odds_walk import Spread, Walk
-from rearguard.alphastrike.planner import Planner, Speed
 from rearguard.alphastrike.ruling import PACES, Pace
 from rearguard.alphastrike.scenario import Place, Scenario, Unit
-from rearguard.alphastrike.tape import length
-from rearguard.alphastrike.terrain import Mover
 from rearguard.alphastrike.toll import toll
 from rearguard.alphastrike.withdrawal import rule
 from rearguard.errors import InputError
 from rearguard.reasons import OUR_READING, Reason, listed
 
 MOST_TURNS = 50
-_STEPS_PER_ROUTE = 500
 
 
 class Fates(NamedTuple):
@@ -69,8 +63,11 @@ def escape(scenario: Scenario, name: str, pursuers: Sequence[str] | None = None)
     unit = scenario.unit(name)
     _refuse_unless_withdrawing(scenario, unit)
     chasing = choose_pursuers(scenario, unit, pursuers)
-    flight = _Flight(scenario, unit, Pursuit(scenario, unit, chasing))
-    paces = {pace: flight.follow(pace) if pace != "jump" or unit.condition.jump else None for pace in PACES}
+    routes, pursuit = Routes(scenario, unit), Pursuit(scenario, unit, chasing)
+    paces: dict[Pace, tuple[Fates, ...] | None] = dict.fromkeys(PACES)
+    for pace in PACES:
+        if pace != "jump" or unit.condition.jump:
+            paces[pace] = _Flight(scenario, unit, pace, routes, pursuit).follow()
     names = tuple(pursuer.name for pursuer in chasing)
     return Escape(unit.name, names, paces, _model(names))
 
@@ -115,49 +112,39 @@ def _model(pursuers: tuple[str, ...]) -> tuple[Reason, ...]:
     )
 
 
-class _Step(NamedTuple):
-    """One turn's move."""
-
-    end: Place
-    moved: Moved
-    sprinted: bool
-    leaves: bool
-    in_woods: bool
-    exposure: Mapping[str, float]
-    """To the damaging terrain that it started in."""
-
-
 class _Flight:
-    """Walks the unit home. Its state is a place, a level of heat, and a state of the `Walk`."""
+    """Walks the unit home at one pace. Its state is a place, a level of heat, and a state of the `Walk`."""
 
-    def __init__(self, scenario: Scenario, unit: Unit, pursuit: Pursuit) -> None:
+    def __init__(self, scenario: Scenario, unit: Unit, pace: Pace, routes: Routes, pursuit: Pursuit) -> None:
         self._scenario, self._unit, self._pursuit = scenario, unit, pursuit
-        self._battlefield = Battlefield(scenario)
-        self._in_woods = woods_of(scenario)
-        self._walk = Walk(unit, _what_counts)
-        self._planners: dict[Mover, Planner] = {}
-        self._places: dict[Place, Place] = {}
-        self._at_heat = cache(lambda heat: unit.model_copy(update={"heat": heat}))
-        self._means = cache(self._means_of)
-        self._step = cache(self._first_move)
-        self._attack = cache(self._attack_of)
-        self._defence = cache(self._defence_of)
+        self._fires = pace != "sprint"
+        self._hopeless = pursuit.hopeless_fire_control() if self._fires else 0
+        self._walk = Walk(unit, self._what_counts)
+        self._tally = dict.fromkeys(Fates._fields, 0.0)
+        now = self._walk.conditions
+        self._next_step = cache(lambda state, heat: routes.next_step(now[state], heat, pace))
+        self._attack = cache(lambda state, moved: attack_of(unit, now[state], 0, moved))
+        self._defence = cache(lambda state, *stance: defence_of(unit, now[state], *stance))
 
-    def follow(self, pace: Pace) -> tuple[Fates, ...] | None:
-        walk, start, heat = self._walk, cast(Place, self._unit.at), self._unit.heat
-        if self._fate(walk.start, start, heat, pace):
+    def _what_counts(self, now: Condition) -> Condition:
+        """Fire-control hits count only until it can hit nothing."""
+        most = self._hopeless if any(now.damage) else 0
+        return now if now.fire_control_hits <= most else now._replace(fire_control_hits=most)
+
+    def follow(self) -> tuple[Fates, ...] | None:
+        walk, tally, start = self._walk, self._tally, (cast(Place, self._unit.at), self._unit.heat)
+        if self._fate(walk.start, *start):
             return None
-        tally = dict.fromkeys(Fates._fields, 0.0)
-        under_way = {(start, heat): {walk.start: 1.0}}
+        under_way = {start: {walk.start: 1.0}}
         turns: list[Fates] = []
         while under_way and len(turns) < MOST_TURNS:
-            targets = self._move(under_way, len(turns) + 1, pace, tally)
+            targets = self._move(under_way, len(turns) + 1)
             under_way, tally["under_way"] = defaultdict(lambda: defaultdict(float)), 0
             for (at, heat, volley), spread in targets.items():
                 for blows in volley:
                     spread = walk.fire(spread, blows)
                 for state, chance in spread.items():
-                    fate = self._fate(state, at, heat, pace)
+                    fate = self._fate(state, at, heat)
                     tally[fate or "under_way"] += chance
                     if not fate:
                         under_way[at, heat][state] += chance
@@ -167,16 +154,15 @@ class _Flight:
         return tuple(turns)
 
     def _move(
-        self, under_way: Mapping[tuple[Place, int], Spread], turn: int, pace: Pace, tally: dict[str, float]
+        self, under_way: Mapping[tuple[Place, int], Spread], turn: int
     ) -> Mapping[tuple[Place, int, Volley], Spread]:
         """Moves and fires in every state. What is left is sorted by place, heat and the fire to come."""
-        walk, pursuit = self._walk, self._pursuit
+        walk, pursuit, tally = self._walk, self._pursuit, self._tally
         targets: dict[tuple[Place, int, Volley], Spread] = defaultdict(lambda: defaultdict(float))
         for (at, heat), spread in under_way.items():
             walk.spend(len(spread))
             for state, chance in spread.items():
-                now = walk.conditions[state]
-                step = cast(_Step, self._step(at, *self._means(state, heat, pace)))
+                now, step = walk.conditions[state], cast(Step, self._next_step(state, heat)(at))
                 price = toll(self._scenario, self._unit, now, [step.exposure]) if step.exposure else None
                 if price and not price.survives:
                     tally["destroyed"] += chance
@@ -185,7 +171,7 @@ class _Flight:
                     tally["escaped"] += chance
                     continue
                 contact, coming_heat = pursuit.contact(turn, step.end), 0
-                if not (step.sprinted or heat or now.stunned):
+                if self._fires and not (heat or now.stunned):
                     damage = pursuit.reply(contact, now.damage, self._attack(state, step.moved))
                     tally["damage_dealt"] += chance * damage
                     coming_heat = heat_from_firing(self._unit, now) if damage else 0
@@ -196,41 +182,10 @@ class _Flight:
                 targets[step.end, coming_heat, volley][walk.recovered(state)] += chance
         return targets
 
-    def _fate(self, state: int, at: Place, heat: int, pace: Pace) -> str | None:
+    def _fate(self, state: int, at: Place, heat: int) -> str | None:
         now = self._walk.conditions[state]
         if now.destroyed:
             return "destroyed"
         if not now.mobile:
             return "immobilized"
-        return None if self._step(at, *self._means(state, heat, pace)) else "cut_off"
-
-    def _means_of(self, state: int, heat: int, pace: Pace) -> tuple[Mover, Speed]:
-        """All that its route depends on, besides where it is."""
-        now = self._walk.conditions[state]
-        if (mover := Mover.of(self._unit, now)) not in self._planners:
-            self._planners[mover] = self._battlefield.planner(self._unit, now)
-        return mover, Speed.of(self._at_heat(heat), now, pace)
-
-    def _first_move(self, at: Place, mover: Mover, speed: Speed) -> _Step | None:
-        self._walk.spend(_STEPS_PER_ROUTE)
-        planner = self._planners[mover]
-        if not (moves := planner.route(at, speed)):
-            return None
-        mode, path = moves[0].mode, moves[0].path
-        inches = HEX_INCHES * (len(path) - 1) if self._scenario.map else length(path)
-        # One spot reached by different turns differs in its last digits, and must still merge.
-        end = self._places.setdefault((round(path[-1][0], 3), round(path[-1][1], 3)), path[-1])
-        moved = "jump" if mode == "jump" and inches else on_foot(inches)
-        exposed = moved != "jump" and planner.starts_in_harm(at)
-        exposure = planner.price(path, mode).exposure if exposed else {}
-        return _Step(end, moved, mode == "sprint", len(moves) == 1, self._in_woods(end), exposure)
-
-    def _attack_of(self, state: int, moved: Moved) -> int:
-        return attack_of(self._unit, self._walk.conditions[state], 0, moved)
-
-    def _defence_of(self, state: int, heat: int, moved: Moved, in_woods: bool) -> ByBand:
-        return defence_of(self._unit, self._walk.conditions[state], heat, moved, in_woods)
-
-
-def _what_counts(now: Condition) -> Condition:
-    return now if any(now.damage) else now._replace(fire_control_hits=0)
+        return None if self._next_step(state, heat)(at) else "cut_off"

@@ -16,7 +16,7 @@ from rearguard.alphastrike.fire import (
     target_modifiers,
 )
 from rearguard.alphastrike.fire_aim import ground_move, inches_between, on_foot
-from rearguard.alphastrike.hits import SHUTDOWN, Condition
+from rearguard.alphastrike.hits import SHUTDOWN, Condition, apply_hit
 from rearguard.alphastrike.scenario import Place, Scenario, Unit
 from rearguard.errors import InputError
 
@@ -91,6 +91,14 @@ class Pursuit:
         self.contact = cache(self._contact)
         self.volley = cache(self._volley)
         self.reply = cache(self._reply)
+
+    def hopeless_fire_control(self) -> int:
+        """The fewest fire-control hits with which the unit could hit no pursuer, even standing still."""
+        defences = (min(stance.defence) for stances in self._stances.values() for stance in stances)
+        easiest, now = min(defences, default=0), self._unit.condition._replace(fire_control_hits=0)
+        while Shot(1, attack_of(self._unit, now, 0, "stood") + easiest).chance:
+            now = apply_hit(self._unit, now, "fire-control")
+        return now.fire_control_hits
 
     def _stance(self, pursuer: Unit, first_turn: bool) -> _Stance:
         now, heat = pursuer.condition, pursuer.heat

@@ -16,13 +16,14 @@ from rearguard.errors import InputError, quoted
 from rearguard.reasons import OUR_READING, Reason, counted
 
 MOST_SHOTS = 200
+LEAST_SHOWN = 0.0005
 
 
 def percent(chance: float) -> str:
     """To one decimal, but never 0% for what can happen, nor 100% for what can fail."""
     if chance in (0, 1):
         return f"{chance:.0%}"
-    return "<0.1%" if chance < 0.001 else ">99.9%" if chance > 0.999 else f"{chance:.1%}"
+    return "<0.1%" if chance < LEAST_SHOWN else ">99.9%" if chance >= 1 - LEAST_SHOWN else f"{chance:.1%}"
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,9 @@ from rearguard.alphastrike.scenario import Unit
 from rearguard.errors import InputError
 
 MOST_STATES = 20_000
-MOST_STEPS = 3_000_000
+MOST_STEPS = 10_000_000
+NEGLIGIBLE = 1e-16
+"""A chance too small for a float to add to 1. A state as unlikely as this is not followed."""
 
 Spread = dict[int, float]
 """The chance of each state, by its number in a `Walk`."""
@@ -38,20 +40,24 @@ class Walk:
 
     def fire(self, spread: Spread, blows: Iterable[Blow]) -> Spread:
         """`spread` after one shot and all the rolls that it calls for."""
-        waiting: defaultdict[_Due, Spread] = defaultdict(lambda: defaultdict(float))
+        spread = {state: chance for state, chance in spread.items() if chance > NEGLIGIBLE}
+        waiting: defaultdict[_Due, Spread] = defaultdict(dict, {(): {}})
         for points, twelve, share in blows:
             self.spend(len(spread))
             for state, chance in spread.items():
                 after, due = self._land(state, points, twelve) if points else (state, ())
-                waiting[due][after] += chance * share
+                into = waiting[due]
+                into[after] = into.get(after, 0) + chance * share
         # Those with the most rolls to come go first, and so merge with the rest before these roll.
         while due := max(waiting, key=len):
-            rolling, rest = waiting.pop(due), due[1:]
+            rolling, rest, kind = waiting.pop(due), due[1:], due[0]
             self.spend(len(rolling))
             next_up = waiting[rest]
             for state, chance in rolling.items():
-                for after, more, share in self._roll(state, due[0]):
-                    (waiting[more + rest] if more else next_up)[after] += chance * share
+                if chance > NEGLIGIBLE:
+                    for after, more, share in self._roll(state, kind):
+                        into = waiting[more + rest] if more else next_up
+                        into[after] = into.get(after, 0) + chance * share
         return waiting[()]
 
     def recovered(self, state: int) -> int:

@@ -37,14 +37,14 @@ def rolls_for(card: Card, before: Condition, hit: Hit, natural_twelve: bool = Fa
 
     Ask again for each result, since ammunition under CASE can call for a roll of its own.
     """
+    if not (hit == "ammo" or (isinstance(hit, int) and hit)) or card.family not in CRITICAL_TABLE:
+        return ()
     after = apply_hit(card, before, hit)
-    if after.destroyed or card.family not in CRITICAL_TABLE:
+    if after.destroyed:
         return ()
     structure = after.structure < before.structure
-    if hit == "ammo" and structure:
-        return (Roll("critical", "the structure damage that CASE let through"),)
-    if isinstance(hit, str) or not hit:
-        return ()
+    if hit == "ammo":
+        return (Roll("critical", "the structure damage that CASE let through"),) if structure else ()
     due = {
         Roll("critical", "structure damage"): structure,
         Roll("critical", "structure damage to an IndustrialMech"): structure and card.type == "IM",

@@ -5,14 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from rearguard.alphastrike.card import damage_label
 from rearguard.alphastrike.escape import Escape, Fates
 from rearguard.alphastrike.fire import Shot
-from rearguard.alphastrike.odds import Odds, percent
+from rearguard.alphastrike.odds import LEAST_SHOWN, Odds, percent
 from rearguard.alphastrike.ruling import Pace
 from rearguard.reasons import listed
 from rearguard.views.data import Json, reasons_json
 from rearguard.views.lines import BAD, FAINT, GOOD, STRONG, WARNING, Line, columns, reason_line
 
 _BAR = 30
-_NEGLIGIBLE = 0.001
 _STYLES = {
     "fighting": GOOD,
     "escaped": GOOD,
@@ -76,11 +75,16 @@ def chances(fates: Fates) -> dict[str, float]:
     }
 
 
-def telling_turns(turns: Sequence[Fates]) -> list[tuple[str, Fates]]:
-    """Each turn by its number until next to nothing is left to happen, and then the end."""
-    count = next((turn for turn, fates in enumerate(turns, 1) if fates.under_way < _NEGLIGIBLE), len(turns))
-    numbered = [(str(turn), fates) for turn, fates in enumerate(turns, 1)]
-    return numbered if count + 1 >= len(turns) else [*numbered[:count], ("end", turns[-1])]
+def dealt_back(fates: Fates) -> str:
+    return f"{fates.damage_dealt:.1f} expected damage dealt back" if fates.damage_dealt else "no return fire"
+
+
+def telling_turns(turns: Sequence[Fates]) -> Iterator[tuple[str, Fates]]:
+    """Each turn with its number, until too little is left to happen for a percentage to show."""
+    for turn, fates in enumerate(turns, 1):
+        yield str(turn), fates
+        if fates.under_way < LEAST_SHOWN:
+            return
 
 
 def odds_lines(found: Odds | Escape) -> Iterator[Line]:
@@ -128,7 +132,7 @@ def _escape_lines(found: Escape) -> Iterator[Line]:
 
 def _pace_lines(pace: Pace, turns: Sequence[Fates]) -> Iterator[Line]:
     end = turns[-1]
-    yield Line(f"At {pace} pace it can expect to deal {end.damage_dealt:.1f} damage back.", style=STRONG)
+    yield Line(f"At {pace} pace, with {dealt_back(end)}:", style=STRONG)
     outcomes = {
         name: chance
         for name, chance in chances(end).items()

@@ -1,28 +1,29 @@
 """Odds as a small chart: bars for shots, and a column a turn for each pace of an escape."""
 
 from collections.abc import Iterator, Sequence
+from html import escape
 
 from rearguard.alphastrike.escape import Escape, Fates
-from rearguard.alphastrike.odds import Odds, percent
+from rearguard.alphastrike.odds import LEAST_SHOWN, Odds, percent
 from rearguard.alphastrike.ruling import Pace
 from rearguard.reasons import listed
-from rearguard.views.odds import chances, fire_outcomes, telling_turns
+from rearguard.views.odds import chances, dealt_back, fire_outcomes, telling_turns
 from rearguard.views.picture.sheet import SWATCH, Picture
-from rearguard.views.picture.svg import GREEN, GREY, INK, WHITE, Box, stroke, text, trace
+from rearguard.views.picture.svg import GREY, INK, WHITE, Box, stroke, text, trace
 
 _WIDTH = 640
 _PLOT_TOP, _PLOT_HEIGHT, _AXIS = 46, 150, 38
 _START, _END = ' text-anchor="start"', ' text-anchor="end"'
 _TRACK = "#e9ebee"
-# In the order that they stack. Neighbours differ in lightness, so hue is never needed.
+# In the order that they stack. The green and the red differ in lightness as well as hue.
 _FILLS = {
-    "escaped": GREEN,
+    "escaped": "#6cc5a0",
     "under way": _TRACK,
     "cut off": "#7d8ba1",
     "immobilized": "#f0b429",
     "destroyed": "#7f1712",
 }
-_BARS = {"fighting": GREEN, "crippled": _FILLS["immobilized"], "destroyed": _FILLS["destroyed"]}
+_BARS = {"fighting": _FILLS["escaped"], "crippled": _FILLS["immobilized"], "destroyed": _FILLS["destroyed"]}
 
 
 def odds_svg(found: Odds | Escape) -> str:
@@ -66,7 +67,9 @@ def _escape_chart(found: Escape) -> Picture:
             _AXIS + index * pitch, _PLOT_TOP, _AXIS + (index + 1) * pitch - 16, _PLOT_TOP + _PLOT_HEIGHT
         )
         parts += _panel(pace, turns, plot)
-        seen.update(name for fates in turns for name, chance in chances(fates).items() if chance)
+        seen.update(
+            name for fates in turns for name, chance in chances(fates).items() if chance >= LEAST_SHOWN
+        )
     for share in (0, 0.5, 1) if paces else ():
         at = _AXIS - 6, _PLOT_TOP + _PLOT_HEIGHT * (1 - share)
         parts.append(text(f"{share:.0%}", at, 11, GREY, more=_END))
@@ -74,7 +77,15 @@ def _escape_chart(found: Escape) -> Picture:
     pursued = f"Pursued by {listed(found.pursuers)}." if found.pursuers else ""
     notes = [("", reason.text) for reason in found.model]
     box = Box(0, 0, _WIDTH, _PLOT_TOP + _PLOT_HEIGHT + 34 if paces else 0)
-    return Picture(str(found), pursued, notes, key, box, "", "\n".join(parts))
+    return Picture(
+        f"{found.unit}'s chance of escape" if paces else str(found),
+        pursued,
+        notes,
+        key,
+        box,
+        "",
+        "\n".join(parts),
+    )
 
 
 def _panel(pace: Pace, turns: Sequence[Fates], plot: Box) -> Iterator[str]:
@@ -82,8 +93,8 @@ def _panel(pace: Pace, turns: Sequence[Fates], plot: Box) -> Iterator[str]:
     yield text(
         f"{pace.capitalize()}: {percent(end.escaped)} escape", (plot.left, 14), 14, bold=True, more=_START
     )
-    yield text(f"{end.damage_dealt:.1f} damage dealt back", (plot.left, 32), 12, GREY, more=_START)
-    shown = telling_turns(turns)
+    yield text(dealt_back(end), (plot.left, 32), 12, GREY, more=_START)
+    shown = list(telling_turns(turns))
     pitch = plot.width / len(shown)
     # Counted from the last column, so that it always has its label.
     labelled = range(len(shown) - 1, -1, -int(24 // pitch + 1))
@@ -92,12 +103,10 @@ def _panel(pace: Pace, turns: Sequence[Fates], plot: Box) -> Iterator[str]:
         for name, fill in _FILLS.items():
             if chance := chances(fates)[name]:
                 box = Box(left, y - chance * plot.height, left + pitch * 0.92, y)
-                yield f"<g><title>Turn {turn}: {name} {percent(chance)}</title>{_block(box, fill)}</g>"
+                yield f"<g><title>{name} {escape(percent(chance))}</title>{_block(box, fill)}</g>"
                 if box.height >= 13 and box.width >= 36:
                     middle = left + box.width / 2, y - box.height / 2
-                    yield text(
-                        percent(chance), middle, 11, WHITE if name in ("escaped", "destroyed") else INK
-                    )
+                    yield text(percent(chance), middle, 11, WHITE if name == "destroyed" else INK)
                 y = box.top
         if index in labelled:
             yield text(turn, (left + pitch * 0.46, plot.bottom + 11), 11, GREY)

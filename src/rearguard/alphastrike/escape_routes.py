@@ -1,0 +1,69 @@
+"""A withdrawing unit's next move, from wherever it has got to and with whatever damage it has by then."""
+
+from collections.abc import Callable, Mapping
+from functools import cache, partial
+from typing import NamedTuple
+
+from rearguard.alphastrike.battlefield import Battlefield
+from rearguard.alphastrike.fire import Moved
+from rearguard.alphastrike.fire_aim import HEX_INCHES, on_foot, woods_of
+from rearguard.alphastrike.hits import Condition
+from rearguard.alphastrike.planner import Planner, Speed
+from rearguard.alphastrike.ruling import Pace
+from rearguard.alphastrike.scenario import Place, Scenario, Unit
+from rearguard.alphastrike.tape import length
+from rearguard.alphastrike.terrain import Mover
+from rearguard.errors import InputError
+
+MOST_ROUTES = 5_000
+
+
+class Step(NamedTuple):
+    """One turn's move."""
+
+    end: Place
+    moved: Moved
+    leaves: bool
+    in_woods: bool
+    exposure: Mapping[str, float]
+    """To the damaging terrain that it started in."""
+
+
+NextStep = Callable[[Place], Step | None]
+"""None from a place with no safe route."""
+
+
+class Routes:
+    """Plans once for each place, kind of movement and speed."""
+
+    def __init__(self, scenario: Scenario, unit: Unit) -> None:
+        self._scenario, self._unit = scenario, unit
+        self._battlefield = Battlefield(scenario)
+        self._in_woods = woods_of(scenario)
+        self._at_heat = cache(lambda heat: unit.model_copy(update={"heat": heat}))
+        self._known: dict[tuple[Mover, Speed], NextStep] = {}
+        self._places: dict[Place, Place] = {}
+        self._planned = 0
+
+    def next_step(self, now: Condition, heat: int, pace: Pace) -> NextStep:
+        speed = Speed.of(self._at_heat(heat), now, pace)
+        if (key := (Mover.of(self._unit, now), speed)) not in self._known:
+            self._known[key] = cache(partial(self._step, self._battlefield.planner(self._unit, now), speed))
+        return self._known[key]
+
+    def _step(self, planner: Planner, speed: Speed, at: Place) -> Step | None:
+        self._planned += 1
+        if self._planned > MOST_ROUTES:
+            raise InputError(
+                f"{self._unit.name} has more ways home than the limit of {MOST_ROUTES:,} routes."
+            )
+        if not (moves := planner.route(at, speed)):
+            return None
+        mode, path = moves[0].mode, moves[0].path
+        inches = HEX_INCHES * (len(path) - 1) if self._scenario.map else length(path)
+        # One spot reached by different turns differs in its last digits, and must still merge.
+        end = self._places.setdefault((round(path[-1][0], 3), round(path[-1][1], 3)), path[-1])
+        moved = "jump" if mode == "jump" and inches else on_foot(inches)
+        exposed = moved != "jump" and planner.starts_in_harm(at)
+        exposure = planner.price(path, mode).exposure if exposed else {}
+        return Step(end, moved, len(moves) == 1, self._in_woods(end), exposure)
