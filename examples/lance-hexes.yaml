@@ -5,8 +5,9 @@ map:
   columns: 16
   rows: 14
   terrain:
-    deep-water: [0109, 0209, 0309, 0408, 0509, 0608, 0709, 0809, 0909, 1009, 1110, 1209]
-    water: [1310, 1409, 1510, 1610]
+    deep-water: [0108, 0109, 0208, 0209, 0309, 0408, 0409, 0509, 0510, 0608, 0609, 0709, 0809, 0909, 1008, 1009,
+      1109, 1110, 1209]
+    water: [1309, 1310, 1409, 1510, 1609, 1610]
     bridge: [0809]
     road: [0901, 0902, 0903, 0904, 0905, 0805, 0806, 0807, 0808, 0810, 0811, 0712, 0713, 0714]
     woods: [1305, 1306, 1405, 1406, 1307, 1206, 0212, 0312, 0313, 0412]
@@ -21,8 +22,8 @@ sides:
   Kurita: {home: north}
 units:
   - {name: Warhammer, side: Davion, move: 8", armor: 5, structure: 6, damage: 3/3/2, at: 1105, hits: [5, 3]}
-  - {name: Griffin, side: Davion, move: 10"j, armor: 5, structure: 5, damage: 1/2/2, at: 0304, hits: [4, 3]}
-  - {name: Locust, side: Davion, move: 16", armor: 2, structure: 2, damage: 1/1/0, at: 1503, hits: [weapon, weapon]}
+  - {name: Griffin, side: Davion, move: 10"j, armor: 5, structure: 5, damage: 1/2/2, at: 0305, hits: [4, 3]}
+  - {name: Locust, side: Davion, move: 12", armor: 2, structure: 2, damage: 1/1/0, at: 1503, hits: [weapon, weapon]}
   - {name: Centurion, side: Davion, move: 8", armor: 5, structure: 4, damage: 2/3/1, at: 0605, facing: N, hits: [3]}
   - {name: Dragon, side: Kurita, move: 10", armor: 5, structure: 5, damage: 3/3/1, at: 1002, facing: S}
   - {name: Panther, side: Kurita, move: 8"j, armor: 3, structure: 3, damage: 2/2/1, at: 0601, facing: S, hits: [1]}

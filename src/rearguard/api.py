@@ -128,15 +128,14 @@ def check(
     """Whether an Alpha Strike move is legal. `to` and each of `via` are written as in a file."""
     from rearguard.alphastrike.check import check
 
-    field = _alpha_strike(scenario)
-    return check(field, name, field.read_place(to), tuple(map(field.read_place, via)), read_pace(pace))
+    return check(_alpha_strike(scenario), name, to, tuple(via), pace)
 
 
 def legal_ends(scenario: Position, name: str, pace: str = "ground") -> "LegalEnds":
     """Everywhere that an Alpha Strike unit may end this turn's move."""
     from rearguard.alphastrike.check import legal_ends
 
-    return legal_ends(_alpha_strike(scenario), name, read_pace(pace))
+    return legal_ends(_alpha_strike(scenario), name, pace)
 
 
 def read_pace(pace: str) -> "Pace":

@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import compress
 from typing import get_args
 
+from rearguard.alphastrike.crippling import BOOK
 from rearguard.alphastrike.ruling import Move, Pace, Route, Ruling, Status, Toll, Verdict
 from rearguard.alphastrike.scenario import Scenario
-from rearguard.reasons import counted, listed
+from rearguard.geometry.table import compass
+from rearguard.reasons import Reason, counted, listed
 from rearguard.views.data import Json, reasons_json
 from rearguard.views.lines import BAD, FAINT, GOOD, MOST_IN_FULL, STRONG, WARNING, Line, columns, reason_line
 
@@ -51,6 +53,7 @@ def route_json(route: Route) -> Json:
     return {
         "pace": route.pace,
         "turns": route.turns,
+        "may_fire": route.may_fire,
         "cost": _number(route.cost),
         "moves": [move_json(move) for move in route.moves],
         "reasons": reasons_json(route.reasons),
@@ -86,8 +89,8 @@ def _toll_json(toll: Toll) -> Json:
 
 
 def _number(value: float) -> float:
-    # Fine enough that a path which grazes an obstacle, read back, still clears it.
-    return int(value) if value == int(value) else round(float(value), 9)
+    # Fine enough that a path which hugs a hill, read back, still clears it.
+    return int(value) if value == int(value) else round(float(value), 4)
 
 
 def report_lines(_scenario: Scenario, rulings: Sequence[Ruling], pace: Pace | None = None) -> Iterator[Line]:
@@ -119,15 +122,24 @@ def route_at(ruling: Ruling, pace: Pace | None) -> Route | None:
     return (ruling.routes[pace] if ruling.routes and pace else ruling.route) or ruling.last_resort
 
 
+def own_reasons(ruling: Ruling) -> list[Reason]:
+    """Those that neither the checklist nor a route tells."""
+    bends = route.reasons if (route := ruling.route) else ()
+    return [
+        reason for reason in ruling.reasons if reason.code not in ruling.crippled_by and reason not in bends
+    ]
+
+
 def ruling_lines(ruling: Ruling, pace: Pace | None = None) -> Iterator[Line]:
     yield Line(ruling.headline, style=_STYLES[ruling.status])
     if ruling.status != "destroyed":
+        yield Line("Any one of these cripples it:", "  ", FAINT, source=BOOK)
         for test in ruling.checklist:
             mark, style = ("x", WARNING) if test.crippled else (" ", FAINT)
-            yield Line(test.text, f"  [{mark}] {test.code:<11}", lead_style=style, source=test.source)
-    for reason in ruling.reasons:
-        if reason.code not in ruling.crippled_by:
-            yield reason_line(reason)
+            source = "" if test.source == BOOK else test.source
+            yield Line(test.text, f"  [{mark}] {test.code:<10}", lead_style=style, source=source)
+    for reason in own_reasons(ruling):
+        yield reason_line(reason)
     if ruling.routes and ruling.route:
         rows = [
             (f"{'>' if name == ruling.recommended else ' '} {name}", *_at_a_glance(route))
@@ -145,16 +157,15 @@ def ruling_lines(ruling: Ruling, pace: Pace | None = None) -> Iterator[Line]:
 def _at_a_glance(route: Route | None) -> tuple[str, str, str]:
     if route is None:
         return "-", "-", "no safe route"
-    firing = [str(turn) for turn, move in enumerate(route.moves, 1) if move.may_fire]
-    fires = "yes" if len(firing) == route.turns else f"from turn {firing[0]}" if firing else "no"
-    return str(route.turns), f"{round(route.cost, 1):g}", fires
+    return str(route.turns), f"{round(route.cost, 1):g}", "yes" if route.may_fire else "no"
 
 
 def _route_lines(route: Route, title: str) -> Iterator[Line]:
     yield Line()
     yield Line(f"{title}:", "  ", STRONG)
     for turn, move in enumerate(route.moves, 1):
-        yield Line(move.text, f"    Turn {turn:<{len(str(route.turns))}}  ", lead_style=STRONG)
+        faces = f"; face {compass(move.facing)}" if turn < route.turns else ""
+        yield Line(move.text + faces, f"    Turn {turn:<{len(str(route.turns))}}  ", lead_style=STRONG)
     for reason in route.reasons:
         yield reason_line(reason, "    ")
 
@@ -173,5 +184,7 @@ def verdict_lines(verdict: Verdict) -> Iterator[Line]:
             if verdict.legal
             else Line(reason.text, f"  {reason.code:<8} ", "", BAD, reason.source)
         )
+    if verdict.toll and not verdict.legal:
+        yield Line(f"It would move with {verdict.toll.text}.", "  ")
     if verdict.nearest:
         yield Line(f"The nearest legal move: {verdict.nearest.text}", "  Instead  ", lead_style=GOOD)

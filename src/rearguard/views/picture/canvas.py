@@ -7,9 +7,9 @@ from rearguard.views.picture.labels import Room
 from rearguard.views.picture.paints import Paint, level_tint, terrain_paint
 from rearguard.views.picture.sheet import SWATCH, Picture
 from rearguard.views.picture.svg import (
-    GREY,
     INK,
     PAPER,
+    WHITE,
     Box,
     Pixel,
     shortened,
@@ -58,6 +58,13 @@ class Canvas(ABC):
     def pixel(self, at: tuple[float, float]) -> Pixel:
         """Where a point or the middle of a hex is drawn."""
 
+    def shows(self, at: tuple[float, float]) -> bool:
+        return True
+
+    def reaches(self, edge: str) -> bool:
+        """Whether that edge of the battlefield is in the picture."""
+        return True
+
     def paint(self, paint: Paint) -> str:
         """The attributes that fill a shape with `paint`."""
         self._paints[paint] = None
@@ -78,20 +85,19 @@ class Canvas(ABC):
     def label(self, at: Pixel, gap: float, name: str, detail: str = "", size: float = 13) -> None:
         """Beside `at`, or further off on a line. A label with no room anywhere near is left out."""
         name = shortened(name, size, size * 14, bold=True)
-        width = max(text_width(name, size, bold=True), text_width(detail, size - 2)) + 4
-        height = size + 2 + (size - 1) * bool(detail)
+        width = max(text_width(name, size, bold=True), text_width(detail, size - 2)) + 6
+        height = size + 3 + (size - 1) * bool(detail)
         for further in (0, size * 1.3, size * 3):
             if middle := self.room.near(at, gap + further, width, height):
-                x, y = middle
+                plate = Box.around(middle, width, height)
                 if further:
-                    edge = Box.around(middle, width, height)
-                    end = min(max(at[0], edge.left), edge.right), min(max(at[1], edge.top), edge.bottom)
+                    end = min(max(at[0], plate.left), plate.right), min(max(at[1], plate.top), plate.bottom)
                     self.under.append(stroke(trace((at, end)), INK, 0.8))
+                rows = text(name, (middle[0], plate.top + size / 2 + 1), size, bold=True)
+                rows += text(detail, (middle[0], plate.bottom - size / 2), size - 2) if detail else ""
                 self.over.append(
-                    text(name, (x, y - (size - 1) / 2 * bool(detail)), size, bold=True, halo=True)
+                    f'<g class="label"><rect {plate.placed} rx="3" fill="{WHITE}" opacity=".88"/>{rows}</g>'
                 )
-                if detail:
-                    self.over.append(text(detail, (x, y + size / 2 + 0.5), size - 2, GREY, halo=True))
                 return
 
     def band(self, edge: str, words: str, fill: str = PAPER, ink: str = INK) -> None:

@@ -107,7 +107,7 @@ class HexGrid(Canvas):
             (2 * window.south + 2) * self._down,
         )
         super().__init__("hex", (0, 0), scale, field, margin)
-        self.window = window
+        self.window, self._whole = window, Window.whole(board)
         self.ground.append(self._columns(f'fill="{PAPER}"'))
         for kind, hexes in board.terrain.items():
             if kind not in (*_ROADS, "clear") and (shown := window.keep(hexes)):
@@ -118,13 +118,19 @@ class HexGrid(Canvas):
         self._hexsides(board)
         if window.size <= _MOST_NUMBERED:
             self._numbers(board)
-        if window != Window.whole(board):
+        if window != self._whole:
             corners = f"{label(window[:2])} to {label(window[2:])}"
             self.footnote = f"This shows hexes {corners} of a map of {board.columns} by {board.rows}."
 
     def pixel(self, at: tuple[float, float]) -> Pixel:
         x, y = centre(cast(Hex, at))
         return x * self.scale, -y * self.scale
+
+    def shows(self, at: tuple[float, float]) -> bool:
+        return self.window.holds(at)
+
+    def reaches(self, edge: str) -> bool:
+        return bool(getattr(self.window, edge) == getattr(self._whole, edge))
 
     def outline(self, hexes: Iterable[Hex]) -> str:
         """Path data around `hexes`, without the sides that two of them share."""
@@ -211,8 +217,9 @@ class HexGrid(Canvas):
                     if letter != "L":
                         meaning = "depth of water" if letter == "D" else "height of a roof or deck"
                         self.terrain_key[meaning] = text(f"{letter}2", (0, 0), 10)
+        halo = f'stroke="{PAPER}" stroke-opacity=".75" stroke-width="2" paint-order="stroke"'
         size = 8 + self.scale // 48
-        self.figures.append(f'<g class="hexes" font-size="{size}" fill="{GREY}">')
+        self.figures.append(f'<g class="hexes" font-size="{size}" fill="{GREY}" {halo}>')
         for column in range(self.window.west, self.window.east + 1):
             x, top = self.pixel((column, 0))
             for row in range(self.window.north, self.window.south + 1):

@@ -8,6 +8,7 @@ from itertools import pairwise
 from rearguard.views.picture.svg import Box, Pixel
 
 _CELL = 64
+_MOST_STEPS = 200
 # Below first, then above, beside and aslant.
 _SIDES = ((0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1))
 
@@ -25,7 +26,7 @@ class Room:
 
     def take_line(self, points: Sequence[Pixel]) -> None:
         for (x0, y0), (x1, y1) in pairwise(points):
-            steps = math.ceil(math.hypot(x1 - x0, y1 - y0) / 14)
+            steps = min(math.ceil(math.hypot(x1 - x0, y1 - y0) / 14), _MOST_STEPS)
             for step in range(steps):
                 self.take(Box.around((x0 + (x1 - x0) * step / steps, y0 + (y1 - y0) * step / steps), 8, 8))
 

@@ -95,7 +95,7 @@ class _Field:
             x, y = grid.pixel(at)
             top = stack[-1]
             if top.name in on_top:
-                grid.shade.append(svg.shape(grid.outline([at]), "#fffbd9d9", INK, 2, ' class="chosen"'))
+                grid.shade.append(svg.shape(grid.outline([at]), "#fffbd9d9", GREY, 1.5, ' class="chosen"'))
             for index, unit in enumerate(stack):
                 below = min(len(stack) - 1 - index, 3)
                 colours = self.colours[self.camps[unit.side]]
@@ -137,7 +137,7 @@ class _Field:
             self.grid.under.append(svg.disc((x, y - 3), 29, WHITE, GREEN, 2.5, f'{dashes} class="placed"'))
             self.grid.key["placed for the seal"] = svg.disc((0, 0), 9, WHITE, GREEN, 2, dashes)
             if placement.was and placement.was.at != placement.at:
-                self._arrow(placement.was.at, placement.at, GREY, 0, 30)
+                self._arrow(placement.was.at, placement.at, GREY, 0, 32)
                 self.grid.key["moves from here"] = _arrow((-12, 0), (13, 0), GREY)
 
     def rulings(self, rulings: Sequence[Ruling]) -> None:
@@ -152,8 +152,8 @@ class _Field:
                     if one.reasons or one.at != ruling.to:
                         self._tag(ruling, bearing, one)
             if ruling.to:
-                grid.shade.append(svg.shape(grid.outline([ruling.to]), "#00785a24", GREEN, 3))
-                self._arrow(ruling.at, ruling.to, GREEN, 38, 18)
+                grid.shade.append(svg.shape(grid.outline([ruling.to]), "none", GREEN, 3))
+                self._arrow(ruling.at, ruling.to, GREEN, 36, 24)
                 grid.key["the retreat"] = _arrow((-12, 0), (13, 0), GREEN)
             else:
                 x, y = grid.pixel(ruling.at)
@@ -167,7 +167,7 @@ class _Field:
             word, meaning = _TAGS[code]
             self.grid.key[meaning] = _pill([word], (0, 0), 0, one.open, 30)
         at = svg.toward(self.grid.pixel(ruling.at), bearing, _HEX / 2)
-        pill = _pill([_TAGS[code][0] for code in codes], at, (bearing + 90) % 180 - 90, one.open, 58)
+        pill = _pill([_TAGS[code][0] for code in codes], at, (bearing + 90) % 180 - 90, one.open, 56)
         self.grid.over.append(
             f'<g class="{"open" if one.open else "closed"}" data-hex="{one.at[0]},{one.at[1]}">{pill}</g>'
         )

@@ -102,8 +102,8 @@ class Colours(NamedTuple):
 
 
 _SIDES = (
-    Colours("#1f4e96", WHITE, "#1f4e96", Paint("zone-1", "#1f4e961c", "#6f8fc0", _RISING)),
-    Colours("#f5b041", INK, "#964b00", Paint("zone-2", "#f5b04138", "#c98a2e", _FALLING)),
+    Colours("#1f4e96", WHITE, "#1f4e96", Paint("zone-1", "#1f4e961c", "#8aa4cc", _RISING)),
+    Colours("#f5b041", INK, "#964b00", Paint("zone-2", "#f5b04130", "#d6a258", _FALLING)),
     Colours(WHITE, INK, "#3d4450", Paint("zone-3", "#3d44501c", "#8b919b", "M0,4h16M0,12h16")),
     Colours("#b8629b", WHITE, "#80306a", Paint("zone-4", "#b8629b26", "#b8629b", "M4,0v16M12,0v16")),
 )

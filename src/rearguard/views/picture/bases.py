@@ -1,0 +1,182 @@
+"""Alpha Strike's bases, home edges and moves, drawn alike on a table and on a hex map."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from itertools import cycle
+from typing import cast
+
+from rearguard.alphastrike.ruling import LegalEnds, Move, Pace, Route, Ruling, Verdict
+from rearguard.alphastrike.scenario import Scenario, Unit
+from rearguard.geometry.hexes import Hex
+from rearguard.views.picture import svg
+from rearguard.views.picture.canvas import SAMPLE, Canvas
+from rearguard.views.picture.hexgrid import HexGrid
+from rearguard.views.picture.labels import Room
+from rearguard.views.picture.paints import LEGAL, PLAIN, Colours, side_colours
+from rearguard.views.picture.svg import GREEN, INK, RED, WHITE, Box, Pixel
+
+_MOST_NAMED = 300
+_LINES: dict[Pace, tuple[str, str]] = {
+    "ground": ("ground move", ""),
+    "sprint": ("sprint", "10 7"),
+    "jump": ("jump", "0.1 7"),
+}
+_ROUTE_COLOURS = ("#1f4e96", "#8b2f7a", "#1d2430", "#0b7285", "#964b00")
+# On a hex map routes often share hexes, so each keeps to a lane of its own.
+_LANES = ((0, 0), (6, -1), (-6, 1), (11, -3), (-11, 3))
+
+
+class Bases:
+    def __init__(self, scenario: Scenario, canvas: Canvas, rulings: Mapping[str, Ruling]) -> None:
+        self.scenario, self.canvas, self.rulings = scenario, canvas, rulings
+        self.colours = side_colours([*scenario.sides, *(unit.side for unit in scenario.units)])
+        self.placed = {
+            unit.name: (unit, unit.at) for unit in scenario.units if unit.at and canvas.shows(unit.at)
+        }
+        self.stops = Room(canvas.box)
+        self.initials = _initials(unit.name for unit in scenario.units if unit.at)
+
+    def homes(self) -> None:
+        sides = defaultdict(list)
+        for name, side in self.scenario.sides.items():
+            for edge in side.home:
+                sides[edge].append(name)
+        for edge, names in sides.items():
+            if self.canvas.reaches(edge):
+                colours = self.colours[names[0]]
+                self.canvas.band(edge, f"Home edge: {', '.join(names)}", colours.fill, colours.ink)
+
+    def units(self, chosen: str | None) -> None:
+        canvas = self.canvas
+        for side in dict.fromkeys(unit.side for unit, _ in self.placed.values()):
+            canvas.key[side or ""] = _base((0, 0), 8, self.colours[side])
+        for name, (unit, place) in self.placed.items():
+            ruling, radius, at = self.rulings.get(name), self._radius(unit), canvas.pixel(place)
+            if (ruling.current if ruling else unit.condition).destroyed:
+                drawing = _wreck(at, radius)
+                canvas.key["destroyed"] = _wreck((0, 0), 8)
+            else:
+                colours = self.colours[unit.side]
+                drawing = _base(at, radius, colours, unit.facing)
+                drawing += _inscribed(self.initials[name], at, radius, colours.ink) * (radius >= 7)
+            if ruling and ruling.crippled_by:
+                drawing = _ring(at, radius + 4) + drawing
+                canvas.key["crippled"] = _ring((0, 0), 9) + _base((0, 0), 5, PLAIN)
+            if name == chosen:
+                canvas.under.append(svg.disc(at, radius + 10, "#ffe14d99", more=' class="chosen"'))
+            canvas.room.take(Box.around(at, 2 * radius + 6, 2 * radius + 6))
+            canvas.units.append(svg.unit_group(name, place, ruling.headline if ruling else name, drawing))
+
+    def names(self, routes: Mapping[str, Route]) -> None:
+        for name in sorted(self.placed, key=lambda name: name not in routes)[:_MOST_NAMED]:
+            unit, place = self.placed[name]
+            status = self.rulings[name].status if name in self.rulings else "fighting"
+            detail = "" if status == "fighting" else status.replace("-", " ")
+            if name in routes and status == "withdrawing":
+                detail = f"leaves on turn {routes[name].turns}"
+            self.canvas.label(self.canvas.pixel(place), self._radius(unit) + 7, name, detail)
+
+    def legal_ends(self, ends: LegalEnds) -> None:
+        canvas = self.canvas
+        if isinstance(canvas, HexGrid):
+            outline = canvas.outline(canvas.window.keep(cast(tuple[Hex, ...], ends.hexes)))
+        else:
+            outline = "".join(svg.trace(map(canvas.pixel, ring)) + "z" for ring in ends.outlines)
+        painted = f'{canvas.paint(LEGAL)} stroke-width="2"'
+        canvas.shade.append(f'<path class="legal-ends" d="{outline}" fill-rule="evenodd" {painted}/>')
+        canvas.key[f"legal ends, {ends.pace} pace"] = f"<rect {SAMPLE} {painted}/>"
+
+    def routes(self, routes: Mapping[str, Route]) -> None:
+        key, shown = self.canvas.key, [name for name in routes if name in self.placed]
+        for name, colour, lane in zip(shown, cycle(_ROUTE_COLOURS), cycle(_LANES)):
+            unit, route = self.placed[name][0], routes[name]
+            hurts = self.rulings[name].status == "cut-off"
+            tag = self.initials[name] if len(shown) > 1 else ""
+            for turn, move in enumerate(route.moves, 1):
+                if len(move.path) > 1:
+                    self._move(unit, move, RED if hurts else colour, f"{tag}{turn}", lane)
+                    meaning, dashes = _LINES[move.mode]
+                    key["last resort" if hurts else meaning] = svg.stroke(
+                        "M-12,0h24", RED if hurts else INK, 3, dashes
+                    )
+            key["end of a turn, and facing"] = _stop((-2, 0), 8, INK, "1", 90)
+
+    def verdict(self, verdict: Verdict) -> None:
+        unit = self.scenario.unit(verdict.unit)
+        judged = ("legal move", GREEN, "✓") if verdict.legal else ("illegal move", RED, "✕")
+        for move, (meaning, colour, mark), lane in (
+            (verdict.move, judged, _LANES[0]),
+            (verdict.nearest, ("nearest legal move", GREEN, "✓"), _LANES[1]),
+        ):
+            if move:
+                self._move(unit, move, colour, mark, lane)
+                self.canvas.key[meaning] = _stop((0, 0), 8, colour, mark, None)
+
+    def _radius(self, unit: Unit) -> float:
+        return 14 if self.scenario.map else max(unit.base / 2 * self.canvas.scale, 5)
+
+    def _move(self, unit: Unit, move: Move, colour: str, mark: str, lane: Pixel) -> None:
+        """Its line, and a disc where it ends."""
+        canvas = self.canvas
+        if not any(map(canvas.shows, move.path)):
+            return
+        east, south = lane if self.scenario.map else (0, 0)
+        points = [(x + east, y + south) for x, y in map(canvas.pixel, move.path)]
+        line = svg.cased(svg.trace(points), colour, 3.2, _LINES[move.mode][1])
+        # The inner frame cuts off a line that leaves the picture.
+        canvas.under.append(
+            f'<svg class="route" {canvas.box.placed} viewBox="{canvas.box.view}">{line}</svg>'
+        )
+        canvas.room.take_line(points)
+        if canvas.box.holds(end := points[-1]):
+            radius = 11 if self.scenario.map else max(self._radius(unit), 9)
+            if not self.stops.claim(Box.around(end, radius * 1.5, radius * 1.5)):
+                # Another move ends here too, so this disc stands beside it, on a leash.
+                beside = self.stops.near(end, radius + 8, 2 * radius, 2 * radius) or end
+                canvas.under.append(svg.cased(svg.trace((end, beside)), colour, 1))
+                end = beside
+            canvas.over.append(_stop(end, radius, colour, mark, move.facing))
+            canvas.room.take(Box.around(end, 2 * radius + 10, 2 * radius + 10))
+
+
+def _initials(names: Iterable[str]) -> dict[str, str]:
+    """A letter or two for each base, which tell it from the others where they can."""
+    initials, used = {}, set[str]()
+    for name in names:
+        first, *rest = [letter for letter in name if letter.isalnum()] or ["?"]
+        choices = (first.upper() + second.lower() for second in ("", *filter(str.isdigit, rest[-1:]), *rest))
+        initials[name] = next((choice for choice in choices if choice not in used), first.upper())
+        used.add(initials[name])
+    return initials
+
+
+def _nose(at: Pixel, radius: float, facing: float | None, colour: str) -> str:
+    if facing is None:
+        return ""
+    spread = math.degrees(min(6 / radius, 0.7))
+    corners = ((-spread, radius), (0, radius + 8), (spread, radius))
+    outline = svg.trace(svg.toward(at, facing + turn, reach) for turn, reach in corners)
+    return svg.shape(outline + "z", colour, WHITE, 2.5, ' paint-order="stroke"')
+
+
+def _inscribed(words: str, at: Pixel, radius: float, colour: str) -> str:
+    size = min(radius * 1.15, 16, radius * 1.6 / svg.text_width(words, 1, bold=True))
+    return svg.text(words, at, size, colour, bold=True)
+
+
+def _base(at: Pixel, radius: float, colours: Colours, facing: float | None = None) -> str:
+    return _nose(at, radius, facing, INK) + svg.disc(at, radius, colours.fill, INK, 1.5)
+
+
+def _wreck(at: Pixel, radius: float) -> str:
+    return _base(at, radius, PLAIN) + svg.cross(at, radius * 0.45, INK, 2)
+
+
+def _ring(at: Pixel, radius: float) -> str:
+    return svg.disc(at, radius, WHITE, RED, 2.5, ' stroke-dasharray="4 3" stroke-linecap="butt"')
+
+
+def _stop(at: Pixel, radius: float, colour: str, mark: str, facing: float | None) -> str:
+    disc = svg.disc(at, radius, WHITE, colour, 2)
+    return _nose(at, radius, facing, colour) + disc + _inscribed(mark, at, radius, colour)
