@@ -58,8 +58,8 @@ def rates(move: str) -> tuple[Rate, ...]:
 def damage_values(damage: str) -> tuple[float, ...]:
     """Short, Medium, Long and perhaps Extreme, from `3/3/0*`."""
     parts = [part.strip() for part in damage.split("/")]
-    if len(parts) not in (3, 4) or not all(re.fullmatch(r"\d{1,3}|0\*|[-–—]", part) for part in parts):
-        dated = re.search(r"\d{4}|[A-Za-z]{3}", damage)
+    if len(parts) not in (3, 4) or not all(re.fullmatch(r"[1-9]\d{0,2}|0\*?|[-–—]", part) for part in parts):
+        dated = re.search(r"\d{4}|[A-Za-z]{3}|\b0\d", damage)
         cure = (
             "If a spreadsheet made it a date, format the column as text and type it again." if dated else ""
         )

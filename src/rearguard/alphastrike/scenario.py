@@ -93,7 +93,10 @@ class Unit(Card):
     heat: Annotated[
         int,
         Field(ge=0, le=SHUTDOWN),
-        BeforeValidator(lambda value: SHUTDOWN if fold(str(value)) in ("s", "shutdown") else value),
+        BeforeValidator(
+            lambda value: SHUTDOWN if fold(str(value)) in ("s", "shutdown") else value,
+            json_schema_input_type=int | Literal["S", "shutdown"],
+        ),
     ] = 0
     stunned: bool | None = Field(
         default=None, description="Unless given: whether its last hit is crew-stunned."
@@ -135,7 +138,10 @@ class Scenario(Position):
     table: Table | None = None
     map: HexMap | None = None
     sides: Annotated[
-        dict[str, Annotated[Side, BeforeValidator(lambda side: side or {})]], keyed_by(read_name)
+        dict[
+            str, Annotated[Side, BeforeValidator(lambda side: side or {}, json_schema_input_type=Side | None)]
+        ],
+        keyed_by(read_name),
     ] = Field(default={})
     units: tuple[Unit, ...] = Field(default=(), max_length=limits.UNITS)
 

@@ -190,7 +190,8 @@ def _as_row(value: object) -> object:
 
 
 Overrides = Annotated[
-    dict[str, Annotated[TerrainRule, BeforeValidator(_as_row)]], keyed_by(lambda kind: fold(str(kind)))
+    dict[str, Annotated[TerrainRule, BeforeValidator(_as_row, json_schema_input_type=TerrainRule | float)]],
+    keyed_by(lambda kind: fold(str(kind))),
 ]
 
 

@@ -1,0 +1,242 @@
+"""The ground that one base can cover on an open table, and the cheapest ways over it."""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+import shapely
+
+from rearguard import limits
+from rearguard.alphastrike.planner import MINIMUM_MOVE, Obstacle
+from rearguard.alphastrike.tableterrain import Barrier, Terrain
+from rearguard.alphastrike.terrain import HAZARD
+from rearguard.errors import InputError
+from rearguard.geometry.mesh import Mesh, Nodes, points_of
+from rearguard.geometry.mesh_arrays import Flags, Floats
+from rearguard.geometry.routes import SPACING, Field, Goal, Stretch
+from rearguard.geometry.shapes import Shape, kept_off, surroundings
+
+Harm = Literal["avoided", "left", "braved"]
+"""Damaging terrain is never entered; or left by the least damaging way; or crossed as a last resort."""
+
+SIDES = ("north", "east", "south", "west")
+CLIFF = Obstacle("a change of level too steep for it")
+# How many inches of safe ground a unit would rather walk than one inch of Move at hazard 1.
+_DREAD = 50
+_RIM = 0.25
+_MOST_CROSSINGS = 12_000
+# The first probe is the point itself, off any edge. The others forgive a position rounded onto a border.
+_PROBES = np.concatenate(
+    [[3e-8 + 1.7e-8j], np.outer([2e-6, 0.008], np.exp(0.25j * np.pi * np.arange(8))).ravel()]
+)
+
+
+class Base(NamedTuple):
+    name: str
+    x: float
+    y: float
+    radius: float
+
+
+class Leg(NamedTuple):
+    """A straight piece of a path at one `rate`. The `climb` is paid as it starts."""
+
+    start: complex
+    end: complex
+    rate: float
+    climb: float = 0
+
+    @property
+    def cost(self) -> float:
+        return self.climb + self.rate * abs(self.end - self.start)
+
+
+class Course:
+    """`terrain` with every barrier grown by the base's `radius`, so that the base can be taken as a point."""
+
+    def __init__(self, terrain: Terrain, radius: float, bases: tuple[Base, ...], harm: Harm) -> None:
+        self.terrain, self.radius, self.harm = terrain, radius, harm
+        table = terrain.layout.table
+        sides = zip(surroundings(table.width, table.depth), SIDES, strict=True)
+        self.barriers = [
+            *(Barrier(shape, Obstacle(f"the table's {side} edge")) for shape, side in sides),
+            *terrain.barriers,
+            *(Barrier(Shape(shapely.Point(x, y), size), Obstacle(name, name)) for name, x, y, size in bases),
+        ]
+        self.cores = np.array([barrier.shape.core for barrier in self.barriers], dtype=object)
+        self.reach = np.array([barrier.shape.radius + radius for barrier in self.barriers])
+        self._tree = shapely.STRtree(self.cores)
+        self._fields: dict[tuple[tuple[Goal, ...], bytes], Field] = {}
+
+    def overlaps(self, shape: Any) -> dict[int, float]:
+        """By how many inches a base with its centre on `shape` reaches into each barrier that it touches."""
+        near = np.sort(self._tree.query(shape, predicate="dwithin", distance=self.reach.max()))
+        depths = self.reach[near] - shapely.distance(self.cores[near], shape)
+        return {
+            index: depth for index, depth in zip(near.tolist(), depths.tolist(), strict=True) if depth >= 0
+        }
+
+    @cached_property
+    def grown(self) -> Any:
+        return kept_off([barrier.shape for barrier in self.barriers], self.radius)
+
+    @cached_property
+    def _closed(self) -> Flags:
+        lethal = {"avoided": 0, "left": math.inf, "braved": HAZARD["drowning"]}[self.harm]
+        return np.array([not 0 < barrier.hazard < lethal for barrier in self.barriers])
+
+    @cached_property
+    def room(self) -> Any:
+        """Where its centre can be."""
+        room = self.terrain.layout.top.difference(shapely.union_all(self.grown[self._closed]))
+        shapely.prepare(room)
+        return room
+
+    @cached_property
+    def mesh(self) -> Mesh:
+        layout, spots = self.terrain.layout.mesh, self.terrain.spots
+        shut = np.array([bool(spot.prohibited or (spot.hazard and self.harm == "avoided")) for spot in spots])
+        values = np.array([(spot.rate, spot.level, spot.wet, spot.hazard) for spot in spots])
+        face, beyond = layout.face, layout.beyond
+        border = (beyond > face) & ~shut[face] & ~shut[beyond] & (values[face] != values[beyond]).any(axis=1)
+        ends = np.column_stack([layout.tail[border], layout.head[border]]).view(np.float64).reshape(-1, 2, 2)
+        borders = shapely.line_merge(shapely.multilinestrings(ends)) if len(ends) else None
+        rims = shapely.boundary(self.grown[~self._closed])
+        return Mesh([self.room.boundary, borders, *rims], layout.width, layout.depth)
+
+    @cached_property
+    def faces(self) -> "Faces":
+        inner = self.mesh.inner_points
+        spots = [self.terrain.spots[face] for face in self.terrain.layout.mesh.locate(inner)]
+        rims = shapely.union_all(self.grown[~self._closed])
+        hazard = np.maximum(
+            [spot.hazard for spot in spots], _RIM * shapely.contains_xy(rims, inner.real, inner.imag)
+        )
+        rate = np.where(
+            shapely.contains_xy(self.room, inner.real, inner.imag), [spot.rate for spot in spots], np.inf
+        )
+        # One more face, at index -1, stands for all that is outside the mesh.
+        return Faces(
+            np.append(rate, np.inf),
+            np.array([*(spot.level for spot in spots), 0]),
+            np.array([*(spot.wet for spot in spots), False]),
+            np.append(hazard, 0),
+        )
+
+    @cached_property
+    def climbs(self) -> Floats:
+        """The cost of crossing each edge out of its face; infinite where that is not allowed."""
+        faces, here, there = self.faces, self.mesh.face, self.mesh.beyond
+        steps = np.abs(faces.level[here] - faces.level[there])
+        allowed = np.isfinite(faces.rate[here] + faces.rate[there]) & (steps <= self.terrain.climb_limit)
+        if self.harm == "left":
+            allowed &= faces.hazard[there] <= faces.hazard[here]
+        return np.where(allowed, steps * self.terrain.climb_cost, np.inf)
+
+    @cached_property
+    def nodes(self) -> Nodes:
+        mesh = self.mesh
+        if len(mesh.face) > limits.TABLE_EDGES:
+            raise InputError(
+                f"The terrain and bases on this table make more than the limit of {limits.TABLE_EDGES:,} edges "
+                "to plan around. Use fewer or simpler shapes."
+            )
+        crossable = (mesh.twin >= 0) & np.isfinite(np.minimum(self.climbs, self.climbs[mesh.twin]))
+        spacing = max(SPACING, mesh.length[crossable].sum() / _MOST_CROSSINGS)
+        return Nodes.spaced(mesh, np.isfinite(self.faces.rate), crossable, spacing)
+
+    def weights(self, allowance: float) -> tuple[Floats, Floats]:
+        """What an inch of each face, and each edge, counts for in choosing a route.
+
+        The minimum move carries a slow unit through, so no 2 inches count for more than a whole turn.
+        """
+
+        def capped(costs: Floats, most: float) -> Floats:
+            return np.minimum(costs, most) + 1e-4 * np.maximum(costs - most, 0)
+
+        most = min(max(allowance, MINIMUM_MOVE), 1e6)
+        weights = capped(self.faces.rate, most / MINIMUM_MOVE) * (1 + _DREAD * self.faces.hazard)
+        return weights, capped(self.climbs, most - MINIMUM_MOVE)
+
+    def field(self, goals: tuple[Goal, ...], allowance: float) -> Field:
+        weights, tolls = self.weights(allowance)
+        key = goals, weights.tobytes() + tolls[np.isfinite(tolls)].max(initial=0).tobytes()
+        if key not in self._fields:
+            self._fields[key] = Field(self.nodes, weights, tolls, goals)
+        return self._fields[key]
+
+    def footholds(self, at: complex) -> list[tuple[complex, int]]:
+        """Where a base at `at` stands in the mesh: in several faces on a border, in none if it overlaps."""
+        found: dict[int, complex] = {}
+        for probe, face in zip((at + _PROBES).tolist(), self.mesh.locate(at + _PROBES).tolist(), strict=True):
+            if self.faces.rate[face] < math.inf:
+                found.setdefault(face, probe)
+        return [(probe, face) for face, probe in found.items()]
+
+    def clear_of(self, at: complex) -> Iterator[complex]:
+        """For a base that overlaps something, the nearest clear places that it need not cross a barrier for."""
+        here = shapely.Point(at.real, at.imag)
+        lines = shapely.shortest_line(here, self.mesh.faces[np.isfinite(self.faces.rate[:-1])])
+        inside = self.overlaps(here)
+        for line in lines[np.argsort(shapely.length(lines), kind="stable")][:8]:
+            overlaps = self.overlaps(line).items()
+            if all(
+                depth <= inside.get(index, 0) + 0.05 or not self._closed[index] for index, depth in overlaps
+            ):
+                yield complex(points_of(line)[1])
+
+    def legs(self, stretches: Sequence[Stretch]) -> list[Leg]:
+        levels = self.faces.level[[stretch.face for stretch in stretches]]
+        climbs = np.abs(np.diff(levels, prepend=levels[0])) * self.terrain.climb_cost
+        return [
+            Leg(start, end, float(self.faces.rate[face]), climb)
+            for (start, end, face), climb in zip(stretches, climbs.tolist(), strict=True)
+        ]
+
+    def fence(self, at: complex, goals: Sequence[Goal]) -> list[Obstacle]:
+        """What stands between all the ground that a base at `at` can reach and the goals."""
+        mesh, here = self.mesh, shapely.Point(at.real, at.imag)
+        starts = (
+            self.footholds(at) or [hold for clear in self.clear_of(at) for hold in self.footholds(clear)][:1]
+        )
+        reached = np.zeros(len(self.faces.rate), dtype=bool)
+        reached[[face for _, face in starts]] = True
+        while (more := np.isfinite(self.climbs) & reached[mesh.face] & ~reached[mesh.beyond]).any():
+            reached[mesh.beyond[more]] = True
+        if not reached.any():
+            return [self.barriers[index].obstacle for index in self.overlaps(here) if index >= len(SIDES)]
+        ground = shapely.union_all(mesh.faces[reached[:-1]])
+        # Barriers that the unit can walk all around, or that lie behind it, keep it from nothing.
+        inset = max(self.radius, 0.001) + 0.001
+        beyond = shapely.get_parts(self.terrain.layout.top.buffer(-inset).difference(ground))
+        lines = [
+            shapely.LineString(
+                [
+                    (0 if x is None else x, 0 if y is None else y),
+                    (mesh.width if x is None else x, mesh.depth if y is None else y),
+                ]
+            )
+            for x, y in goals
+        ]
+        outside = shapely.union_all(beyond[shapely.dwithin(beyond, shapely.union_all(lines), 0.01)])
+        rim = shapely.intersection(ground.boundary, outside.buffer(1e-4))
+        touching = np.flatnonzero(shapely.dwithin(self.grown, rim, 1e-5))
+        found = [self.barriers[index].obstacle for index in touching if index >= len(SIDES)]
+        steep = reached[mesh.face] & ~reached[mesh.beyond] & np.isfinite(self.faces.rate[mesh.beyond])
+        middles = ((mesh.tail + mesh.head) / 2)[steep]
+        return found + [CLIFF] * bool(
+            shapely.dwithin(shapely.points(middles.real, middles.imag), rim, 1e-5).any()
+        )
+
+
+class Faces(NamedTuple):
+    rate: Floats
+    """Infinite where the base cannot be."""
+    level: Floats
+    wet: Flags
+    hazard: Floats
+
+
+course_of = lru_cache(maxsize=48)(Course)

@@ -1,0 +1,118 @@
+"""Where on an open table a unit may end its move, as outlines to shade."""
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+import shapely
+
+from rearguard.alphastrike.planner import MINIMUM_MOVE, Speed
+from rearguard.alphastrike.ruling import Move
+from rearguard.alphastrike.scenario import Place
+from rearguard.alphastrike.tablecourse import Course
+from rearguard.geometry.mesh import KERNELS
+from rearguard.geometry.mesh_arrays import Flags, Points
+from rearguard.geometry.routes import Field, Goal, gap
+
+if TYPE_CHECKING:
+    from rearguard.alphastrike.tableplanner import TablePlanner
+
+# Less than the referee allows, so that all that is shaded is legal although it is drawn from a grid.
+_SLACK = 0.17
+_FINEST = 0.06
+
+
+def outlines(planner: "TablePlanner", start: Place, speed: Speed) -> tuple[tuple[Place, ...], ...]:
+    here, first = complex(*start), speed.first
+    if not any(first):
+        return ()
+    bound = planner.ground.scenario.must_withdraw(planner.unit, planner.now)
+    plan = planner.route(start, speed) if bound else None
+    reach = max(*first, MINIMUM_MOVE) + _SLACK
+    step = max(reach / (130 if plan else 60), _FINEST)
+    across = np.arange(-math.ceil(reach / step), math.ceil(reach / step) + 1) * step
+    # Lines of the grid run through the planned end, which is always legal.
+    offset = complex(*plan[0].end) - here if plan else 0j
+    grid = (
+        here + complex(offset.real % step, offset.imag % step) + across + 1j * across[:, None] + 3e-8 + 2e-8j
+    )
+    maybe = np.abs(grid - here) <= reach
+    if plan:
+        maybe &= gap(grid, planner.home) <= _cost(plan[1:]) + _SLACK
+    course, points = planner.course, grid[maybe]
+    legal = np.isfinite(course.faces.rate[course.mesh.locate(points)]) & planner.crowd.clear(points)
+    if plan:
+        legal[legal] = _keeps_pace(planner, points[legal], speed, plan[1:])
+    ends = points[legal]
+    legal[legal] = _walks(planner, here, ends, first.ground) | _jumps(
+        course, np.array([here]), ends, first.jump
+    )
+    maybe[maybe] = legal
+    return _traced(grid, maybe, step)
+
+
+def _cost(moves: Sequence[Move]) -> float:
+    return sum(move.cost for move in moves)
+
+
+def _walks(planner: "TablePlanner", start: complex, ends: Points, allowance: float) -> Flags:
+    course = planner.course_from((start.real, start.imag))
+    holds, lead = planner.get_clear(course, start)
+    if not (allowance and holds):
+        return np.zeros(len(ends), dtype=bool)
+    most = allowance + _SLACK - sum(leg.cost for leg in lead)
+    mesh, nodes = course.mesh, course.nodes
+    bound = np.where(np.abs(nodes.points - start) < most, most, -np.inf)
+    field = Field(nodes, course.faces.rate, course.climbs[mesh.twin], [Goal.at(holds[0][0])], bound)
+    walks = field.cost_from(ends, mesh.locate(ends), most)[0] < most
+    near = np.flatnonzero(~walks & (np.abs(ends - start) <= MINIMUM_MOVE + _SLACK))
+    walks[near] = mesh.in_sight(np.full(len(near), holds[0][0]), ends[near])
+    return walks
+
+
+def _jumps(course: Course, starts: Points, ends: Points, jump: float) -> Flags:
+    """Whether a jump clears from each start to each end; one of the two may be a single point."""
+    starts, ends = (np.array(points) for points in np.broadcast_arrays(starts, ends))
+    clears = np.abs(ends - starts) <= jump + _SLACK * bool(jump) - 1e-9
+    terrain, tried = course.terrain, np.flatnonzero(clears)
+    kernels = KERNELS.expecting(len(tried) * (1 + len(terrain.ridges)))
+    for index, face in zip(tried.tolist(), terrain.layout.mesh.locate(starts[tried]).tolist(), strict=True):
+        spot, a, b = terrain.spots[face], starts[index], ends[index]
+        ceiling = float(spot.level + jump // 2)
+        high = len(terrain.ridges) and terrain.ridges[0, 4] > ceiling
+        clears[index] = not spot.wet and not (
+            high and kernels.ridge_between(terrain.ridges, ceiling, a.real, a.imag, b.real, b.imag) >= 0
+        )
+    return clears
+
+
+def _keeps_pace(planner: "TablePlanner", points: Points, speed: Speed, rest: Sequence[Move]) -> Flags:
+    """Whether a route from each point is known that takes no more turns than `rest`, and costs no more."""
+    course, keeps = planner.course, np.zeros(len(points), dtype=bool)
+    if not rest:
+        return ~keeps
+    if all(move.mode != "jump" for move in rest):
+        field = course.field(planner.home, speed.later.ground)
+        holds = course.footholds(complex(*rest[0].path[0])) or [(0j, -1)]
+        due = field.cost_from(*map(np.array, zip(*holds, strict=True)))[0].min()
+        most = float(due) + _SLACK if due < math.inf else 0
+        return np.less(field.cost_from(points, course.mesh.locate(points), most)[0], most)
+    joins = np.array([complex(*rest[0].end)])
+    near = np.abs(points - joins) <= min(rest[0].cost + _SLACK, speed.later.jump)
+    keeps[near] = _jumps(course, points[near], joins, speed.later.jump)
+    return keeps
+
+
+def _traced(grid: Points, legal: Flags, step: float) -> tuple[tuple[Place, ...], ...]:
+    changes = np.diff(legal, axis=1, prepend=False, append=False)
+    rows, columns = np.nonzero(changes)
+    west, east = grid[rows[::2], columns[::2]], grid[rows[1::2], columns[1::2] - 1]
+    half = step / 2
+    runs = shapely.box(west.real - half, west.imag - half * 1.01, east.real + half, east.imag + half * 1.01)
+    # Shrinking and growing again rounds off the grid's steps.
+    shape = (
+        shapely.union_all(runs).buffer(step, quad_segs=2).buffer(-1.3 * step, quad_segs=2).simplify(step / 2)
+    )
+    rings = shapely.get_rings(shapely.get_parts(shape))
+    return tuple(tuple(map(tuple, shapely.get_coordinates(ring).round(3).tolist())) for ring in rings)

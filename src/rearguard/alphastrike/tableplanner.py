@@ -1,0 +1,296 @@
+"""Withdrawal over an open table."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+import shapely
+
+from rearguard.alphastrike import tableprice
+from rearguard.alphastrike.hits import Condition
+from rearguard.alphastrike.planner import MINIMUM_MOVE, Obstacle, Priced, Speed
+from rearguard.alphastrike.ruling import LegalEnds, Move, Pace
+from rearguard.alphastrike.scenario import TOUCHING, Place, Scenario, Unit
+from rearguard.alphastrike.tablecourse import SIDES, Base, Course, Harm, Leg, course_of
+from rearguard.alphastrike.tableterrain import Terrain
+from rearguard.alphastrike.tableturns import Crowd, as_path, into_turns
+from rearguard.alphastrike.terrain import Mover
+from rearguard.geometry.layout import layout_of
+from rearguard.geometry.routes import Field, Goal
+from rearguard.geometry.shapes import SEAM
+
+_EXACT = 1e-6
+_MOST_FRIENDS_AVOIDED = 30
+
+
+class TableGround:
+    """A table with its units on it."""
+
+    def __init__(self, scenario: Scenario, standing: Sequence[Unit]) -> None:
+        assert scenario.table is not None
+        self.scenario, self.table = scenario, scenario.table
+        self._placed = [(unit.side, Base(unit.name, *unit.at, unit.base / 2)) for unit in standing if unit.at]
+        self._bases = [base for _, base in self._placed]
+        self._index = {base.name: index for index, base in enumerate(self._bases)}
+        self._places = np.array([complex(base.x, base.y) for base in self._bases], dtype=np.complex128)
+        self._radii = np.array([base.radius for base in self._bases])
+        self._courses: dict[tuple[object, ...], Course] = {}
+
+    def planner(self, unit: Unit, now: Condition) -> "TablePlanner":
+        return TablePlanner(self, unit, now, frozenset())
+
+    def course(
+        self, unit: Unit, mover: Mover, opened: frozenset[str], harm: Harm, friends: tuple[Base, ...] = ()
+    ) -> Course:
+        key = unit.side, unit.base, mover, opened, harm, friends
+        if key not in self._courses:
+            terrain = Terrain.of(layout_of(self.table), mover, self.scenario.terrain_rules, opened)
+            enemies = [] if mover.flies else [base for side, base in self._placed if side != unit.side]
+            self._courses[key] = course_of(terrain, unit.base / 2, (*enemies, *friends), harm)
+        return self._courses[key]
+
+    def crowd(self, unit: Unit) -> Crowd:
+        reach = self._radii + unit.base / 2
+        if unit.name in self._index:
+            reach[self._index[unit.name]] = 0
+        return Crowd(self._bases, self._places, reach)
+
+
+class TablePlanner:
+    """A `Planner` for one unit."""
+
+    slack = tableprice.SLACK
+
+    def __init__(self, ground: TableGround, unit: Unit, now: Condition, opened: frozenset[str]) -> None:
+        self.ground, self.unit, self.now, self.opened = ground, unit, now, opened
+        self.mover = Mover.of(unit, now)
+        self.course = ground.course(unit, self.mover, opened, "avoided")
+        self.terrain = self.course.terrain
+        self._straights: dict[Place, tuple[list[Leg], list[Obstacle], bool]] = {}
+        self._legs: dict[tuple[Place, Field], list[Leg] | None] = {}
+
+    @cached_property
+    def home(self) -> tuple[Goal, ...]:
+        """The lines on which its centre lies when its base touches a home edge."""
+        inset, table = max(self.unit.base / 2, 2 * SEAM), self.ground.table
+        lines = (
+            Goal(None, table.depth - inset),
+            Goal(table.width - inset, None),
+            Goal(None, inset),
+            Goal(inset, None),
+        )
+        edges = self.ground.scenario.home(self.unit)
+        return tuple(line for line, side in zip(lines, SIDES, strict=True) if side in edges)
+
+    @cached_property
+    def crowd(self) -> Crowd:
+        return self.ground.crowd(self.unit)
+
+    def opening(self, kinds: frozenset[str]) -> "TablePlanner":
+        return TablePlanner(self.ground, self.unit, self.now, self.opened | kinds)
+
+    def starts_in_harm(self, start: Place) -> bool:
+        if not any(spot.hazard for spot in self.terrain.spots):
+            return False
+        return any(barrier.hazard for barrier in tableprice.struck(self.course, [complex(*start)], TOUCHING))
+
+    def route(self, start: Place, speed: Speed) -> tuple[Move, ...] | None:
+        if self.ground.scenario.at_home(self.unit, start):
+            return ()
+        walk = self._walk(start, speed, self._harm(start))
+        if not speed.later.jump:
+            return walk
+        from rearguard.alphastrike.tablejumps import with_jumps
+
+        return with_jumps(self, start, speed, walk)
+
+    def last_resort(self, start: Place, speed: Speed) -> tuple[Move, ...] | None:
+        return self._walk(start, speed, "braved") if any(spot.hazard for spot in self.terrain.spots) else None
+
+    def _walk(self, start: Place, speed: Speed, harm: Harm) -> tuple[Move, ...] | None:
+        return self._around_friends(start, speed, harm)[0] if speed.later.ground and self.home else None
+
+    def _around_friends(
+        self, start: Place, speed: Speed, harm: Harm
+    ) -> tuple[tuple[Move, ...] | None, tuple[Base, ...]]:
+        """A friend that it is too slow to pass over in one turn has to be walked around."""
+        friends: tuple[Base, ...] = ()
+        while legs := self._cheapest(start, speed.later.ground, harm, friends):
+            moves = into_turns(legs, speed, self.crowd)
+            if not isinstance(moves, Base):
+                return moves, friends
+            if moves in friends or len(friends) > _MOST_FRIENDS_AVOIDED:
+                break
+            friends += (moves,)
+        return None, friends
+
+    def _cheapest(
+        self, start: Place, allowance: float, harm: Harm, friends: tuple[Base, ...]
+    ) -> list[Leg] | None:
+        straight, _, clear = self._straight_home(start)
+        clear = clear and not friends
+        if clear and all(leg.rate == 1 and not leg.climb for leg in straight):
+            return straight
+        course = self.ground.course(self.unit, self.mover, self.opened, harm, friends)
+        field = course.field(self.home, allowance)
+        if (start, field) not in self._legs:
+            legs = self._follow(course, field, complex(*start))
+            # The search only comes near a straight line, and a hair's breadth can cost a turn.
+            if legs and clear and abs(_cost(straight) - _cost(legs)) < 0.002:
+                legs = straight
+            self._legs[start, field] = legs
+        return self._legs[start, field]
+
+    def course_from(self, start: Place) -> Course:
+        return self.ground.course(self.unit, self.mover, self.opened, self._harm(start))
+
+    def _harm(self, start: Place) -> Harm:
+        return "left" if self.starts_in_harm(start) else "avoided"
+
+    def get_clear(self, course: Course, start: complex) -> tuple[list[tuple[complex, int]], list[Leg]]:
+        """Its footholds, and the legs that a base which overlaps something first takes to get to them."""
+        if holds := course.footholds(start):
+            return holds, []
+        for clear in course.clear_of(start):
+            measured = tableprice.measure(self.terrain, [start, clear])
+            if not any(tableprice.cliffs(self.terrain, measured)) and (holds := course.footholds(clear)):
+                return holds, [leg for leg, _ in measured]
+        return [], []
+
+    def _follow(self, course: Course, field: Field, start: complex) -> list[Leg] | None:
+        holds, lead = self.get_clear(course, start)
+        if len(holds) > 1:
+            points, faces = map(np.array, zip(*holds, strict=True))
+            holds = [holds[(field.cost_from(points, faces)[0] + 0.05 * (np.arange(len(holds)) > 0)).argmin()]]
+        if not holds or not (stretches := field.route(*holds[0])):
+            return None
+        legs = course.legs(stretches)
+        return [*lead, Leg(lead[-1].end if lead else start, legs[0].start, legs[0].rate), *legs]
+
+    def _straight_home(self, start: Place) -> tuple[list[Leg], list[Obstacle], bool]:
+        """The straight way to the nearest home edge, what lies on it, and whether it can be walked."""
+        if start not in self._straights:
+            here = complex(*start)
+            feet = [complex(goal.nearest(np.array([here]))[0]) for goal in self.home]
+            path = [here, min(feet, key=lambda foot: abs(foot - here))]
+            measured = tableprice.measure(self.terrain, path)
+            near = self.course.overlaps(shapely.LineString([(at.real, at.imag) for at in path]))
+            least = _EXACT if self.unit.base else -1
+            struck = [self.course.barriers[index] for index, depth in near.items() if depth > least]
+            obstacles = [barrier.obstacle for barrier in struck if barrier.kind or barrier.obstacle.unit]
+            obstacles += tableprice.cliffs(self.terrain, measured)
+            self._straights[start] = [leg for leg, _ in measured], obstacles, not (struck or obstacles)
+        return self._straights[start]
+
+    def blockers(self, start: Place) -> Sequence[Obstacle]:
+        friends = self._around_friends(start, Speed.of(self.unit, self.now, "ground"), self._harm(start))[1]
+        course = self.ground.course(self.unit, self.mover, self.opened, "avoided", friends)
+        return course.fence(complex(*start), self.home)
+
+    def detour(self, start: Place, speed: Speed) -> tuple[Sequence[Obstacle], tuple[Move, ...]]:
+        straight, obstacles, _ = self._straight_home(start)
+        if not straight:
+            return (), ()
+        path = [straight[0].start, straight[-1].end]
+        if not obstacles and any(leg.rate > 1 or leg.climb for leg in straight):
+            obstacles = self._slow_ground(tableprice.measure(self.terrain, path))
+        fastest = speed._replace(
+            first=speed.first._replace(ground=max(speed.first)),
+            later=speed.later._replace(ground=max(speed.later)),
+        )
+        moves = into_turns([Leg(path[0], path[1], 1)], fastest, None) if obstacles else ()
+        return obstacles, () if isinstance(moves, Base) else moves
+
+    def _slow_ground(self, measured: Sequence[tuple[Leg, int]]) -> list[Obstacle]:
+        covers = self.terrain.layout.covers
+        slow = [
+            self.terrain.name(face, area.kind)
+            for leg, face in measured
+            for area in covers[face]
+            if leg.rate > 1 and area.kind != "clear"
+        ]
+        return [
+            Obstacle(what) for what in slow + ["a change of level"] * any(leg.climb for leg, _ in measured)
+        ]
+
+    def straight(self, path: Sequence[Place]) -> tuple[Place, ...]:
+        """A withdrawing unit is removed as it touches its edge, so a path drawn past that ends there."""
+        scenario = self.ground.scenario
+        if scenario.must_withdraw(self.unit, self.now) and not scenario.at_home(self.unit, path[0]):
+            for index, (a, b) in enumerate(pairwise(path), 1):
+                before, after = scenario.home_gaps(self.unit, a), scenario.home_gaps(self.unit, b)
+                shares = [
+                    before[edge] / (before[edge] - gap)
+                    for edge, gap in after.items()
+                    if gap < 0 <= before[edge]
+                ]
+                if shares:
+                    end = complex(*a) + (complex(*b) - complex(*a)) * min(shares)
+                    return (*path[:index], *as_path([end]))
+        return tuple(path)
+
+    def way_to(self, start: Place, end: Place, mode: Pace) -> tuple[Place, ...] | None:
+        end = self.straight((start, end))[-1]
+        if mode == "jump":
+            return start, end
+        here, there = complex(*start), complex(*end)
+        measured = tableprice.measure(self.terrain, [here, there])
+        open_ground = all(leg.rate == 1 and not leg.climb for leg, _ in measured)
+        if open_ground and not tableprice.struck(self.course, [here, there], _EXACT):
+            return start, end
+        course = self.course_from(start)
+        holds = course.footholds(there)
+        if not holds:
+            near = (clear for clear in course.clear_of(there) if abs(clear - there) <= self.slack)
+            holds = [hold for clear in near for hold in course.footholds(clear)][:1]
+        weights, tolls = course.weights(math.inf)
+        ways = []
+        for goal, _ in holds:
+            # Nearly every move is short, so search close by first.
+            for most in (2 * abs(there - here) + 10, math.inf):
+                bound = most - np.abs(course.nodes.points - here)
+                legs = self._follow(course, Field(course.nodes, weights, tolls, [Goal.at(goal)], bound), here)
+                if legs and (course.harm == "avoided" or most == math.inf) and _cost(legs) <= most:
+                    ways.append(legs)
+                    break
+        if not ways:
+            return None
+        return (start, *as_path([here, *(leg.end for leg in min(ways, key=_cost)), there])[1:-1], end)
+
+    def price(self, path: Sequence[Place], mode: Pace, jump: float = 0) -> Priced:
+        points = [complex(*place) for place in path]
+        length = sum(abs(b - a) for a, b in pairwise(points))
+        if len(points) == 1:
+            return Priced(0, True, (), {})
+        if mode == "jump":
+            measured, cost = [], length
+            obstacles = [*tableprice.too_high(self.terrain, points[0], points[-1], jump)]
+        else:
+            measured = tableprice.measure(self.terrain, points)
+            cost, obstacles = (
+                _cost([leg for leg, _ in measured]),
+                [*tableprice.cliffs(self.terrain, measured)],
+            )
+        exposure = tableprice.exposure(self.terrain, measured)
+        for barrier in tableprice.struck(self.course, points[-1:] if mode == "jump" else points, self.slack):
+            if barrier.hazard and barrier.kind:
+                exposure.setdefault(barrier.kind, 0)
+            else:
+                obstacles.append(barrier.obstacle)
+        scenario = self.ground.scenario
+        if not (scenario.at_home(self.unit, path[-1]) and scenario.must_withdraw(self.unit, self.now)):
+            names = (self.crowd.bases[index].name for index in self.crowd.under(points[-1], self.slack))
+            obstacles += [Obstacle(name, name) for name in names]
+        minimum = length <= MINIMUM_MOVE + self.slack
+        return Priced(round(cost, 5), minimum, tuple(dict.fromkeys(obstacles)), dict(exposure))
+
+    def legal_ends(self, start: Place, speed: Speed, legal: Callable[[Place], bool]) -> LegalEnds:
+        from rearguard.alphastrike.tableends import outlines
+
+        return LegalEnds(self.unit.name, speed.pace, outlines=outlines(self, start, speed))
+
+
+def _cost(legs: Sequence[Leg]) -> float:
+    return sum(leg.cost for leg in legs)

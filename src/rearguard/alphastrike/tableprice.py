@@ -1,0 +1,112 @@
+"""The referee's tape: what a given path over an open table costs, and what it runs into."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+import shapely
+
+from rearguard.alphastrike.planner import Obstacle
+from rearguard.alphastrike.scenario import TOUCHING
+from rearguard.alphastrike.tablecourse import CLIFF, Course, Leg
+from rearguard.alphastrike.tableterrain import Barrier, Terrain
+from rearguard.geometry.mesh import KERNELS
+
+SLACK = 0.25
+"""Inches of measuring error that each comparison allows."""
+
+_ALONG = np.array([0.03, 0.5, 0.97])
+_ASIDE = np.array([0, TOUCHING, -TOUCHING]) * 1j
+
+
+def measure(terrain: Terrain, path: Sequence[complex]) -> list[tuple[Leg, int]]:
+    """The path cut at every border, with the face under each leg. Along a border it takes the cheaper side."""
+    mesh, spots = terrain.layout.mesh, terrain.spots
+    pieces = [
+        (a + (b - a) * begin, a + (b - a) * end)
+        for a, b in pairwise(path)
+        if a != b
+        for begin, end in pairwise([0.0, *mesh.crossings(a, b).tolist(), 1.0])
+        if (end - begin) * abs(b - a) > 1e-5
+    ]
+    if not pieces:
+        return []
+    start, end = np.array(pieces).T[:, :, None, None]
+    probes = start + (end - start) * (_ALONG + _ASIDE[:, None] / np.abs(end - start))
+    inside = probes.real.clip(1e-6, mesh.width - 1e-6) + 1j * probes.imag.clip(1e-6, mesh.depth - 1e-6)
+    # The cheapest reading so far that ends on each face, as a cost and a chain of legs.
+    readings: dict[int, tuple[float, tuple[object, ...]]] = {}
+    for (a, b), rows in zip(pieces, mesh.locate(inside.ravel()).reshape(-1, 3, 3).tolist(), strict=True):
+        faces = dict.fromkeys([rows[0][1], *(row[0] for row in rows if row[0] == row[1] == row[2])])
+        before, readings = readings, {}
+        for face in faces:
+            spot = spots[face]
+            for last, (cost, chain) in (before or {face: (0.0, ())}).items():
+                step = abs(spot.level - spots[last].level)
+                leg = Leg(a, b, spot.rate, step * terrain.climb_cost)
+                cost += (
+                    leg.cost + 1e6 * (step > terrain.climb_limit) + 1e3 * bool(spot.prohibited or spot.hazard)
+                )
+                if cost < readings.get(face, (math.inf,))[0] - 1e-9:
+                    readings[face] = cost, (chain, leg, face)
+    legs, chain = [], min(readings.values(), key=lambda reading: reading[0])[1]
+    while chain:
+        chain, *leg_and_face = chain  # type: ignore[assignment]
+        legs.append(tuple(leg_and_face))
+    return legs[::-1]  # type: ignore[return-value]
+
+
+def cliffs(terrain: Terrain, legs: Sequence[tuple[Leg, int]]) -> Iterator[Obstacle]:
+    if any(leg.climb > terrain.climb_cost * terrain.climb_limit for leg, _ in legs):
+        yield CLIFF
+
+
+def exposure(terrain: Terrain, legs: Sequence[tuple[Leg, int]]) -> dict[str, float]:
+    """Inches of Move that its centre spends in each kind of damaging terrain."""
+    spent: dict[str, float] = defaultdict(float)
+    for leg, face in legs:
+        if kind := terrain.spots[face].damaging:
+            spent[kind] += leg.cost - leg.climb
+    return spent
+
+
+def struck(course: Course, path: Sequence[complex], slack: float) -> list[Barrier]:
+    """The barriers that a base reaches into by more than `slack` along `path`.
+
+    One that prohibits does not count while the base only gets clear of it.
+    """
+    points = [(at.real, at.imag) for at in path]
+    line = shapely.LineString(points) if len(points) > 1 else shapely.Point(points[0])
+    overlaps = course.overlaps(line)
+    deep = {index for index, depth in overlaps.items() if depth > slack}
+    if touched := [index for index in overlaps if index not in deep and course.reach[index] <= slack]:
+        # Too small a base to overlap by that much still cannot pass through, or between, such areas.
+        solid = shapely.union_all(course.cores[touched]).buffer(1e-4).buffer(-TOUCHING)
+        deep.update(touched if solid.intersects(line) else ())
+    if deep and len(points) > 1:
+        before, after = (course.overlaps(shapely.Point(points[end])) for end in (0, -1))
+        deep = {
+            index
+            for index in deep
+            if course.barriers[index].hazard
+            or index not in before
+            or overlaps[index] > before[index] + 0.05
+            or after.get(index, 0) > max(slack, before[index] - TOUCHING)
+            or (course.reach[index] <= slack and not shapely.contains_xy(course.cores[index], *points[0]))
+        }
+    return [course.barriers[index] for index in sorted(deep)]
+
+
+def too_high(terrain: Terrain, start: complex, end: complex, jump: float) -> Iterator[Obstacle]:
+    """What forbids a jump between these two points, apart from its landing place."""
+    spot = terrain.spots[terrain.layout.mesh.locate(np.array([start]))[0]]
+    if spot.wet:
+        yield Obstacle("the water that it stands in, from which it cannot jump")
+    ceiling, ridges = float(spot.level + jump // 2), terrain.ridges
+    ridge = KERNELS.expecting(len(ridges)).ridge_between(
+        ridges, ceiling, start.real, start.imag, end.real, end.imag
+    )
+    if ridge >= 0:
+        yield Obstacle(f"a height of level {ridges[ridge, 4]:g}, where its jump clears level {ceiling:g}")
