@@ -14,8 +14,7 @@ def test_each_unit_is_ruled_and_sealed_as_if_it_alone_lost():
         assert sorted(danger.unit.name for danger in dangers) == sorted(unit.name for unit in scenario.units)
         for danger in dangers:
             assert (danger.ruling,) == rule(scenario, [danger.unit.name])
-            if danger.seal:
-                assert danger.seal.placements == seal(scenario, danger.unit.name).placements
+            assert danger.seal.placements == seal(scenario, danger.unit.name).placements
 
 
 def test_a_saving_facing_is_given_exactly_when_one_exists():
@@ -44,9 +43,20 @@ def test_the_most_endangered_come_first():
     dangers = [
         d for d in scan(position(far, near, *trap, loser(), weak_zoc=True)) if d.unit.side == "Austria"
     ]
-    assert [(d.unit.name, d.ruling.status, d.nearest_enemy, d.seal and d.seal.needed) for d in dangers] == [
+    assert [(d.unit.name, d.ruling.status, d.nearest_enemy, d.seal.needed) for d in dangers] == [
         ("IR 3", "eliminated", 1, 0),
         ("Picket", "retreats", 3, 2),
-        ("Reserve", "retreats", None, None),
+        ("Reserve", "retreats", 6, 2),
     ]
     assert dangers[0].saving_facing == "SE"
+
+
+def test_the_nearest_enemy_is_found_up_to_twelve_hexes_away():
+    for row, expected in ((17, 12), (18, None)):
+        scenario = Scenario(map={"columns": 9, "rows": 20}, units=[loser(), enemy((5, row))])
+        assert [danger.nearest_enemy for danger in scan(scenario)] == [expected] * 2
+
+
+def test_a_side_is_scanned_with_its_allies():
+    scenario = position(loser(), friend(SW, side="Russia"), enemy(NE), allies=["Austria", "Russia"])
+    assert {danger.unit.name for danger in scan(scenario, "russia")} == {"IR 3", "IR 7"}

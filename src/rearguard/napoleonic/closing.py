@@ -19,8 +19,8 @@ def judge(found: Prospect, kind: Kind, arc: Arc, options: Options) -> tuple[bool
         return False, (_OFF_MAP,)
     closing, exceptions = [], []
     if found.barriers:
-        text = f"It is closed to {kind}{'s' * (kind[-1] != 'y')} by {listed(found.barriers)}."
-        closing.append(Reason("terrain", text, PETERS))
+        who = f"{kind}s" if kind in ("skirmisher", "leader", "wagon") else kind
+        closing.append(Reason("terrain", f"It is closed to {who} by {listed(found.barriers)}.", PETERS))
     if found.enemies:
         closing.append(_caused("enemy-unit", "It is held by {}.", PETERS, found.enemies))
     if found.excess and kind != "leader":

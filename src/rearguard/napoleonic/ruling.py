@@ -74,7 +74,7 @@ class Placement:
     """As it stands now; None for a further unit."""
     closes: tuple[Hex, ...]
     attacks: bool
-    """Whether the seal relies on it, or on another like it, to make the melee."""
+    """Whether it can make the melee, where no unit that is already there can."""
 
     @property
     def at(self) -> Hex:
@@ -110,8 +110,11 @@ class Seal:
     @property
     def headline(self) -> str:
         setting = f"With Weak ZOC {'on' if self.weak_zoc else 'off'}"
-        if not self.needed:
-            return f"{setting}, {self.unit} {'is already' if self.needed == 0 else 'cannot be'} sealed."
+        if self.needed is None:
+            named = " by the units named" if self.reasons[0].code in ("out-of-reach", "too-few") else ""
+            return f"{setting}, {self.unit} cannot be sealed{named}."
+        if self.needed == 0:
+            return f"{setting}, {self.unit} is already sealed."
         if self.placements[0].was:
             return f"{setting}, {counted(self.needed, 'unit')} must move or turn to seal {self.unit}."
         return f"{setting}, it takes {counted(self.needed, 'more unit')} to seal {self.unit}."

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from rearguard.errors import InputError, quoted, suggestion
 from rearguard.napoleonic.board import Board
 from rearguard.napoleonic.posts import offsets
 from rearguard.napoleonic.retreat import decide, explained, other_setting
@@ -12,8 +13,10 @@ from rearguard.napoleonic.seal import Trap
 from rearguard.napoleonic.series import Facing
 from rearguard.napoleonic.unit import Unit
 
-NEAR = 3
+NEAR = 12
 """Hexes within which a unit is near the enemy."""
+
+_IN_CONTACT = 3  # Within this many hexes, what a seal takes says more than the distance does.
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,23 +27,30 @@ class Danger:
     ruling: Ruling
     nearest_enemy: int | None
     """In hexes; None if no enemy is near."""
-    seal: Seal | None
-    """What more the enemy needs; None if no enemy is near."""
+    seal: Seal
+    """What more the enemy needs."""
     saving_facing: Facing | None
     """For a unit that would be eliminated: the least turn with which it would retreat."""
 
 
-def scan(scenario: Scenario) -> tuple[Danger, ...]:
-    """The most endangered first: the eliminated, then by how few more enemy units would seal them."""
+def scan(scenario: Scenario, side: str | None = None) -> tuple[Danger, ...]:
+    """The most endangered first: the eliminated, then those closest to the enemy and easiest to seal.
+
+    With `side`, only the units of that side and its allies.
+    """
     board, other = Board(scenario), other_setting(scenario.options)
-    return tuple(sorted((_danger(board, unit, other) for unit in scenario.units), key=_safety))
+    camps = {name.casefold(): camp for name, camp in board.camps.items()}
+    if side is not None and side.casefold() not in camps:
+        raise InputError(f"{quoted(side)} is not one of the sides.{suggestion(side, board.camps)}")
+    units = (unit for unit in scenario.units if not side or board.camps[unit.side] == camps[side.casefold()])
+    return tuple(sorted((_danger(board, unit, other) for unit in units), key=_safety))
 
 
 def _danger(board: Board, unit: Unit, other: Options) -> Danger:
     ruling = explained(board, unit, decide(board, unit, board.options), decide(board, unit, other).to)
-    nearest = _nearest_enemy(board, unit)
-    seal = Trap(board, unit, board.options).with_new_units() if nearest else None
-    return Danger(unit, ruling, nearest, seal, None if ruling.to else _saving_facing(board, unit))
+    seal = Trap(board, unit, board.options).with_new_units()
+    saving_facing = None if ruling.to else _saving_facing(board, unit)
+    return Danger(unit, ruling, _nearest_enemy(board, unit), seal, saving_facing)
 
 
 def _nearest_enemy(board: Board, unit: Unit) -> int | None:
@@ -62,11 +72,11 @@ def _saving_facing(board: Board, unit: Unit) -> Facing | None:
 
 
 def _safety(danger: Danger) -> tuple[float, ...]:
-    needed = danger.seal.needed if danger.seal else None
+    distance, needed = danger.nearest_enemy or math.inf, danger.seal.needed
     return (
         danger.ruling.to is not None,
-        danger.seal is None,
+        max(distance, _IN_CONTACT),
         math.inf if needed is None else needed,
         len(danger.ruling.open),
-        danger.nearest_enemy or 0,
+        distance,
     )

@@ -40,7 +40,7 @@ def _read_alliances(value: object) -> object:
 class Options(Model):
     weak_zoc: bool = Field(default=False, description="An enemy ZOC does not close a rear hex.")
     weak_zoc_arcs: Annotated[tuple[Annotated[WeakArc, keyword("an arc", WeakArc)], ...], ONE_OR_MANY] = Field(
-        default=("rear",), description="The arcs that Weak ZOC opens."
+        default=("rear",), max_length=3, description="The arcs that Weak ZOC opens."
     )
     square_zoc: Annotated[SquareZoc, keyword("a square's ZOC", SquareZoc)] = "front"
     friends_shelter_skirmishers: bool = False
@@ -77,7 +77,7 @@ class Scenario(Position):
 
     def named(self, names: Iterable[str]) -> tuple[Unit, ...]:
         """The units called `names`, in that order and each once."""
-        known = self._by_name()
+        known, names = self._by_name(), [names] if isinstance(names, str) else names
         units = (known.get(name) or known.get(name.casefold()) or self.unit(name) for name in names)
         return tuple({unit.name: unit for unit in units}.values())
 
@@ -89,7 +89,9 @@ class Scenario(Position):
     @property
     def camps(self) -> dict[str, str]:
         """The camp that each side fights for. Units are friends if they have the same camp."""
-        allied = {side.casefold(): sides[0] for sides in self.options.allies for side in sides}
+        allied: dict[str, str] = {}
+        for sides in self.options.allies:
+            allied |= dict.fromkeys(map(str.casefold, sides), "/".join(sides))
         camps: dict[str, str] = {}
         for side in dict.fromkeys(unit.side for unit in self.units):
             camps[side] = allied.setdefault(side.casefold(), side)
@@ -117,8 +119,8 @@ class Scenario(Position):
             yield from self._retreat_faults({name.casefold() for name in unread})
 
     def _map_faults(self) -> Iterator[Problem]:
-        hexsides = [*HEXSIDES, *self.hexsides]
-        yield from self.map.misfits([*TERRAIN, *self.terrain], hexsides)
+        hexsides = {**HEXSIDES, **self.hexsides}
+        yield from self.map.misfits({**TERRAIN, **self.terrain}, hexsides)
         for kind, rule in self.hexsides.items():
             for crossing in rule.unless:
                 if crossing not in hexsides:

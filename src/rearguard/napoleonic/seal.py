@@ -99,24 +99,23 @@ class Trap:
         beyond = self._beyond(post for choices in posts for post in choices)
         if beyond_anyone := beyond & self._beyond(self._new_posts(self._recruit())):
             return self._seal(None, self._obstacles(beyond_anyone))
-        within = f"within {counted(reach, 'hex', 'hexes')}" if reach else "by turning on the spot"
+        within = f"with a reach of {counted(reach, 'hex', 'hexes')}" if reach else "turning on the spot"
         if beyond:
-            code, text = "out-of-reach", f"None of the units named can {self._to_do(beyond, 'or')} {within}."
+            code, text = "out-of-reach", f"None of them, {within}, can {self._to_do(beyond, 'or')}."
         else:
             code = "too-few"
-            text = (
-                f"The units named are too few {within}: at best, none is left to {self._to_do(left, 'or')}."
-            )
+            text = f"They are too few, {within}: at best, none is left to {self._to_do(left, 'or')}."
         return self._seal(None, [Reason(code, text, ASSUMED, tuple(unit.name for unit in attackers))])
 
     def _new_posts(self, recruit: Unit) -> Iterator[Post]:
+        ways_out = self._hexes_of(self.work)
         for at, by_facing in effects(recruit, self.defender.at, self.board.series, self.options).items():
             stack = self.board.stack(at)
             defended = stack and not self.board.are_enemies(self.defender, stack[0])
             if defended or not self._admits(recruit, at):
                 continue
-            # Among equally few, prefer an empty hex, beside the defender and facing it.
-            cost = ONE_UNIT + 4 * bool(stack) + (at not in self.hexes)
+            # Among equally few, prefer an empty hex, beside the defender, in its way and facing it.
+            cost = ONE_UNIT + 4 * bool(stack) + (at not in self.hexes) + (at not in ways_out)
             for facing, does in by_facing.items():
                 if work := self._work(does):
                     yield Post(cost + (not does.holds & MELEE), at, facing, work)

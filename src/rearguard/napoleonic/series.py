@@ -28,12 +28,14 @@ class TerrainRule(Model):
         tuple[WrittenKind, ...],
         ONE_OR_MANY,
         BeforeValidator(_read_kinds, json_schema_input_type=list[Kind] | Kind | Literal["all", "none"]),
-    ] = Field(description="Kinds of unit, or all, or none.")
+    ] = Field(max_length=len(KINDS), description="Kinds of unit, or all, or none.")
 
 
 class HexsideRule(TerrainRule):
     unless: Annotated[tuple[Annotated[str, AfterValidator(fold)], ...], ONE_OR_MANY] = Field(
-        default=("path", "road", "pike", "gate"), description="What opens it by crossing the same hexside."
+        default=("path", "road", "pike", "gate"),
+        max_length=20,
+        description="What opens it by crossing the same hexside.",
     )
 
 

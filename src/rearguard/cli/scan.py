@@ -1,0 +1,39 @@
+"""`rearguard scan`."""
+
+from typing import Annotated
+
+import typer
+
+from rearguard import api
+from rearguard.cli.arguments import AsJson, File, Settings, SvgPath, of_game, read
+from rearguard.cli.output import save_svg, show, show_json, working
+from rearguard.napoleonic import Scenario
+from rearguard.napoleonic.scan import NEAR, scan
+from rearguard.views.scan import BADGES, badges, scan_json, scan_lines, summary
+
+
+def command(
+    file: File,
+    side: Annotated[
+        str | None, typer.Option("--side", metavar="SIDE", help="Only this side and its allies.")
+    ] = None,
+    near: Annotated[
+        bool, typer.Option("--near", help=f"Only units within {NEAR} hexes of the enemy.")
+    ] = False,
+    top: Annotated[int | None, typer.Option(min=1, metavar="N", help="Only the N most endangered.")] = None,
+    settings: Settings = None,
+    as_json: AsJson = False,
+    svg: SvgPath = None,
+) -> None:
+    """Every unit, as if it alone lost a melee now; the most endangered first."""
+    scenario = of_game(read(file, settings), Scenario, "scan")
+    with working("Scanning"):
+        dangers = [danger for danger in scan(scenario, side) if danger.nearest_enemy or not near]
+    if svg:
+        words = f"{summary(scenario, dangers)} {BADGES}"
+        title = scenario.title or "Who is in danger"
+        save_svg(svg, api.draw(scenario, badges=badges(dangers[:top]), title=title, subtitle=words).svg())
+    if as_json:
+        show_json(scan_json(scenario, dangers[:top]))
+    else:
+        show(scan_lines(scenario, dangers, top))

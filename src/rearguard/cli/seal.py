@@ -1,0 +1,65 @@
+"""`rearguard seal`."""
+
+from typing import Annotated
+
+import typer
+
+from rearguard import api
+from rearguard.cli.arguments import AsJson, File, Settings, SvgPath, UnitName, of_game, read
+from rearguard.cli.output import save_svg, show, show_json
+from rearguard.errors import InputError, quoted
+from rearguard.napoleonic import Scenario, Seal
+from rearguard.napoleonic.retreat import rule
+from rearguard.napoleonic.seal import REACH, seal, sealed
+from rearguard.views.seal import seal_json, seal_lines
+
+
+def command(
+    file: File,
+    unit: UnitName,
+    # An option takes one value, so the names after the first of `--using A B C` arrive here.
+    more: Annotated[list[str] | None, typer.Argument(metavar="NAME", hidden=True)] = None,
+    using: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME...", help="Use only these real units, in place of further ones."),
+    ] = None,
+    reach: Annotated[
+        int | None,
+        typer.Option(
+            "--reach",
+            "--within",
+            metavar="HEXES",
+            help=f"With --using: how far each may move; {REACH} unless given. At 0 they only turn.",
+        ),
+    ] = None,
+    settings: Settings = None,
+    as_json: AsJson = False,
+    svg: SvgPath = None,
+) -> None:
+    """The fewest units that cut off UNIT's retreat and make the melee, with Weak ZOC off and on."""
+    if more and not using:
+        raise InputError(f"{quoted(more[0])} is one word too many. Put quotes around a name with spaces.")
+    if reach is not None and not using:
+        raise InputError("--reach is for real units. Name them with --using.")
+    scenario = of_game(read(file, settings), Scenario, "seal")
+    found = seal(scenario, unit, using and [*using, *(more or ())], REACH if reach is None else reach)
+    if svg:
+        save_svg(svg, _picture(scenario, found))
+    if as_json:
+        show_json(seal_json(found))
+    else:
+        show(seal_lines(scenario, found))
+
+
+def _picture(scenario: Scenario, found: Seal) -> str:
+    """The seal in place, with the ruling that proves it; or the ruling that shows the way out."""
+    placed = sealed(scenario, found)
+    words = [
+        found.headline,
+        *(reason.text for reason in found.reasons),
+        found.other.headline if found.other else "",
+    ]
+    title = f"Sealing {found.unit}"
+    return api.draw(
+        placed, rule(placed), placements=found.placements, title=title, subtitle=" ".join(words)
+    ).svg()
