@@ -164,7 +164,8 @@ def test_new_units_take_no_name_that_is_in_use():
         (["IR 3"], 1, "IR 3 is not an enemy"),
         (["Ligne 54", "Swede"], 1, "Use the units of one side"),
         (["Ligne 45"], 1, "Did you mean 'Ligne 54'"),
-        (["Ligne 54"], -1, "0 or more"),
+        (["Ligne 54"], -1, "from 0 to 2,000"),
+        (["Ligne 54"], 10**30, "from 0 to 2,000"),
     ],
 )
 def test_units_that_cannot_be_used(using, reach, problem):

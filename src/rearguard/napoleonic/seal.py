@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 
+from rearguard import limits
 from rearguard.errors import InputError, Problem
 from rearguard.geometry.hexes import Hex, distance, label, neighbours
 from rearguard.napoleonic.board import Board
@@ -47,8 +48,8 @@ def sealed(scenario: Scenario, found: Seal) -> Scenario:
 
 
 def _unfit(board: Board, defender: Unit, attackers: Sequence[Unit], reach: int) -> Iterator[Problem]:
-    if reach < 0:
-        yield Problem(f"The reach is a number of hexes, 0 or more, not {reach}.")
+    if not 0 <= reach <= limits.MAP_SIDE:
+        yield Problem(f"The reach is a number of hexes from 0 to {limits.MAP_SIDE:,}, not {reach}.")
     enemies = [unit for unit in attackers if board.are_enemies(defender, unit)]
     for unit in attackers:
         if not board.are_enemies(defender, unit):
