@@ -9,7 +9,7 @@ from rearguard.alphastrike.fire import Moved
 from rearguard.alphastrike.fire_aim import HEX_INCHES, on_foot, woods_of
 from rearguard.alphastrike.hits import Condition
 from rearguard.alphastrike.planner import Planner, Speed
-from rearguard.alphastrike.ruling import Pace
+from rearguard.alphastrike.ruling import Move, Pace
 from rearguard.alphastrike.scenario import Place, Scenario, Unit
 from rearguard.alphastrike.tape import length
 from rearguard.alphastrike.terrain import Mover
@@ -34,7 +34,7 @@ NextStep = Callable[[Place], Step | None]
 
 
 class Routes:
-    """Plans once for each place, kind of movement and speed."""
+    """Plans at most once for each place, kind of movement and speed."""
 
     def __init__(self, scenario: Scenario, unit: Unit) -> None:
         self._scenario, self._unit = scenario, unit
@@ -42,28 +42,36 @@ class Routes:
         self._in_woods = woods_of(scenario)
         self._at_heat = cache(lambda heat: unit.model_copy(update={"heat": heat}))
         self._known: dict[tuple[Mover, Speed], NextStep] = {}
+        self._ahead: dict[tuple[Mover, Speed, Place], tuple[Move, ...]] = {}
         self._places: dict[Place, Place] = {}
         self._planned = 0
 
     def next_step(self, now: Condition, heat: int, pace: Pace) -> NextStep:
-        speed = Speed.of(self._at_heat(heat), now, pace)
-        if (key := (Mover.of(self._unit, now), speed)) not in self._known:
-            self._known[key] = cache(partial(self._step, self._battlefield.planner(self._unit, now), speed))
+        key = Mover.of(self._unit, now), Speed.of(self._at_heat(heat), now, pace)
+        if key not in self._known:
+            self._known[key] = cache(partial(self._step, self._battlefield.planner(self._unit, now), *key))
         return self._known[key]
 
-    def _step(self, planner: Planner, speed: Speed, at: Place) -> Step | None:
-        self._planned += 1
-        if self._planned > MOST_ROUTES:
-            raise InputError(
-                f"{self._unit.name} has more ways home than the limit of {MOST_ROUTES:,} routes."
-            )
-        if not (moves := planner.route(at, speed)):
+    def _step(self, planner: Planner, mover: Mover, speed: Speed, at: Place) -> Step | None:
+        if not (moves := self._ahead.get((mover, speed, at)) or self._plan(planner, at, speed)):
             return None
         mode, path = moves[0].mode, moves[0].path
         inches = HEX_INCHES * (len(path) - 1) if self._scenario.map else length(path)
         # One spot reached by different turns differs in its last digits, and must still merge.
         end = self._places.setdefault((round(path[-1][0], 3), round(path[-1][1], 3)), path[-1])
+        if not speed.later.jump:
+            # The rest of a route on the ground is what planning again would give.
+            self._ahead[mover, speed.next_turn, end] = moves[1:]
         moved = "jump" if mode == "jump" and inches else on_foot(inches)
         exposed = moved != "jump" and planner.starts_in_harm(at)
         exposure = planner.price(path, mode).exposure if exposed else {}
-        return Step(end, moved, len(moves) == 1, self._in_woods(end), exposure)
+        leaves = len(moves) == 1 or self._scenario.at_home(self._unit, end)
+        return Step(end, moved, leaves, self._in_woods(end), exposure)
+
+    def _plan(self, planner: Planner, at: Place, speed: Speed) -> tuple[Move, ...] | None:
+        self._planned += 1
+        if self._planned > MOST_ROUTES:
+            raise InputError(
+                f"{self._unit.name} has more ways home than the limit of {MOST_ROUTES:,} routes."
+            )
+        return planner.route(at, speed)
