@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, repeat
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -58,8 +58,7 @@ class HexGround:
         self._known: dict[Hashable, Any] = {}
 
     def planner(self, unit: Unit, now: Condition) -> Planner:
-        mover = Mover.of(unit, now)
-        return HexPlanner(self, unit, now, mover)
+        return HexPlanner(self, unit, now, Mover.of(unit, now))
 
     def shared(self, key: Hashable, make: Callable[[], T]) -> T:
         """What `make` gave for `key`, unless so much has been asked for since that it was let go."""
@@ -96,19 +95,18 @@ class HexPlanner:
 
     def blockers(self, start: Place) -> Sequence[Obstacle]:
         grid, home, course = self.ground.grid, self._home, self._course()
-        near_first = np.array(within(grid, course, self._cell(start)))
-        if len(exits := near_first[(home & course.stops)[near_first]]):
+        ranks = self._pocket(self._cell(start))
+        pocket = np.flatnonzero(ranks)
+        if len(exits := pocket[(home & course.stops)[pocket]]):
             # It has a way home, but nowhere to stop on it.
-            way = way_between(grid, course, self._cell(start), int(exits[0]))
+            way = way_between(grid, course, self._cell(start), int(exits[ranks[exits].argmin()]))
             return [other for cell in way[1:-1] for other in self._others(cell)]
-        pocket = np.zeros(grid.size, bool)
-        pocket[near_first] = True
         # Only what has home on its far side closes the unit in: not a pond that it can walk around.
-        beyond = joined(grid, self.ground.relief.on_map & ~pocket, np.flatnonzero(home))
-        around = grid.around(near_first)
+        beyond = joined(grid, self.ground.relief.on_map & (ranks == 0), np.flatnonzero(home))
+        around = grid.around(pocket)
         index, side = np.nonzero(beyond[around])
-        found = Counter(self._hindrances(near_first[index], around[index, side], damage=True))
-        found.update(other for cell in np.flatnonzero(pocket & home).tolist() for other in self._others(cell))
+        found = Counter(self._hindrances(pocket[index], around[index, side], damage=True))
+        found.update(other for cell in pocket[home[pocket]].tolist() for other in self._others(cell))
         return [obstacle for obstacle, _ in found.most_common()]
 
     def detour(self, start: Place, speed: Speed) -> tuple[Sequence[Obstacle], tuple[Move, ...]]:
@@ -130,11 +128,13 @@ class HexPlanner:
             return start, end
         if not self.ground.map.holds(_hex(end)):
             return None
-        ends = self.ground.grid, self._course(), self._cell(start), self._cell(end)
+        grid, course, here, there = self.ground.grid, self._course(), self._cell(start), self._cell(end)
         # A way that this turn can pay for comes first: the minimum move may not be the cheapest way.
         allowance = _stride(Speed.of(self.unit, self.now, mode).first).allowance
-        cells = way_between(*ends, allowance) or way_between(*ends)
-        return tuple(map(self.ground.grid.hex, cells)) or None
+        cells = way_between(grid, course, here, there, allowance)
+        if not cells and self._pocket(here)[there]:
+            cells = way_between(grid, course, here, there)
+        return tuple(map(grid.hex, cells)) or None
 
     def price(self, path: Sequence[Place], mode: Pace, jump: float = 0) -> Priced:
         if mode == "jump":
@@ -162,8 +162,9 @@ class HexPlanner:
     def legal_ends(self, start: Place, speed: Speed, legal: Callable[[Place], bool]) -> LegalEnds:
         grid, stride = self.ground.grid, _stride(speed.first)
         anywhere = replace(self, opened=frozenset(self.ground.relief.table))._course()
-        ends = set(map(grid.hex, within(grid, anywhere, self._cell(start), stride.allowance)))
-        ends.update(map(grid.hex, in_range(grid, self._cell(start), stride.hexes)))
+        cells = within(grid, anywhere, self._cell(start), stride.allowance)
+        cells[in_range(grid, self._cell(start), stride.hexes)] = 1
+        ends = map(grid.hex, np.flatnonzero(cells).tolist())
         return LegalEnds(self.unit.name, speed.pace, hexes=tuple(filter(legal, sorted(ends))))
 
     def _cell(self, at: Place) -> int:
@@ -192,6 +193,11 @@ class HexPlanner:
             return course._replace(stops=stops)
 
         return self.ground.shared((self.mover, self.unit.side, self.opened, desperate, vacated), among_units)
+
+    def _pocket(self, start: int) -> Array:
+        """Where the unit can get to from `start` in any number of turns, as `within` gives it."""
+        key = self.mover, self.unit.side, self.opened, start
+        return self.ground.shared(key, lambda: within(self.ground.grid, self._course(), start))
 
     def _route(self, start: Place, speed: Speed, desperate: bool) -> tuple[Move, ...] | None:
         grid, cell, stride = self.ground.grid, self._cell(start), _stride(speed.later)
@@ -250,20 +256,23 @@ class HexPlanner:
     def _beeline(self, start: Hex) -> tuple[Hex, ...]:
         """Along its own column or row to the nearest home edge."""
         board, (column, row) = self.ground.map, start
-        ends = {
-            "north": (column, board.first),
-            "south": (column, board.first + board.rows - 1),
-            "west": (board.first, row),
-            "east": (board.first + board.columns - 1, row),
+        south, east = board.first + board.rows, board.first + board.columns
+        lines = {
+            "north": zip(repeat(column), range(row, board.first - 1, -1)),
+            "south": zip(repeat(column), range(row, south)),
+            "west": zip(range(column, board.first - 1, -1), repeat(row)),
+            "east": zip(range(column, east), repeat(row)),
         }
-        homes = (ends[edge] for edge in self.ground.scenario.home(self.unit))
-        end = min(homes, key=lambda at: distance(start, at), default=start)
-        return cast(tuple[Hex, ...], self.straight((start, end)))
+        return min(
+            (tuple(lines[edge]) for edge in dict.fromkeys(self.ground.scenario.home(self.unit))),
+            key=len,
+            default=(start,),
+        )
 
-    def _trouble(self, line: list[Hex]) -> tuple[int, float, float]:
-        priced = self.price(line, "ground") if all(map(self.ground.map.holds, line)) else None
-        if priced is None:
-            return len(line), math.inf, math.inf
+    def _trouble(self, line: list[Hex]) -> tuple[float, float, float]:
+        if not all(map(self.ground.map.holds, line)):
+            return math.inf, math.inf, math.inf
+        priced = self.price(line, "ground")
         return len(priced.obstacles), sum(priced.exposure.values()), priced.cost
 
     def _price_jump(self, start: Hex, end: Hex, jump: float) -> Priced:

@@ -288,6 +288,19 @@ def traced(ways: list[tuple[int, int, int, int]], index: int) -> list[int]:
     return cells[::-1]
 
 
+def way(start: int, end: int, allowance: int, width: int, course: Course, left: Cells) -> list[int]:
+    """The cells of the best way to `end` that one turn can pay for; none if there is none."""
+    ways = reach(start, end, allowance, width, course, left, NEVER, left)
+    return traced(ways, len(ways) - 1 if ways[-1][2] == end else -1)
+
+
+def flood(start: int, allowance: int, width: int, course: Course, left: Cells) -> None:
+    """Leaves a rank in `left` for each cell that one turn can reach: 1 for `start`, and more further on."""
+    ways = reach(start, -1, allowance, width, course, left, NEVER, left)
+    for index in range(len(ways) - 1, -1, -1):
+        left[ways[index][2]] = index + 1
+
+
 def best_turn(
     start: int, gait: Gait, width: int, course: Course, keys: Cells, bound: int, left: Cells
 ) -> tuple[int, bool, list[int]]:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rearguard.geometry import hexfield_kernels
+from rearguard.geometry.hexes import distance
 from rearguard.geometry.hexfield import KERNELS, Array, Grid, readable
 from rearguard.geometry.hexfield_kernels import NEVER, TURN, UNLIMITED, UNSEEN, Course, Gait, Turns
 
@@ -75,12 +75,17 @@ class TurnField:
         return keys
 
 
-def within(grid: Grid, course: Course, start: int, allowance: int = UNLIMITED) -> list[int]:
-    """The cells that steps from `start` can reach."""
-    return list(dict.fromkeys(way[2] for way in _reach(grid, course, start, -1, allowance)))
+def within(grid: Grid, course: Course, start: int, allowance: int = UNLIMITED) -> Array:
+    """For each cell, 0 if steps from `start` cannot reach it, and otherwise its rank: the nearest is 1."""
+    kernels, ranks = (
+        KERNELS.expecting(_STEPS_A_CELL * min(grid.size, allowance**2)),
+        np.zeros(grid.size, np.int64),
+    )
+    kernels.flood(start, allowance, grid.width, _readable(kernels, course), readable(kernels, ranks))
+    return ranks
 
 
-def in_range(grid: Grid, start: int, hexes: int) -> list[int]:
+def in_range(grid: Grid, start: int, hexes: int) -> Array:
     """The other cells of the map that are at most so many hexes from `start`."""
     hops = _hops(grid, hexes, 0).reshape(-1, 4)
     cells = start + hops[:, start & 1]
@@ -88,27 +93,20 @@ def in_range(grid: Grid, start: int, hexes: int) -> list[int]:
     on_map = (
         (column >= 0) & (column < grid.columns) & (cells >= grid.width) & (cells < grid.size - grid.width)
     )
-    return list(cells[on_map].tolist())
+    return np.asarray(cells[on_map])
 
 
 def way_between(grid: Grid, course: Course, start: int, end: int, allowance: int = UNLIMITED) -> list[int]:
     """The cells of the least harmful, then cheapest, way; none if there is none."""
-    ways = _reach(grid, course, start, end, allowance)
-    return hexfield_kernels.traced(ways, len(ways) - 1) if ways[-1][2] == end else []
-
-
-def _reach(
-    grid: Grid, course: Course, start: int, end: int, allowance: int
-) -> list[tuple[int, int, int, int]]:
-    kernels = KERNELS.expecting(_STEPS_A_CELL * min(grid.size, allowance**2))
-    no_keys, left = readable(kernels, np.zeros(0, np.int64)), _unvisited(kernels, grid)
+    span = min(allowance, 4 * distance(grid.hex(start), grid.hex(end)))
+    kernels = KERNELS.expecting(_STEPS_A_CELL * min(grid.size, span**2))
     return list(
-        kernels.reach(start, end, allowance, grid.width, _readable(kernels, course), no_keys, NEVER, left)
+        kernels.way(start, end, allowance, grid.width, _readable(kernels, course), _unvisited(kernels, grid))
     )
 
 
 def _unvisited(kernels: Any, grid: Grid) -> Any:
-    return readable(kernels, np.zeros(grid.size, np.int32))
+    return readable(kernels, np.zeros(grid.size, np.int64))
 
 
 def _readable(kernels: Any, course: Course) -> Course:

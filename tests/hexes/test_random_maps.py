@@ -1,0 +1,125 @@
+"""The planner against the oracle, and the referee against the planner, on seeded random maps."""
+
+import random
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from hexes.oracle import Oracle, overflown, random_position
+
+from rearguard.alphastrike.battlefield import Battlefield
+from rearguard.alphastrike.check import check, legal_ends
+from rearguard.alphastrike.planner import Speed
+from rearguard.alphastrike.ruling import PACES
+from rearguard.alphastrike.withdrawal import rule
+from rearguard.geometry.hexes import distance, neighbours
+from rearguard.geometry.hexfield import Grid
+from rearguard.geometry.hexfield_kernels import too_high
+from rearguard.geometry.hexfield_lines import hex_lines
+
+
+@pytest.mark.parametrize("batch", range(4))
+def test_routes_are_the_best_that_there_are(either_way, batch):
+    first = 20 * batch + (100 if either_way == "compiled" else 0)
+    for seed in range(first, first + 20):
+        scenario = random_position(seed)
+        field = Battlefield(scenario)
+        for unit in scenario.units[:3]:
+            planner, desperate = field.planner(unit, unit.condition), seed % 3 == 0
+            oracle = Oracle(scenario, unit, desperate)
+            elsewhere = random.Random(seed).choice(list(filter(oracle.can_stop, oracle.hexes)))
+            for speed in (Speed.of(unit, unit.condition, pace) for pace in PACES):
+                for start in (unit.at, elsewhere):
+                    moves = (planner.last_resort if desperate else planner.route)(start, speed)
+                    found = None if moves is None else oracle.measure(start, speed, moves)
+                    assert found == oracle.best(start, speed), (seed, unit.name, speed, start)
+
+
+def follow(scenario, name, route):
+    """Plays `route` out, planning again after each move."""
+    promised = route.turns, route.cost
+    played = []
+    while route:
+        move, unit = route.moves[0], scenario.unit(name)
+        assert check(scenario, name, move.end, pace=route.pace).legal
+        if move.mode != "jump":
+            verdict = check(scenario, name, move.end, move.path[1:-1], route.pace)
+            assert verdict.legal
+            assert len(move.path) < 3 or (verdict.move.path, verdict.move.cost) == (move.path, move.cost)
+        played.append(move)
+        moved = unit.changed(at=move.end, heat=0, stunned=False)
+        scenario = scenario.changed(units=[moved if other is unit else other for other in scenario.units])
+        (ruling,) = rule(scenario, [name])
+        route = ruling.routes and ruling.routes[route.pace]
+    assert ruling.status == "withdrawn"
+    assert (len(played), sum(move.cost for move in played)) == promised
+
+
+@pytest.mark.parametrize("batch", range(4))
+def test_planned_moves_are_legal_and_arrive_as_promised(batch):
+    for seed in range(200 + 15 * batch, 215 + 15 * batch):
+        scenario = random_position(seed)
+        for ruling in rule(scenario)[:2]:
+            for route in filter(None, (ruling.routes or {}).values()):
+                follow(scenario, ruling.unit, route)
+
+
+def test_legal_ends_are_all_that_check_allows():
+    for seed in range(300, 320):
+        scenario = random_position(seed)
+        unit, pace = scenario.units[0], PACES[seed % 3]
+        if unit.condition.destroyed:
+            continue
+        allowed = [
+            at for at in Oracle(scenario, unit).hexes if check(scenario, unit.name, at, pace=pace).legal
+        ]
+        assert list(legal_ends(scenario, unit.name, pace).hexes) == allowed, seed
+
+
+def test_any_path_is_priced_as_the_oracle_prices_it():
+    for seed in range(400, 460):
+        scenario, rng = random_position(seed), random.Random(seed)
+        unit = scenario.units[0]
+        planner, oracle = Battlefield(scenario).planner(unit, unit.condition), Oracle(scenario, unit, True)
+        for end in oracle.hexes:
+            priced = planner.price((unit.at, end), "jump", 7)
+            if end != unit.at and distance(unit.at, end) <= 3 and "deep-water" not in priced.exposure:
+                assert bool(priced.obstacles) != (oracle.can_jump(unit.at, end, 7) and oracle.can_stop(end))
+        for _ in range(10):
+            path = [unit.at]
+            for _ in range(rng.randint(1, 4)):
+                path.append(rng.choice(neighbours(path[-1])))
+            priced = planner.price(path, "ground")
+            if not all(map(scenario.map.holds, path)):
+                assert [obstacle.what for obstacle in priced.obstacles] == ["the edge of the map"]
+            elif "deep-water" not in priced.exposure:
+                steps = [oracle.step(*step) for step in pairwise(path)]
+                assert bool(priced.obstacles) != (
+                    all(steps) and (oracle.can_stop(path[-1]) or path[-1] == unit.at)
+                )
+                assert not all(steps) or priced.cost == sum(cost for _, cost in steps)
+
+
+@pytest.mark.parametrize("start", [(8, 8), (9, 8)])
+def test_a_jump_is_stopped_by_exactly_the_hexes_under_it(start):
+    grid = Grid(17, 16)
+    hexes = [(column, row) for column in range(1, 18) for row in range(1, 17)]
+    for end in (at for at in hexes if 0 < distance(start, at) <= 7):
+        under = overflown(start, end)
+        tops = np.ones(grid.size, int)
+        tops[grid.cells([sides[hash(end) % len(sides)] for sides in under])] = 0
+        line = grid.cell(start), grid.cell(end), 0, grid.width
+        assert too_high(*line, tops) == -1
+        for sides in under:
+            raised = tops.copy()
+            raised[grid.cells(sides)] = 1
+            assert grid.hex(too_high(*line, raised)) in sides
+
+
+def test_a_straight_walk_is_a_shortest_one_and_keeps_to_the_line():
+    for start in [(8, 8), (9, 8)]:
+        for end in [(column, row) for column in range(3, 15) for row in range(3, 14)]:
+            under = {at for sides in overflown(start, end) for at in sides} if end != start else set()
+            for line in hex_lines(start, end, lambda at: True):
+                assert (line[0], line[-1], len(line)) == (start, end, distance(start, end) + 1)
+                assert all(b in neighbours(a) and b in under for a, b in pairwise(line))
