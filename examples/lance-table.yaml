@@ -6,13 +6,13 @@ table:
   depth: 36
   terrain:
     - kind: deep-water
-      name: River
+      name: the river
       polygon: [[0, 13], [10, 11], [20, 12.5], [30, 10.5], [38, 11], [38, 14], [30, 13.5], [20, 15.5], [10, 14], [0, 16]]
-    - {kind: water, name: Ford, polygon: [[38, 11], [48, 13], [48, 16], [38, 14]]}
+    - {kind: water, name: the ford, polygon: [[38, 11], [48, 13], [48, 16], [38, 14]]}
     - {kind: road, rect: [21, 0, 23.5, 11]}
-    - {kind: bridge, name: Bridge, rect: [21, 11, 23.5, 16.5]}
+    - {kind: bridge, rect: [21, 11, 23.5, 16.5]}
     - {kind: road, rect: [21, 16.5, 23.5, 36]}
-    - {kind: clear, level: 1, name: Ridge, polygon: [[2, 21], [8, 19], [14, 21], [15, 26], [10, 30], [3, 28]]}
+    - {kind: clear, level: 1, name: the ridge, polygon: [[2, 21], [8, 19], [14, 21], [15, 26], [10, 30], [3, 28]]}
     - {kind: clear, level: 2, polygon: [[5, 23], [9, 22], [12, 24], [9, 27.5], [5, 26.5]]}
     - {kind: woods, polygon: [[33, 18], [39, 17], [44, 19], [45, 23], [40, 25], [34, 23]]}
     - {kind: heavy-woods, circle: [40, 21, 2]}

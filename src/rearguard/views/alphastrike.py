@@ -105,7 +105,8 @@ def report_lines(_scenario: Scenario, rulings: Sequence[Ruling], pace: Pace | No
         if not told:
             yield from ruling_lines(ruling, pace)
             yield Line()
-    yield Line(tally(rulings), style=STRONG)
+    if len(rulings) != 1:
+        yield Line(tally(rulings), style=STRONG)
 
 
 def tally(rulings: Sequence[Ruling]) -> str:
@@ -131,7 +132,9 @@ def own_reasons(ruling: Ruling) -> list[Reason]:
 
 
 def ruling_lines(ruling: Ruling, pace: Pace | None = None) -> Iterator[Line]:
-    yield Line(ruling.headline, style=_STYLES[ruling.status])
+    outcome, *leaves = ruling.headline.rsplit(". ", 1) if ruling.route else [ruling.headline]
+    yield Line(outcome + "." * len(leaves), style=_STYLES[ruling.status])
+    yield from (Line(sentence, "  ", STRONG) for sentence in leaves)
     if ruling.status != "destroyed":
         yield Line("Any one of these cripples it:", "  ", FAINT, source=BOOK)
         for test in ruling.checklist:
@@ -185,6 +188,6 @@ def verdict_lines(verdict: Verdict) -> Iterator[Line]:
             else Line(reason.text, f"  {reason.code:<8} ", "", BAD, reason.source)
         )
     if verdict.toll and not verdict.legal:
-        yield Line(f"It would move with {verdict.toll.text}.", "  ")
+        yield Line(verdict.toll.text, "  Price    ", lead_style=STRONG)
     if verdict.nearest:
-        yield Line(f"The nearest legal move: {verdict.nearest.text}", "  Instead  ", lead_style=GOOD)
+        yield Line(verdict.nearest.text, "  The nearest legal move: ", lead_style=GOOD)

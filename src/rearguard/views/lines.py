@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
+from rearguard.errors import printable
 from rearguard.reasons import Reason
 
 GOOD, WARNING, BAD, FAINT, STRONG = "bold green", "bold yellow", "bold red", "dim", "bold"
@@ -14,6 +15,7 @@ GOOD, WARNING, BAD, FAINT, STRONG = "bold green", "bold yellow", "bold red", "di
 MOST_IN_FULL = 30
 """A report on more units than this gives one line to each ruling that needs no more."""
 
+_NARROW_INDENT = 7
 _UNBROKEN = "\0"
 
 
@@ -55,20 +57,21 @@ def plain(lines: Iterable[Line], width: int = 80) -> str:
 
 @lru_cache(maxsize=4096)
 def _wrapped(line: Line, width: int) -> tuple[tuple[str, str], ...]:
-    lead, hang = line.lead, cell_len(line.lead)
+    lead, text = printable(line.lead), printable(line.text)
+    hang = cell_len(lead)
     source = f"[{line.source}]" if line.source else ""
-    if not (line.text or source):
+    if not (text or source):
         return (lead.rstrip(), line.lead_style), ("\n", "")
     spans = [(lead, line.lead_style)]
-    whole = f"{line.text} {source}".strip()
+    whole = f"{text} {source}".strip()
     if hang + len(whole) > width and hang > width * 0.55:
         # Too little room is left beside the lead.
-        hang = len(lead) - len(lead.lstrip()) + 4
-        spans = [(lead.rstrip(), line.lead_style), ("\n" + " " * hang, "")]
+        hang = _NARROW_INDENT
+        spans = [(lead.rstrip() + "\n" * bool(lead.strip()), line.lead_style), (" " * hang, "")]
     rows = [whole]
     if hang + len(whole) > width:
         kept = source.replace(" ", _UNBROKEN) if len(source) <= width - hang else source
-        rows = textwrap.wrap(f"{line.text} {kept}".strip(), max(width - hang, 10), break_on_hyphens=False)
+        rows = textwrap.wrap(f"{text} {kept}".strip(), max(width - hang, 10), break_on_hyphens=False)
     text = ("\n" + " " * hang).join(rows).replace(_UNBROKEN, " ")
     cut = text.rindex("[") if source else len(text)
     return *spans, (text[:cut], line.style), (text[cut:], FAINT), ("\n", "")

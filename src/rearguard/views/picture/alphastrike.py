@@ -28,6 +28,8 @@ def draw(scenario: Scenario, rulings: Sequence[Ruling], focus: Focus) -> Picture
     title = focus.get("title") or scenario.title or "Alpha Strike: Forced Withdrawal"
     outcome = focus.get("subtitle") or (verdict_headline(verdict) if verdict else _outcome(told))
     routes = {one.unit: route for one in told if not verdict and (route := route_at(one, focus.get("pace")))}
+    if pace := focus.get("pace"):
+        outcome += f" Drawn at {pace} pace." * bool(routes)
     canvas: Canvas
     if scenario.table:
         canvas = Tabletop(scenario.table)
@@ -41,6 +43,7 @@ def draw(scenario: Scenario, rulings: Sequence[Ruling], focus: Focus) -> Picture
         canvas = HexGrid(
             scenario.map, Window.showing(scenario.map, focus, subjects, _SMALL_MAP, _MOST_HEXES, 3), _HEX, 24
         )
+        canvas.mark_heights(scenario.map)
     else:
         return roster(scenario, told, title, outcome)
     field = Bases(scenario, canvas, {ruling.unit: ruling for ruling in rulings})

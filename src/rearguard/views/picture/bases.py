@@ -83,6 +83,9 @@ class Bases:
             outline = canvas.outline(canvas.window.keep(cast(tuple[Hex, ...], ends.hexes)))
         else:
             outline = "".join(svg.trace(map(canvas.pixel, ring)) + "z" for ring in ends.outlines)
+            # The region is often a sliver, so the ground that the base could cover is tinted around it.
+            base = 2 * self._radius(self.scenario.unit(ends.unit))
+            canvas.shade.append(svg.stroke(outline, LEGAL.ground, round(base, 1)))
         painted = f'{canvas.paint(LEGAL)} stroke-width="2"'
         canvas.shade.append(f'<path class="legal-ends" d="{outline}" fill-rule="evenodd" {painted}/>')
         canvas.key[f"legal ends, {ends.pace} pace"] = f"<rect {SAMPLE} {painted}/>"

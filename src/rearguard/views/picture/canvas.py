@@ -78,8 +78,8 @@ class Canvas(ABC):
 
     def level(self, level: int) -> str:
         """The attributes of ground at `level`."""
-        sample = f'<rect {SAMPLE} {level_tint(2)} stroke="{CONTOUR}"/>' + text("L2", (0, 0), 10)
-        self.terrain_key["level of the ground"] = sample
+        sample = f'<rect {SAMPLE} {level_tint(2 if level > 0 else -2)} stroke="{CONTOUR}"/>'
+        self.terrain_key["higher ground" if level > 0 else "lower ground"] = sample
         return f'{level_tint(level)} stroke="{CONTOUR}" stroke-width="1.5"'
 
     def label(self, at: Pixel, gap: float, name: str, detail: str = "", size: float = 13) -> None:

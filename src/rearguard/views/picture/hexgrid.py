@@ -8,7 +8,7 @@ from rearguard.geometry.hexes import Hex, centre, label, neighbours
 from rearguard.geometry.hexmap import HexMap
 from rearguard.views.picture.canvas import Canvas
 from rearguard.views.picture.focus import Focus
-from rearguard.views.picture.svg import GREY, INK, PAPER, Box, Pixel, heading, stroke, text, toward, trace
+from rearguard.views.picture.svg import GREY, PAPER, Box, Pixel, heading, stroke, text, toward, trace
 
 _MOST_NUMBERED = 2500
 _GRID = "#a8a391"
@@ -117,7 +117,7 @@ class HexGrid(Canvas):
         self._roads(board)
         self._hexsides(board)
         if window.size <= _MOST_NUMBERED:
-            self._numbers(board)
+            self._numbers()
         if window != self._whole:
             corners = f"{label(window[:2])} to {label(window[2:])}"
             self.footnote = f"This shows hexes {corners} of a map of {board.columns} by {board.rows}."
@@ -151,6 +151,24 @@ class HexGrid(Canvas):
                 corner = onward.pop(corner)
             rings.append(" ".join([f"{x * self._across:.0f},{y * self._down:.0f}" for x, y in ring]))
         return "".join(f"M{ring}z" for ring in rings)
+
+    def mark_heights(self, board: HexMap) -> None:
+        """For a game in which they count."""
+        figures: dict[Hex, list[str]] = {}
+        for letter, meaning, by_level in (
+            ("L", "level", board.levels),
+            ("D", "depth of water", board.depths),
+            ("H", "height of a roof or deck", board.heights),
+        ):
+            for level, hexes in by_level.items():
+                for at in sorted(
+                    self.window.keep(hexes if level and self.window.size <= _MOST_NUMBERED else ())
+                ):
+                    figures.setdefault(at, []).append(f"{letter}{level}")
+                    self.terrain_key[meaning] = text(f"{letter}2", (0, 0), 11)
+        for at, marks in figures.items():
+            x, y = self.pixel(at)
+            self.figures.append(text(" ".join(marks), (x, y + self._down - 7), 9, halo=True))
 
     def _columns(self, paint: str, define: bool = False) -> str:
         """Every hex of the window, as copies of one column."""
@@ -208,15 +226,7 @@ class HexGrid(Canvas):
             self.ground.append(stroke("".join(pieces), *style[:3]))
             self.terrain_key[kind.replace("-", " ")] = stroke("M-10,0h20", *style[:3])
 
-    def _numbers(self, board: HexMap) -> None:
-        figures: dict[Hex, list[str]] = {}
-        for letter, by_level in (("L", board.levels), ("D", board.depths), ("H", board.heights)):
-            for level, hexes in by_level.items():
-                for at in self.window.keep(hexes if level else ()):
-                    figures.setdefault(at, []).append(f"{letter}{level}")
-                    if letter != "L":
-                        meaning = "depth of water" if letter == "D" else "height of a roof or deck"
-                        self.terrain_key[meaning] = text(f"{letter}2", (0, 0), 10)
+    def _numbers(self) -> None:
         halo = f'stroke="{PAPER}" stroke-opacity=".75" stroke-width="2" paint-order="stroke"'
         size = 8 + self.scale // 48
         self.figures.append(f'<g class="hexes" font-size="{size}" fill="{GREY}" {halo}>')
@@ -226,6 +236,4 @@ class HexGrid(Canvas):
                 y = top + row * self.scale
                 place = f'x="{x:.0f}" y="{y - self._down * 0.8 + size * 0.6:.0f}"'
                 self.figures.append(f'<text data-hex="{column},{row}" {place}>{label((column, row))}</text>')
-                if (column, row) in figures:
-                    self.figures.append(text(" ".join(figures[column, row]), (x, y + self._down - 7), 9, INK))
         self.figures.append("</g>")

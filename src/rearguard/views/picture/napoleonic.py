@@ -86,6 +86,10 @@ class _Field:
         for camp, colours in self.colours.items():
             if sides := dict.fromkeys(unit.side for unit in shown if self.camps[unit.side] == camp):
                 grid.key[", ".join(sides)] = block(None, colours)
+                if grid.window.size > _MOST_HEXES:
+                    # From this far off a counter is a speck, so its whole hex takes its colour.
+                    held = grid.outline(unit.at for unit in shown if unit.side in sides)
+                    grid.shade.append(svg.shape(held, colours.fill, colours.line, 12, ' fill-opacity=".6"'))
         for kind, routed in dict.fromkeys((unit.kind, unit.routed) for unit in shown):
             grid.key["routed" if routed else kind] = block(None if routed else kind, PLAIN, routed=routed)
         if any(unit.has_front for unit in shown):
@@ -104,11 +108,14 @@ class _Field:
                 )
                 tip = f"{headlines.get(unit.name, unit.name + '.')} {situation(unit)}."
                 grid.units.append(svg.unit_group(unit.name, at, tip, drawing))
-            self._name(top.name, len(stack) - 1, (x, y + 31))
+            self._name(top.name, len(stack) - 1, (x, y + 32))
 
     def _name(self, name: str, others: int, at: Pixel) -> None:
         """Inside its own hex, so that no two can meet."""
         more = f" +{others}" if others else ""
+        if svg.text_width(name, 9.5, bold=True) > 120:
+            # A Tiller name ends with its formation, in brackets. The tooltip has all of it.
+            name = name.partition(" (")[0]
         size = 12 if svg.text_width(name + more, 12, bold=True) <= 72 else 9.5
         rows = list(svg.wrapped(name + more, size, 76, bold=True))
         if len(rows) > 1:
@@ -157,8 +164,8 @@ class _Field:
                 grid.key["the retreat"] = _arrow((-12, 0), (13, 0), GREEN)
             else:
                 x, y = grid.pixel(ruling.at)
-                grid.over.append(svg.cross((x, y - 3), 15, RED, 4))
-                grid.key["eliminated"] = svg.cross((0, 0), 7, RED, 3)
+                grid.over.append(_struck((x, y - 3), 25, 3.5))
+                grid.key["eliminated"] = _struck((0, 0), 8, 2)
 
     def _tag(self, ruling: Ruling, bearing: int, one: HexRuling) -> None:
         """On the hexside that the loser would cross: solid like a wall if it is closed."""
@@ -195,6 +202,11 @@ def _arrow(start: Pixel, tip: Pixel, colour: str, width: float = 3) -> str:
     bearing, head = svg.heading(start, tip), 4 + width * 3
     shaft = svg.cased(svg.trace((start, svg.toward(tip, bearing, -head * 0.8))), colour, width)
     return shaft + svg.arrowhead(tip, bearing, head, colour)
+
+
+def _struck(at: Pixel, radius: float, width: float) -> str:
+    slash = svg.trace((svg.toward(at, -45, radius), svg.toward(at, 135, radius)))
+    return svg.cased(slash, RED, width) + svg.disc(at, radius, "none", RED, width)
 
 
 def _pill(words: Sequence[str], at: Pixel, turn: int, is_open: bool, width: float) -> str:

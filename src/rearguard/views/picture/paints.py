@@ -88,7 +88,7 @@ def terrain_paint(kind: str) -> Paint:
 
 def level_tint(level: int) -> str:
     """Darker with height, and bluish below level 0."""
-    colour, strength = "#8a6420" if level > 0 else "#4a5f80", 0.6 * abs(level) / (abs(level) + 3)
+    colour, strength = "#8a6420" if level > 0 else "#4a5f80", 0.45 * abs(level) / (abs(level) + 3)
     return f'fill="{colour}" fill-opacity="{strength:.2f}"'
 
 

@@ -2,9 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from html import escape
 
-from rearguard.views.picture.svg import FLUSH_LEFT, FONT, GREY, INK, WHITE, Box, shortened, text, wrapped
+from rearguard.views.picture.svg import (
+    FLUSH_LEFT,
+    FONT,
+    GREY,
+    INK,
+    WHITE,
+    Box,
+    escape,
+    shortened,
+    text,
+    wrapped,
+)
 
 SWATCH = Box(-15, -11, 15, 11)
 """What a legend's sample is drawn in."""

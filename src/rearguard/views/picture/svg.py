@@ -1,9 +1,11 @@
 """The few SVG elements that pictures are made of. All of a user's text passes through `escape`."""
 
+import html
 import math
 from collections.abc import Iterable, Iterator
-from html import escape
 from typing import NamedTuple
+
+from rearguard.errors import printable
 
 Pixel = tuple[float, float]
 
@@ -53,6 +55,10 @@ class Box(NamedTuple):
 
     def holds(self, at: Pixel) -> bool:
         return self.left <= at[0] <= self.right and self.top <= at[1] <= self.bottom
+
+
+def escape(words: str) -> str:
+    return html.escape(printable(words))
 
 
 def text_width(words: str, size: float, bold: bool = False) -> float:

@@ -1,11 +1,22 @@
 """An open table: its terrain, and a grid to measure by."""
 
 import math
-from html import escape
+from itertools import pairwise
 
 from rearguard.geometry.table import Area, Point, Table
 from rearguard.views.picture.canvas import Canvas
-from rearguard.views.picture.svg import GREY, INK, PAPER, Box, Pixel, shortened, text, text_width, trace
+from rearguard.views.picture.svg import (
+    GREY,
+    INK,
+    PAPER,
+    Box,
+    Pixel,
+    escape,
+    shortened,
+    text,
+    text_width,
+    trace,
+)
 
 _WIDTH, _DEPTH = 864, 1300
 _MARGIN = 44
@@ -33,16 +44,14 @@ class Tabletop(Canvas):
     def name_areas(self) -> None:
         """Called last, as these labels give way to all others."""
         for area in self._table.terrain:
-            figures = (("L", area.level), ("depth ", area.depth), ("height ", area.height))
+            figures = (("level ", area.level), ("depth ", area.depth), ("height ", area.height))
             words = [area.name or "", *(f"{word}{value}" for word, value in figures if value)]
             if name := shortened(", ".join(filter(None, words)), 11, 160):
-                at, width = self.pixel(_middle(area)), text_width(name, 11) + 4
-                if (
-                    spot := at
-                    if self.room.claim(Box.around(at, width, 13))
-                    else self.room.near(at, 4, width, 13)
-                ):
-                    self.under.append(text(name, spot, 11, halo=True, more=' font-style="italic"'))
+                width = text_width(name, 11) + 4
+                for at in map(self.pixel, _label_spots(area)):
+                    if self.room.claim(Box.around(at, width, 13)):
+                        self.under.append(text(name, at, 11, halo=True, more=' font-style="italic"'))
+                        break
 
     def _area(self, index: int, area: Area) -> str:
         if area.circle:
@@ -79,6 +88,10 @@ def _lowest_first(entry: tuple[int, Area]) -> tuple[bool, bool, int]:
     return area.kind in ("road", "bridge"), area.kind != "clear", area.level or 0
 
 
-def _middle(area: Area) -> Point:
-    xs, ys = zip(*area.corners, strict=True)
-    return sum(xs) / len(xs), sum(ys) / len(ys)
+def _label_spots(area: Area) -> list[Point]:
+    """The middle of a polygon or a hill may be other ground, so its name sits on its outline."""
+    corners = area.corners
+    sides = sorted(pairwise((*corners, corners[0])), key=lambda side: -math.dist(*side))[:8]
+    if not (area.polygon or area.level):
+        sides.insert(0, (corners[0], corners[2]))
+    return [((x0 + x1) / 2, (y0 + y1) / 2) for (x0, y0), (x1, y1) in sides]
