@@ -10,7 +10,7 @@ from rearguard.alphastrike import withdrawal
 from rearguard.alphastrike.ruling import Status
 from rearguard.campaign import referee
 from rearguard.campaign.events import Event
-from rearguard.campaign.journal import Played, SavedBattle, Undone, read_entry
+from rearguard.campaign.journal import Played, SavedBattle, Undone
 from rearguard.campaign.marking import Dice
 from rearguard.campaign.state import Scenario, Sheet, State
 from rearguard.errors import InputError
@@ -175,9 +175,8 @@ class Battle:
                     referee.confirm(state, line.event, line.entry.outcome)
                 state, log = _applied(state, log, line.number, line.entry)
             except InputError as error:
-                raise InputError(
-                    f"{refusal} while event {line.number} stands ({line.text}) {error}"
-                ) from None
+                cause = f"{refusal}, as event {line.number} would no longer make sense. {error}"
+                raise InputError(cause) from None
         if careful and lines[0].number != undo.number:
             try:
                 state.check()
@@ -193,20 +192,7 @@ class Battle:
     @classmethod
     def read(cls, data: object) -> Self:
         saved = SavedBattle.read(data)
-        entries = list[Played | Undone]()
-        standing = set[int]()
-        for index, written in enumerate(saved.journal):
-            try:
-                entries.append(entry := read_entry(written))
-                if isinstance(entry, Played):
-                    standing.add(index + 1)
-                elif entry.number in standing:
-                    standing.remove(entry.number)
-                else:
-                    raise InputError(f"There is no event {entry.number} to undo.")
-            except InputError as error:
-                raise InputError(problem.under("journal", index) for problem in error.problems) from None
-        battle = cls.begin(saved.scenario(), saved.id).replay(entries)
+        battle = cls.begin(saved.scenario(), saved.id).replay(saved.entries())
         battle.state.verify()
         return battle
 

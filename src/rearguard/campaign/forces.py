@@ -14,13 +14,12 @@ from rearguard.campaign.events import (
     SetSide,
 )
 from rearguard.campaign.state import Sheet, State, trusted
+from rearguard.campaign.words import some
 from rearguard.errors import InputError, quoted
 from rearguard.model import Model, fold
-from rearguard.reasons import counted, listed
+from rearguard.reasons import listed
 
 ForceEdit = AddUnits | ChangeUnit | PlaceUnit | Face | RemoveUnit | SetSide | RemoveSide
-
-_MOST_NAMED = 4
 
 
 def unused(name: str, taken: Container[str]) -> str:
@@ -100,8 +99,7 @@ def _add(state: State, units: list[alphastrike.Unit | napoleonic.Unit]) -> tuple
     names = [unit.name for unit in units]
     _require_unused(state, names)
     state = _knowing_sides(state.with_sheets({**state.sheets, **{u.name: Sheet.of(u) for u in units}}))
-    who = listed(names) if len(names) <= _MOST_NAMED else counted(len(names), "unit")
-    return state, f"{who} {'joins' if len(names) == 1 else 'join'} the battle."
+    return state, f"{some(names)} {'joins' if len(names) == 1 else 'join'} the battle."
 
 
 def _require_unused(state: State, names: Iterable[str]) -> None:

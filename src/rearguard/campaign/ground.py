@@ -123,10 +123,10 @@ def _relisted(
     lists: Mapping[Key, tuple[Hex, ...]], hexes: Collection[Hex], under: Collection[Key]
 ) -> dict[Key, tuple[Hex, ...]]:
     """`lists` with `hexes` under just these keys."""
-    kept = {key: tuple([at for at in listing if at not in hexes]) for key, listing in lists.items()}
+    kept = {key: [at for at in listing if at not in hexes] for key, listing in lists.items()}
     for key in under:
-        kept[key] = (*kept.get(key, ()), *hexes)
-    return {key: listing for key, listing in kept.items() if listing}
+        kept.setdefault(key, []).extend(hexes)
+    return {key: tuple(listing) for key, listing in kept.items() if listing}
 
 
 def _paint_side(board: HexMap, event: PaintHexside) -> tuple[HexMap, str]:

@@ -1,6 +1,6 @@
 """A battle's journal as plain data. Entries are only ever added: an undo is one more."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import AfterValidator, Field
@@ -9,7 +9,7 @@ from rearguard import alphastrike, napoleonic
 from rearguard.campaign.events import Event, Outcome, read_event
 from rearguard.campaign.referee import NOTHING
 from rearguard.campaign.state import Scenario
-from rearguard.errors import InputError
+from rearguard.errors import InputError, quoted
 from rearguard.model import Model
 
 VERSION = 1
@@ -79,3 +79,18 @@ class SavedBattle(Model):
             return read_start(self.start)
         except InputError as error:
             raise InputError(problem.under("start") for problem in error.problems) from None
+
+    def entries(self) -> Iterator[Played | Undone]:
+        standing, keys = set[int](), set[str | None]()
+        for index, written in enumerate(self.journal):
+            try:
+                entry = read_entry(written)
+                if entry.key and entry.key in keys:
+                    raise InputError(f"The key {quoted(entry.key)} is used twice.")
+                if isinstance(entry, Undone) and entry.number not in standing:
+                    raise InputError(f"There is no event {entry.number} to undo.")
+            except InputError as error:
+                raise InputError(problem.under("journal", index) for problem in error.problems) from None
+            standing ^= {entry.number if isinstance(entry, Undone) else index + 1}
+            keys.add(entry.key)
+            yield entry

@@ -8,6 +8,7 @@ from rearguard.alphastrike.crippling import crippled_by
 from rearguard.alphastrike.hits import MOTIVE_HITS, SHUTDOWN, Hit
 from rearguard.campaign.events import BailOut, Critical, Damage, EndTurn, Heat, Leave, Outcome, Roll
 from rearguard.campaign.state import Sheet, State, trusted
+from rearguard.campaign.words import some
 from rearguard.errors import InputError
 from rearguard.reasons import counted, listed
 
@@ -56,7 +57,7 @@ def check_room(sheet: Sheet) -> None:
 def permit_end(state: State, event: EndTurn) -> None:
     waiting = [name for name, sheet in state.sheets.items() if sheet.due]
     if waiting and not event.overrule:
-        raise InputError(f"Rolls are still due for {listed(waiting)}. Make them, or overrule to drop them.")
+        raise InputError(f"Rolls are still due for {some(waiting)}. Make them, or overrule to drop them.")
 
 
 def two_dice(dice: Dice | None) -> int:
@@ -147,9 +148,7 @@ def _end_phase_of(field: alphastrike.Scenario, sheet: Sheet) -> tuple[Sheet, str
     unit = sheet.unit
     hits = _joined(unit.hits, sheet.marked)
     stunned = "crew-stunned" in sheet.marked
-    # A unit that was shut down or sprinted has not fired, which clears its heat.
-    cooled = unit.heat == SHUTDOWN or sheet.moved == "sprint"
-    heat = sheet.heat if sheet.heat is not None else 0 if cooled else unit.heat
+    heat = sheet.coming_heat
     implied = hits[-1:] == ("crew-stunned",)
     changed = trusted(unit, hits=hits, heat=heat, stunned=None if stunned == implied else stunned)
     after = Sheet(changed, gone=sheet.gone, arm=sheet.arm)

@@ -158,8 +158,7 @@ def _arrived(sheet: Sheet, outcome: Outcome) -> tuple[Sheet, str]:
         sheet, sequel = marking.mark(sheet, outcome.damage)
         text += f" The terrain does {outcome.damage} damage.{sequel}"
     if outcome.heat:
-        level = sheet.unit.heat if sheet.heat is None else sheet.heat
-        sheet = sheet._replace(heat=min(level + outcome.heat, SHUTDOWN))
+        sheet = sheet._replace(heat=min(sheet.coming_heat + outcome.heat, SHUTDOWN))
         text += f" The terrain adds {outcome.heat} heat."
     if outcome.fatal:
         if not sheet.coming.destroyed:

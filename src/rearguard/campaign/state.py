@@ -6,7 +6,7 @@ from functools import cached_property, reduce
 from typing import Any, Literal, NamedTuple, Self, TypeVar, cast
 
 from rearguard import alphastrike, napoleonic
-from rearguard.alphastrike.hits import Condition, Hit, apply_hit
+from rearguard.alphastrike.hits import SHUTDOWN, Condition, Hit, apply_hit
 from rearguard.alphastrike.rolls import Roll, arm_ready
 from rearguard.alphastrike.ruling import Pace
 from rearguard.alphastrike.scenario import Place
@@ -52,6 +52,13 @@ class Sheet(NamedTuple):
     def coming(self) -> Condition:
         """With this turn's marked hits."""
         return reduce(lambda now, hit: apply_hit(self.unit, now, hit), self.marked, self.now)
+
+    @property
+    def coming_heat(self) -> int:
+        """As marked. Otherwise a unit that is shut down or has sprinted does not fire, which clears it."""
+        if self.heat is not None:
+            return self.heat
+        return 0 if self.unit.heat == SHUTDOWN or self.moved == "sprint" else int(self.unit.heat)
 
 
 @dataclass(frozen=True)

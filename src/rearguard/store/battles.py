@@ -7,7 +7,7 @@ import sqlite3
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from rearguard.campaign.battle import Battle
@@ -47,7 +47,7 @@ class Store:
 
     def __init__(self, path: str | os.PathLike[str], dice: Dice = fair_die) -> None:
         self._database, self._dice = Database(path), dice
-        self._open: Callable[[str], _Open] = lru_cache(_BATTLES_KEPT_OPEN)(lambda id: _Open())
+        self._open: Callable[[str | None], _Open] = lru_cache(_BATTLES_KEPT_OPEN)(lambda id: _Open())
 
     def begin(self, scenario: Scenario) -> Battle:
         return self.adopt(Battle.begin(scenario))
@@ -55,14 +55,8 @@ class Store:
     def adopt(self, battle: Battle) -> Battle:
         """Adds a battle with its whole journal. It keeps its id unless that is taken."""
         with self._database.writing() as connection:
-            taken = connection.execute("SELECT 1 FROM battles WHERE id = ?", [battle.id]).fetchone()
-            id = battle.id if battle.id and not taken else secrets.token_hex(6)
-            battle = replace(battle, id=id)
-            connection.execute("INSERT INTO battles VALUES (?, ?, ?, ?, ?, ?, ?)", _listing(id, battle))
-            connection.execute("INSERT INTO starts VALUES (?, ?)", [id, encoded(battle.start.written())])
-            for revision, entry in enumerate(battle.journal(), 1):
-                _append(connection, id, revision, entry)
-        self._open(id).battle = battle
+            battle = insert_battle(connection, battle)
+        self._open(battle.id).battle = battle
         return battle
 
     def battles(self) -> list[Listing]:
@@ -128,19 +122,13 @@ class Store:
         battle = opened.battle
         with self._database.reading() as connection:
             revision = self._revision(connection, id)
-            if not battle or battle.revision > revision:
-                (start,) = connection.execute("SELECT scenario FROM starts WHERE battle = ?", [id]).fetchone()
-                battle = Battle.begin(read_start(json.loads(start)), id)
-            rows = connection.execute(
-                "SELECT entry FROM journal WHERE battle = ? AND revision > ? ORDER BY revision",
-                [id, battle.revision],
-            )
-            entries = json.loads(f"[{','.join([entry for (entry,) in rows])}]")
+            if not battle or battle.revision != revision:
+                battle = read_battle(
+                    connection, id, battle if battle and battle.revision < revision else None
+                )
             seen = connection.execute(
                 "SELECT 1 FROM journal WHERE battle = ? AND key = ?", [id, key]
             ).fetchone()
-        if entries:
-            battle = battle.replay(map(read_entry, entries))
         opened.battle = battle
         return battle, bool(seen)
 
@@ -151,12 +139,35 @@ class Store:
         return int(row[0])
 
 
+def insert_battle(connection: sqlite3.Connection, battle: Battle) -> Battle:
+    taken = connection.execute("SELECT 1 FROM battles WHERE id = ?", [battle.id]).fetchone()
+    id = battle.id if battle.id and not taken else secrets.token_hex(6)
+    connection.execute("INSERT INTO battles VALUES (?, ?, ?, ?, ?, ?, ?)", _listing(id, battle))
+    connection.execute("INSERT INTO starts VALUES (?, ?)", [id, encoded(battle.start.written())])
+    for revision, entry in enumerate(battle.journal(), 1):
+        _append(connection, id, revision, entry)
+    return replace(battle, id=id)
+
+
+def read_battle(connection: sqlite3.Connection, id: str, known: Battle | None = None) -> Battle:
+    """From its start, or on from an earlier revision that is `known`."""
+    if not known:
+        (start,) = connection.execute("SELECT scenario FROM starts WHERE battle = ?", [id]).fetchone()
+        known = Battle.begin(read_start(json.loads(start)), id)
+    rows = connection.execute(
+        "SELECT entry, key FROM journal WHERE battle = ? AND revision > ? ORDER BY revision",
+        [id, known.revision],
+    )
+    # Many entries are alike but for their keys, and can share one event.
+    read = cache(lambda entry: read_entry(json.loads(entry)))
+    return known.replay([read(entry)._replace(key=key) for entry, key in rows])
+
+
 def _listing(id: str, battle: Battle) -> Listing:
     field = battle.state.field
     return Listing(id, field.title, field.rules, battle.turn, len(battle.sheets), battle.revision, now())
 
 
 def _append(connection: sqlite3.Connection, id: str, revision: int, entry: Played | Undone) -> None:
-    connection.execute(
-        "INSERT INTO journal VALUES (?, ?, ?, ?)", [id, revision, entry.key, encoded(entry.written())]
-    )
+    written = encoded(entry._replace(key=None).written())
+    connection.execute("INSERT INTO journal VALUES (?, ?, ?, ?)", [id, revision, entry.key, written])

@@ -75,6 +75,10 @@ class Database:
         # SQLite waits for a lock by sleeping and trying again. Threads of one process queue here instead.
         self._writer = threading.Lock()
 
+    @property
+    def exists(self) -> bool:
+        return os.path.lexists(self.path)
+
     def problem(self, cause: str) -> list[Problem]:
         return [Problem(cause, file=str(self.path))]
 
@@ -82,7 +86,7 @@ class Database:
     def reading(self) -> Iterator[sqlite3.Connection]:
         """One consistent view. A file that is absent or empty reads as one with nothing in it."""
         with self._translated(""):
-            if os.path.lexists(self.path):
+            if self.exists:
                 with self._connected() as connection:
                     connection.execute("BEGIN")
                     if self._has_schema(connection):

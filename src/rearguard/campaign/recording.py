@@ -1,0 +1,187 @@
+"""The step that takes a finished battle into a campaign."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from itertools import count
+
+from rearguard.alphastrike import Unit
+from rearguard.campaign.fates import Ending, Result, side_of
+from rearguard.campaign.marking import Dice, two_dice
+from rearguard.campaign.profiles import Grade, Profile
+from rearguard.campaign.roster import Campaign, Ledger, Report, Step, Veteran, require_points
+from rearguard.campaign.state import trusted
+from rearguard.campaign.words import some, support_points
+from rearguard.errors import InputError, quoted
+
+
+class AlreadyRecorded(InputError):
+    """The campaign has this battle already."""
+
+
+def record(
+    campaign: Campaign,
+    ending: Ending,
+    *,
+    profile: Profile | None = None,
+    purse: float | None = None,
+    salvage: Mapping[str, int] = {},
+    dice: Dice | None = None,
+    again: bool = False,
+) -> Step:
+    """`salvage` holds the 2D6 that the players threw for their wrecks; `dice` rolls for the others.
+
+    `profile` holds from this battle on. `purse` is what each side that has none starts with.
+    """
+    marks = _marks(ending)
+    for earlier in () if again else campaign.reports:
+        if set(marks) & set(earlier.marks):
+            raise AlreadyRecorded(f"This battle is already recorded, as {earlier.name}.")
+    ledger, notes = _ledger(campaign, ending, profile, purse)
+    thrown = _thrown(ending, ledger.profile, salvage)
+    numbers = count(max(campaign.veterans, default=0) + 1)
+    veterans, replacements, mended = [], [], []
+    for result, known in zip(ending.results, _known(campaign, ending), strict=True):
+        unit = result.unit
+        if known and not known.can_fight and known.unit.hits == unit.hits:
+            veterans.append(
+                trusted(known, text=f"It was {known.fate} before this battle, and is still listed.")
+            )
+            continue
+        if known and known.lost:
+            replacements.append(unit.name)
+            known = None
+        if known and _has_less_damage(unit, known):
+            mended.append(unit.name)
+        number, battles = (known.number, known.battles + 1) if known else (next(numbers), 1)
+        holds = side_of(unit) == ending.victory.held_by
+        salvaged, how = _salvage(result, ledger.profile, holds, thrown.get(unit.name), dice)
+        veterans.append(_veteran(result, ledger.profile, number, battles, salvaged, how))
+    if replacements:
+        notes.append(f"Taken as new, since a unit of the same name was lost before: {some(replacements)}.")
+    if mended:
+        notes.append(f"Less damaged than after the last battle, with no repair recorded: {some(mended)}.")
+    if unpriced := [one.unit.name for one in veterans if one.needs_repair and one.repair_cost is None]:
+        notes.append(
+            f"With no {ledger.profile.per} on the card, there is no repair cost for {some(unpriced)}."
+        )
+    report = Report(
+        number=len(campaign.reports) + 1,
+        title=ending.scenario.title,
+        victory=ending.victory,
+        setting=trusted(ending.scenario, title=None, table=None, map=None, units=()),
+        marks=marks,
+    )
+    return Step(
+        number=campaign.steps + 1,
+        kind="battle",
+        text=report.name,
+        notes=(*ending.notes, *notes),
+        ledger=ledger,
+        report=report,
+        veterans=tuple(veterans),
+    )
+
+
+def _marks(ending: Ending) -> tuple[str, ...]:
+    """The final position, however it was saved; and for a running battle its id, however far it has gone."""
+    position = ending.scenario.written()
+    position["units"] = sorted(position["units"], key=lambda unit: unit["name"])
+    digest = hashlib.sha256(json.dumps(position, sort_keys=True).encode()).hexdigest()
+    return (digest, ending.battle_id) if ending.battle_id else (digest,)
+
+
+def _ledger(
+    campaign: Campaign, ending: Ending, profile: Profile | None, purse: float | None
+) -> tuple[Ledger, list[str]]:
+    ledger, notes = campaign.ledger, []
+    if profile and profile != ledger.profile:
+        ledger = ledger.changed(profile=profile)
+        if campaign.steps:
+            notes.append(f"From this battle on the profile is {profile.name}. Earlier prices stand.")
+    if purse is not None:
+        require_points(purse)
+        ledger = ledger.changed(opening_purse=purse)
+    if ledger.opening_purse is None:
+        return ledger, notes
+    new = [side for score in ending.victory.scores if (side := score.side) not in ledger.purses]
+    if purse is not None and not new:
+        notes.append(f"Every side has a purse already, so none was given {support_points(purse)}.")
+    return ledger.changed(purses=ledger.purses | dict.fromkeys(new, ledger.opening_purse)), notes
+
+
+def _thrown(ending: Ending, profile: Profile, salvage: Mapping[str, int]) -> dict[str, int]:
+    thrown = {}
+    for name, total in salvage.items():
+        unit = ending.scenario.unit(name)
+        if not (unit.condition.destroyed and unit.type in profile.salvage_on):
+            raise InputError(f"No salvage roll is due for {unit.name}.")
+        if not 2 <= total <= 12:
+            raise InputError(f"The salvage roll for {unit.name} is from 2 to 12, not {quoted(total)}.")
+        thrown[unit.name] = total
+    return thrown
+
+
+def _known(campaign: Campaign, ending: Ending) -> Iterator[Veteran | None]:
+    """For each unit, the latest of its name and side. Where either has no side, the name is enough."""
+    by_name: dict[str, list[Veteran]] = {}
+    for veteran in campaign.veterans.values():
+        by_name.setdefault(veteran.unit.name, []).append(veteran)
+    for result in ending.results:
+        side, alike = result.unit.side, by_name.get(result.unit.name, [])
+        same = [one for one in alike if one.unit.side == side]
+        loose = [one for one in alike if not (side and one.unit.side)]
+        yield next(reversed(same or loose), None)
+
+
+def _has_less_damage(unit: Unit, known: Veteran) -> bool:
+    def criticals(of: Unit) -> Counter[str]:
+        return Counter(hit for hit in of.hits if isinstance(hit, str))
+
+    now = unit.condition
+    fewer_points = now.armor > known.armor or now.structure > known.structure
+    return bool(known.unit.hits) and (fewer_points or not criticals(known.unit) <= criticals(unit))
+
+
+def _salvage(
+    result: Result, profile: Profile, holds: bool, thrown: int | None, dice: Dice | None
+) -> tuple[bool, str]:
+    if result.fate != "destroyed":
+        return False, ""
+    if (needed := profile.salvage_on.get(result.unit.type)) is None:
+        salvaged, why = holds, f"Its side {'holds' if holds else 'does not hold'} the field"
+    else:
+        total = thrown or two_dice(dice)
+        salvaged = total >= needed
+        why = f"{'The players roll' if thrown else 'Rearguard rolls'} {total}, needing {needed}"
+    return salvaged, f" {why}: the wreck is {'salvaged' if salvaged else 'lost'}."
+
+
+def _grade(result: Result) -> Grade | None:
+    unit = result.unit
+    if result.fate == "destroyed":
+        return "destroyed"
+    if result.crippled:
+        return "crippled"
+    if unit.condition.structure < unit.structure or any(isinstance(hit, str) for hit in unit.hits):
+        return "structure"
+    return "armor" if unit.hits else None
+
+
+def _veteran(
+    result: Result, profile: Profile, number: int, battles: int, salvaged: bool, how: str
+) -> Veteran:
+    now, grade = result.unit.condition, _grade(result)
+    veteran = Veteran(
+        number=number,
+        unit=result.unit,
+        fate=result.fate,
+        armor=now.armor,
+        structure=now.structure,
+        grade=grade,
+        salvaged=salvaged,
+        battles=battles,
+        text=result.reason.text + how,
+    )
+    return veteran if veteran.lost else trusted(veteran, repair_cost=profile.price(result.unit, grade))

@@ -1,0 +1,193 @@
+"""A campaign as JSON, as text and as CSV."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import get_args
+
+from rearguard.campaign import Campaign, Step, Veteran
+from rearguard.campaign.fates import Fate
+from rearguard.campaign.words import figure, support_points
+from rearguard.reasons import counted, listed
+from rearguard.views.battle import SCORE_HEADER, score_rows, victory_json, victory_text
+from rearguard.views.data import Json
+from rearguard.views.lines import STRONG, WARNING, Line, columns
+
+ROSTER_HEADER = ("Unit", "Side", "Fate", "Armor", "Structure", "Repair", "Criticals")
+
+# What a spreadsheet would run as a formula, or turn into a number, a date or a truth value.
+_NOT_TEXT = re.compile(r"[=+\-@'＝＋－＠].*|[\d.($][\d\s.,:/%)eE+-]*|true|false", re.IGNORECASE)
+
+
+def status_json(campaign: Campaign, side: str | None = None) -> Json:
+    return {
+        "units": [veteran_json(veteran) for veteran in campaign.of_side(side)],
+        "battles": len(campaign.reports),
+        "steps": campaign.steps,
+        "profile": campaign.ledger.profile.name,
+        "purses": {side: _number(points) for side, points in campaign.ledger.purses.items()},
+    }
+
+
+def veteran_json(veteran: Veteran) -> Json:
+    unit = veteran.unit
+    return {
+        "name": unit.name,
+        "side": unit.side,
+        "fate": veteran.fate,
+        "armor": veteran.armor,
+        "structure": veteran.structure,
+        "repair_cost": None if veteran.repair_cost is None else _number(veteran.repair_cost),
+        "number": veteran.number,
+        "full_armor": unit.armor,
+        "full_structure": unit.structure,
+        "hits": list(unit.hits),
+        "grade": veteran.grade,
+        "salvaged": veteran.salvaged,
+        "needs_repair": veteran.needs_repair,
+        "battles": veteran.battles,
+        "text": veteran.text,
+    }
+
+
+def step_json(step: Step) -> Json:
+    report = step.report
+    return {
+        "step": step.number,
+        "kind": step.kind,
+        "text": step.text,
+        "notes": list(step.notes),
+        "battle": report and {"number": report.number, "title": report.title} | victory_json(report.victory),
+        "units": [veteran_json(veteran) for veteran in step.veterans],
+        "purses": {side: _number(points) for side, points in step.ledger.purses.items()},
+    }
+
+
+def history_json(steps: Iterable[Step]) -> Json:
+    return {"history": [step_json(step) for step in steps]}
+
+
+def _number(points: float) -> float:
+    return int(points) if points == int(points) else points
+
+
+def fate_label(veteran: Veteran) -> str:
+    return "destroyed, salvaged" if veteran.salvaged else veteran.fate
+
+
+def criticals(veteran: Veteran) -> str:
+    """'weapon x2, mp'."""
+    hits = Counter(hit for hit in veteran.unit.hits if isinstance(hit, str))
+    return ", ".join(hit if times == 1 else f"{hit} x{times}" for hit, times in hits.items())
+
+
+def roster_row(veteran: Veteran) -> tuple[str, ...]:
+    cost = "no price" if veteran.repair_cost is None else figure(veteran.repair_cost)
+    return (
+        veteran.unit.name,
+        veteran.side,
+        fate_label(veteran),
+        f"{veteran.armor}/{veteran.unit.armor}",
+        f"{veteran.structure}/{veteran.unit.structure}",
+        cost if veteran.needs_repair else "-",
+        criticals(veteran),
+    )
+
+
+def summary(campaign: Campaign, veterans: Sequence[Veteran]) -> str:
+    fates = Counter(veteran.fate for veteran in veterans)
+    parts = listed(f"{fates[fate]} {fate}" for fate in get_args(Fate) if fates[fate])
+    return f"{counted(len(veterans), 'unit')} after {counted(len(campaign.reports), 'battle')}: {parts}."
+
+
+def accounts(campaign: Campaign, veterans: Sequence[Veteran]) -> Iterator[str]:
+    """A sentence for each side that has a purse or a repair bill."""
+    bills = dict.fromkeys((veteran.side for veteran in veterans), 0.0)
+    for veteran in veterans:
+        bills[veteran.side] += veteran.repair_cost or 0
+    for side, bill in bills.items():
+        purse, parts = campaign.ledger.purses.get(side), []
+        if purse is not None:
+            parts.append(f"has {support_points(purse)}")
+        if bill:
+            parts.append(f"needs {figure(bill) if parts else support_points(bill)} for repairs")
+        if parts:
+            yield f"{side} {listed(parts)}."
+
+
+def status_lines(campaign: Campaign, side: str | None = None) -> Iterator[Line]:
+    veterans = campaign.of_side(side)
+    yield from columns(ROSTER_HEADER, map(roster_row, veterans))
+    yield Line()
+    yield Line(f"{summary(campaign, veterans)} Profile: {campaign.ledger.profile.name}.", style=STRONG)
+    yield from map(Line, accounts(campaign, veterans))
+
+
+def step_lines(step: Step) -> Iterator[Line]:
+    if not step.report:
+        yield Line(step.text)
+        return
+    yield Line(f"Recorded {step.text}", style=STRONG)
+    yield Line(victory_text(step.report.victory))
+    if scores := score_rows(step.report.victory):
+        yield Line()
+        yield from columns(SCORE_HEADER, scores)
+    yield Line()
+    rows = [(one.unit.name, one.side, one.fate, one.text) for one in step.veterans]
+    yield from columns(("Unit", "Side", "Fate", "Why"), rows)
+    if step.notes:
+        yield Line()
+        yield from (Line(note, "Note: ", lead_style=WARNING) for note in step.notes)
+
+
+def history_lines(steps: Sequence[Step]) -> Iterator[Line]:
+    """Of the campaign, or of one unit where the steps carry it."""
+    if not any(step.veterans for step in steps):
+        rows: list[tuple[str, ...]] = [(str(step.number), _headline(step)) for step in steps]
+        return columns(("Step", "What happened"), rows)
+    several = len({veteran.number for step in steps for veteran in step.veterans}) > 1
+    rows = [
+        (
+            str(step.number),
+            veteran.fate,
+            *roster_row(veteran)[3:5],
+            f"Unit {veteran.number}, {veteran.side}. " * several
+            + f"{step.text}. " * bool(step.report)
+            + veteran.text,
+        )
+        for step in steps
+        for veteran in step.veterans
+    ]
+    return columns(("Step", "Fate", "Armor", "Structure", "What happened"), rows)
+
+
+def _headline(step: Step) -> str:
+    return f"{step.text}. {victory_text(step.report.victory)}" if step.report else step.text
+
+
+def roster_csv(campaign: Campaign) -> str:
+    """It starts with a byte-order mark, by which Excel knows UTF-8."""
+    keys = (
+        "name",
+        "side",
+        "fate",
+        "armor",
+        "full_armor",
+        "structure",
+        "full_structure",
+        "repair_cost",
+        "battles",
+    )
+    text = io.StringIO()
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow([*keys, "salvaged", "criticals"])
+    for veteran in campaign.veterans.values():
+        cells = map(veteran_json(veteran).get, keys)
+        writer.writerow([*map(_inert, cells), "yes" if veteran.salvaged else "no", criticals(veteran)])
+    return "\ufeff" + text.getvalue()
+
+
+def _inert(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and _NOT_TEXT.fullmatch(cell) else cell
