@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rearguard.errors import InputError, quoted
-from rearguard.formats.boardhex import Ground, read_ground
+from rearguard.formats.boardhex import NO_EXITS_GIVEN, Ground, read_ground
 from rearguard.formats.source import Draft, Source, too_large
 from rearguard.geometry.hexes import Hex, neighbours
 
@@ -111,7 +111,9 @@ def _banks(ways: dict[Hex, Ground], rows: list[list[Ground]]) -> list[Hex]:
     """A bridge is entered from a road, so the dry ground at its exits must be one."""
     banks = set()
     for at, ground in ways.items():
-        for column, row in _exits(at, ground) if "bridge" in ground.kinds else ():
+        if "bridge" not in ground.kinds or ground.exits == NO_EXITS_GIVEN:
+            continue
+        for column, row in _exits(at, ground):
             if 0 < row <= len(rows) and 0 < column <= len(rows[0]) and (column, row) not in ways:
                 kinds = rows[row - 1][column - 1].kinds
                 if not any(kind in _NO_BANK or kind.endswith("building") for kind in kinds):

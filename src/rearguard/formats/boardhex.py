@@ -9,7 +9,8 @@ from rearguard.errors import quoted
 _HEX = re.compile(r'(-?\d{1,9})(?:\s+(?:"([^"]*)"|([^"\s]+))(?:\s+(?:"[^"]*"|[^"\s]+))?)?')
 _TERRAIN = re.compile(r"(\w+):(-?\d{1,9})(?::(-?\d{1,9}))?")
 _DECORATION = re.compile(r"\w*fluff|foliage_elev|(?:bldg|bridge|fuel_tank)_\w+")
-_EVERY_SIDE = 0b111111
+NO_EXITS_GIVEN = -1
+"""As a mask it holds every side."""
 _HEIGHTS = {"bridge": "bridge_elev", "building": "bldg_elev"}
 
 # By MegaMek's name, the kind at level 1, 2 and so on. The last stands for any higher.
@@ -65,7 +66,7 @@ def read_ground(written: str) -> Ground:
     height = next((levels.get(key, 0) for name, key in _HEIGHTS.items() if name in levels), 0)
     if max(abs(int(found[1])), depth, abs(height)) > limits.LEVEL:
         raise ValueError(f"A level, depth or height is past the limit of {limits.LEVEL}.")
-    way = next((exits.get(name, _EVERY_SIDE) for name in ("bridge", "road") if name in levels), None)
+    way = next((exits.get(name, NO_EXITS_GIVEN) for name in ("bridge", "road") if name in levels), None)
     return Ground(
         int(found[1]), tuple(filter(None, kinds)), depth if depth > 2 else 0, height, way, tuple(notes)
     )

@@ -1,9 +1,11 @@
 """What YAML and JSON share: a tree whose scalars are all text, and the way from a key to its line."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from rearguard import limits as model_limits
 from rearguard.errors import KeyPath, Problem
 from rearguard.formats import limits
 from rearguard.formats.source import Source
@@ -13,6 +15,9 @@ TOO_DEEP = f"Lists and keys are nested deeper than the limit of {limits.NESTING}
 TOO_MANY = f"The file has more than the limit of {limits.VALUES:,} values."
 TWICE = "This key is given twice."
 CURE = "Save the file as UTF-8."
+
+# The models have the same limits; here they stop a huge list before anything more is done with it.
+LONGEST = {"units": model_limits.UNITS, "polygon": model_limits.POLYGON_CORNERS, "hits": model_limits.HITS}
 
 Places = Iterable[tuple[KeyPath, int]]
 
@@ -27,7 +32,7 @@ class Document:
 
     def locate(self, problems: Sequence[Problem]) -> list[Problem]:
         """Each problem on the line of its key, or else of the nearest thing that holds it."""
-        paths = [problem.path for problem in problems if not (problem.line or problem.file)]
+        paths = {problem.path for problem in problems if problem.path and not (problem.line or problem.file)}
         wanted = {_folded(path[:length]) for path in paths for length in range(len(path) + 1)}
         exact: dict[KeyPath, int] = {}
         alike: dict[KeyPath, int] = {}
@@ -35,6 +40,9 @@ class Document:
             if (folded := _folded(path)) in wanted:
                 exact.setdefault(path, line)
                 alike.setdefault(folded, line)
+                paths.discard(path)
+                if not paths:
+                    break
 
         def line_of(path: KeyPath) -> int:
             return exact.get(path) or alike.get(_folded(path)) or (line_of(path[:-1]) if path else 1)
@@ -44,6 +52,17 @@ class Document:
 
 def _folded(path: KeyPath) -> KeyPath:
     return tuple([fold(key) if isinstance(key, str) else key for key in path])
+
+
+def too_long(key: object) -> str:
+    return f"{key} has more than the limit of {LONGEST[fold(str(key))]:,} entries."
+
+
+def without_zeros(written: str) -> str:
+    """`7` for the `7.0` or `7E+00` that another program wrote."""
+    if re.fullmatch(r"-?[0-9]{1,9}(\.[0-9]+)?([eE]\+?0?[0-9])?", written) and not written.isdecimal():
+        return str(int(number)) if (number := float(written)).is_integer() else written
+    return written
 
 
 def key_of(entries: object, name: str) -> str | None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
+from unicodedata import normalize
 
 from rearguard import limits
 from rearguard.errors import KeyPath, Problem, quoted
@@ -25,7 +26,7 @@ class FieldError(ValueError):
 
 def text(value: object) -> str:
     """A field of a record, without stray spaces. One that is absent is empty."""
-    return "" if value is None else " ".join(str(value).split())
+    return "" if value is None else normalize("NFC", " ".join(str(value).split()))
 
 
 def switch(value: object) -> bool:

@@ -6,15 +6,26 @@ from typing import Any
 
 from rearguard.errors import KeyPath, Problem
 from rearguard.formats import limits
-from rearguard.formats.document import CURE, TOO_DEEP, TOO_MANY, TWICE, Document, Places
+from rearguard.formats.document import (
+    CURE,
+    LONGEST,
+    TOO_DEEP,
+    TOO_MANY,
+    TWICE,
+    Document,
+    Places,
+    too_long,
+    without_zeros,
+)
 from rearguard.formats.source import Source
+from rearguard.model import fold
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[^\s"{}\[\],:]++|[{}\[\],\n]')
 
 
 def parse(source: Source) -> Document:
     text = source.text("utf-8-sig", CURE)
-    if text.count(",") + text.count("[") > limits.VALUES:
+    if text.count(",") + text.count("[") + text.count("{") > limits.VALUES:
         raise source.error(TOO_MANY)
     if text.count("{") > limits.JSON_OBJECTS:
         raise source.error(f"The file has more than the limit of {limits.JSON_OBJECTS:,} objects.")
@@ -27,20 +38,23 @@ def parse(source: Source) -> Document:
         return entries
 
     try:
-        tree = json.loads(text, object_pairs_hook=keys, parse_int=str, parse_float=str, parse_constant=str)
-        root = _as_text(tree, 0)
+        tree = json.loads(
+            text, object_pairs_hook=keys, parse_int=str, parse_float=without_zeros, parse_constant=str
+        )
+        root = _as_text(tree, 0, source)
     except json.JSONDecodeError as error:
         short = not text[error.pos :].strip() or error.msg.startswith("Unterminated")
         cause = (
             "the file is cut short" if short else f"{error.msg.removesuffix(' at')} at column {error.colno}"
         )
-        raise source.error(f"This is not valid JSON: {cause}.", error.lineno) from None
+        cure = "" if short else " JSON allows no comments, and no comma before a closing bracket."
+        raise source.error(f"This is not valid JSON: {cause}.{cure}", error.lineno) from None
     except RecursionError:
         raise source.error(TOO_DEEP) from None
     return Document(source, root, _repeats(text) if repeats else [], lambda: _places(text))
 
 
-def _as_text(value: Any, depth: int) -> Any:
+def _as_text(value: Any, depth: int, source: Source) -> Any:
     if isinstance(value, bool):
         return "true" if value else "false"
     if not isinstance(value, dict | list):
@@ -48,8 +62,10 @@ def _as_text(value: Any, depth: int) -> Any:
     if depth >= limits.NESTING:
         raise RecursionError
     for key, entry in value.items() if isinstance(value, dict) else enumerate(value):
+        if type(entry) is list and len(entry) > LONGEST.get(fold(str(key)), limits.VALUES):
+            raise source.error(too_long(key))
         if type(entry) is not str:
-            value[key] = _as_text(entry, depth + 1)
+            value[key] = _as_text(entry, depth + 1, source)
     return value
 
 
@@ -76,12 +92,10 @@ def _places(text: str) -> Places:
 def _repeats(text: str) -> list[Problem]:
     problems: list[Problem] = []
     # By depth, the keys met so far in each object that is still open.
-    met: list[set[KeyPath]] = []
+    met: list[set[KeyPath]] = [set()]
     for path, line in _places(text):
-        met = [*met[: len(path)], set()]
-        if len(met) == len(path):
-            met.append(set())
-        if path in (siblings := met[len(path) - 1]):
+        met[len(path) :] = [set()]
+        if path in met[-2]:
             problems.append(Problem(TWICE, path, line=line))
-        siblings.add(path)
+        met[-2].add(path)
     return problems

@@ -6,9 +6,10 @@ FILES = 200
 NESTING = 32
 VALUES = 8_000_000
 JSON_OBJECTS = 500_000
-ALIASED = 5_000_000
+ALIASED = 1_000_000
 """Characters that YAML aliases may stand for, all told."""
 COLUMNS = 1_024
 ROWS = 1_048_576
 """Of a spreadsheet, with the empty ones."""
+ROW_LENGTH = 2**17
 TITLE_ROWS = 100

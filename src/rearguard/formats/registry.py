@@ -18,7 +18,7 @@ class Format(NamedTuple):
 
 
 _COMMENTS = rb"(?:[ \t]*+(?:#[^\r\n]*+)?[\r\n])*+"
-_YAML_KEY = rb"""\s*(?:[{%]|---|["']?(?:rules|title|options|table|map|sides|units|from|cards)["']?[ ]*:)"""
+_YAML = rb"""\s*(?:[{%]|---|["']?\w+["']? *: *[\r\n\[{])|(?:.*\n)*? *["']?rules["']? *:"""
 
 FORMATS = (
     Format("workbook", (".xlsx", ".xlsm", ".xls", ".ods"), rb"PK\x03\x04|\xd0\xcf\x11\xe0"),
@@ -27,7 +27,7 @@ FORMATS = (
     Format("tillermap", (".map",), rb"\d+\s*\n(?:\d+ \d+|.*\.map)\s*\n"),
     Format("tilleroob", (".oob",), None),
     Format("jsontext", (".json",), rb'\s*(?:\[|\{\s*")'),
-    Format("yamltext", (".yaml", ".yml"), _COMMENTS + _YAML_KEY + rb"|(?:.*\n)*?rules *:"),
+    Format("yamltext", (".yaml", ".yml"), _COMMENTS + _YAML),
     Format("delimited", (".csv", ".tsv", ".tab"), rb"(?:.*\n)*?.*[,;\t|]"),
 )
 ENDINGS = tuple(ending for format in FORMATS for ending in format.endings)

@@ -8,6 +8,7 @@ from itertools import islice
 
 from rearguard.errors import Problem, quoted
 from rearguard.formats import limits
+from rearguard.formats.document import without_zeros
 from rearguard.formats.force import FieldError, Force, Record, damage_of, switch, text, whole
 from rearguard.formats.source import Draft, Source
 from rearguard.geometry.hexes import read_hex
@@ -57,6 +58,7 @@ class Roster:
     def __init__(self, source: Source) -> None:
         self.force = Force(source)
         self._homes: dict[str, list[str]] = {}
+        self._sides: dict[str, str] = {}
         self._napoleonic = False
         self._rows = 0
 
@@ -166,6 +168,8 @@ class Roster:
             cure = "Format the column as text and type it again."
             raise FieldError(f"The damage {quoted(unit['damage'])} was turned into a date. {cure}")
         if "damage" not in unit and any(value for value, _ in ranges):
+            if not all(value or mark for value, mark in ranges[:3]):
+                self.force.remark("Damage that is not given at some range was taken as 0", name)
             unit["damage"] = damage_of((value or "0", mark) for value, mark in ranges)
         if unit.pop("frontarc", None):
             self.force.notes.append("The damage of large craft by firing arc was left out.")
@@ -177,6 +181,12 @@ class Roster:
             hits.append("destroyed")
         for key in {"exempt", "stunned", "routed"}.intersection(unit):
             unit[key] = switch(unit[key])
+        if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", unit.get("tons", "")):
+            self.force.remark("In tons, 1,200 was taken as 1200 and 1.200 as 1.2", name)
+        for key in {"tons", "base"}.intersection(unit):
+            unit[key] = re.sub(r"(?<!^0)[, ](?=\d{3}\b)", "", unit[key]).replace(",", ".")
+        if side := unit.get("side"):
+            unit["side"] = self._sides.setdefault(side.casefold(), side)
         if home := unit.pop("home", None):
             self._home(unit.get("side"), re.findall(r"\w+", home.lower()))
         return unit | {"hits": hits}
@@ -191,8 +201,7 @@ class Roster:
         data: Record = {"rules": "napoleonic" if self._napoleonic else "alpha-strike"}
         units = self.force.units
         if self._homes:
-            sides = dict.fromkeys(unit["side"] for unit in units if "side" in unit)
-            data["sides"] = {side: {"home": self._homes.get(side, [])} for side in sides}
+            data["sides"] = {side: {"home": self._homes.get(side, [])} for side in self._sides.values()}
         if self.force.source.named_by is None:
             cure = "To give it one, name this file under `from` in a scenario."
             if self._napoleonic:
@@ -211,12 +220,9 @@ def _cell(column: str, cell: str) -> str:
         return value
     if kept := _KEPT_AS_TEXT.fullmatch(value):
         value = kept[1] or kept[2]
-    if column in ("tons", "base"):
-        # A comma before three digits parts thousands; any other is a decimal comma.
-        value = re.sub(r"[, ](?=\d{3}\b)", "", value).replace(",", ".")
     if column not in _RANGES and value.lower() in _BLANK:
         return ""
-    return re.sub(r"^(\d+)\.0+$", r"\1", value) if column != "at" else value
+    return value if column in ("at", "tons") else without_zeros(value)
 
 
 def _open_ground(units: list[Record]) -> Record:

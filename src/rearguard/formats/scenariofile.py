@@ -1,9 +1,10 @@
 """The scenario file, and the files that it names under `from`, `map` and `cards`."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from rearguard.errors import InputError, Problem, quoted, suggestion
 from rearguard.formats.cards import nearest
@@ -18,14 +19,8 @@ from rearguard.reasons import listed
 _MERGED = ("options", "sides")
 _MOST_SUGGESTIONS = 5  # Each one reads every name.
 _MISSING = "This is missing."
-
-
-class Origin(NamedTuple):
-    """Where a unit is written: at `number` among the units of another file, or of this one."""
-
-    number: int
-    draft: Draft | None = None
-    file: str = ""
+_HERE = ""
+"""In place of a file's name: the scenario itself."""
 
 
 def read(document: Document) -> Draft:
@@ -43,8 +38,11 @@ class _Assembly:
         self.data: Record = dict(document.root)
         self.notes: list[str] = []
         self.problems = list(document.problems)
-        self.origins: list[Origin] = []
+        self.bases: dict[str, Draft] = {}
+        # With `from`: the file and index of each unit, the names that came, and the file of each other key.
+        self.origins: list[tuple[str, int]] = []
         self.brought: list[str] = []
+        self.lenders: dict[str, str] = {}
         self.map_failed = False
         self.cardless: set[int] = set()
 
@@ -123,19 +121,22 @@ class _Assembly:
                 theirs = _units(draft.data)
             side = value_of(base, "side")
             units += [_over(unit, {"side": side}) if side else unit for unit in theirs]
-            self.origins += [Origin(index, draft, source.name) for index in range(len(theirs))]
+            self.origins += [(source.name, index) for index in range(len(theirs))]
+            self.bases[source.name] = draft
             self.notes += draft.notes
             data = _over(data, draft.data)
+            lent = set(map(fold, draft.data)).difference(map(fold, self.data))
+            self.lenders |= dict.fromkeys(lent, source.name)
         self.brought = numbered([text(value_of(unit, "name")) for unit in units])
         units = [_over(unit, {"name": name}) for unit, name in zip(units, self.brought, strict=True)]
         unamended = {name.casefold(): at for at, name in reversed(list(enumerate(self.brought))) if name}
         for index, unit in enumerate(_units(self.data)):
             if (at := unamended.pop(text(value_of(unit, "name")).casefold(), None)) is None:
                 units.append(unit)
-                self.origins.append(Origin(index))
+                self.origins.append((_HERE, index))
             else:
                 units[at] = _over(_over(units[at], unit), {"name": self.brought[at]})
-                self.origins[at] = Origin(index)
+                self.origins[at] = _HERE, index
         self.data = _over(_over(data, self.data), {"units": units})
 
     def _cards(self, files: list[Any]) -> None:
@@ -162,7 +163,7 @@ class _Assembly:
                 continue
             if card := cards.get(wanted.casefold()):
                 unnamed += [] if value_of(unit, "name") else [at]
-                units[at] = _over(card, {key: value for key, value in unit.items() if value is not None})
+                units[at] = _over(card, {key: value for key, value in unit.items() if value})
             else:
                 self._no_card(at, wanted, cards)
         # Units that are named in the file come first, so that they keep their names.
@@ -193,28 +194,27 @@ class _Assembly:
         )
 
     def _locate(self, problems: Sequence[Problem]) -> list[Problem]:
-        own: list[Problem] = []
-        theirs: dict[str, tuple[Draft, list[Problem]]] = {}
+        """Each problem goes to the file that has its cause."""
+        by_file: dict[str, list[Problem]] = defaultdict(list)
         incomplete: dict[int, None] = {}
         for problem in problems:
             match problem.path:
                 case _ if problem.file or problem.line:
-                    own.append(problem)
+                    by_file[_HERE].append(problem)
                 case ("map",) if self.map_failed and problem not in self.problems:
                     pass
                 case ("units", int(at), *_) if at in self.cardless and problem.cause == _MISSING:
                     pass
                 case ("units", int(at), *rest) if self.origins:
-                    index, draft, file = self.origins[at]
-                    moved = replace(problem, path=("units", index, *rest))
-                    (theirs.setdefault(file, (draft, []))[1] if draft else own).append(moved)
-                    if at >= len(self.brought) and problem.cause == _MISSING:
+                    file, index = self.origins[at]
+                    by_file[file].append(replace(problem, path=("units", index, *rest)))
+                    if at >= len(self.brought) > 0 and problem.cause == _MISSING:
                         incomplete[index] = None
-                case _:
-                    own.append(problem)
-        strangers = [self._stranger(index) for index in list(incomplete)[:_MOST_SUGGESTIONS] if self.brought]
-        elsewhere = [p for file, (draft, found) in theirs.items() for p in draft.located(found, file)]
-        return self.document.locate([*strangers, *own]) + elsewhere
+                case path:
+                    by_file[self.lenders.get(str(path[0]), _HERE) if path else _HERE].append(problem)
+        own = [*map(self._stranger, list(incomplete)[:_MOST_SUGGESTIONS]), *by_file.pop(_HERE, ())]
+        elsewhere = [p for file, found in by_file.items() for p in self.bases[file].located(found, file)]
+        return self.document.locate(own) + elsewhere
 
     def _stranger(self, index: int) -> Problem:
         """A unit that lacks keys was most likely meant to amend one that `from` brings."""

@@ -90,21 +90,22 @@ class Source:
             raise self.undecodable(error, cure) from None
 
     def undecodable(self, error: UnicodeDecodeError, cure: str) -> InputError:
+        name = "UTF-8" if error.encoding.startswith("utf") else "Windows-1252"
         line = error.object.count(b"\n", 0, error.start) + 1
-        return self.error(f"The text is in an encoding that is not this format's. {cure}", line)
+        return self.error(f"The text is not {name}: its encoding is unknown. {cure}", line)
 
     def open(self, name: str, folder: str | None = None, line: int | None = None) -> "Source":
         """A file that this one names on `line`. It may also lie in a `folder` next to this one's."""
         try:
             found, data = self.files.find(name, self.name, folder)
             self.files.count(data)
+            link: Source | None = self
+            while link:
+                if link.data == data:
+                    raise InputError(f"{quoted(name)} leads back to itself.")
+                link = link.named_by
         except InputError as error:
             raise (self.error(str(error), line) if line else error) from None
-        link: Source | None = self
-        while link:
-            if link.data == data:
-                raise self.error(f"{quoted(name)} leads back to itself.", line)
-            link = link.named_by
         return Source(found, data, self.files, self)
 
 

@@ -11,10 +11,9 @@ from typing import Any
 
 import yaml
 
-from rearguard import limits as model_limits
 from rearguard.errors import InputError, KeyPath, Problem, quoted
 from rearguard.formats import limits
-from rearguard.formats.document import CURE, TOO_DEEP, TOO_MANY, TWICE, Document, Places
+from rearguard.formats.document import CURE, LONGEST, TOO_DEEP, TOO_MANY, TWICE, Document, Places, too_long
 from rearguard.formats.source import Source
 from rearguard.model import fold
 
@@ -22,11 +21,11 @@ _Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NOTHING = ("", "~", "null")
 _TAGS = {f"tag:yaml.org,2002:{tag}" for tag in ("str", "int", "float", "bool", "null", "seq", "map")}
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
-# The model has the same limits; here they stop a huge list before it is read to its end.
-_LONGEST = {"units": model_limits.UNITS, "polygon": model_limits.POLYGON_CORNERS, "hits": model_limits.HITS}
 
 
 def parse(source: Source) -> Document:
+    if source.data.count(b",") + source.data.count(b"\n") > limits.VALUES:
+        raise source.error(TOO_MANY)
     tree = _Tree(source)
     return Document(source, tree.read(), tree.problems, lambda: _places(source))
 
@@ -45,7 +44,7 @@ class _Tree:
     def read(self) -> Any:
         self.problems: list[Problem] = []
         self._anchors: dict[str, tuple[Any, int]] = {}
-        self._aliased = self._values = 0
+        self._aliased = 0
         try:
             self._next = _Parser(self.source.data).get_event
             roots = [root for root in self._documents() if root is not None]
@@ -71,9 +70,6 @@ class _Tree:
 
     def _value(self, event: Any, path: KeyPath) -> Any:
         kind = type(event)
-        self._values += 1
-        if self._values > limits.VALUES:
-            raise self._error(TOO_MANY, event)
         if kind is yaml.AliasEvent:
             return self._alias(event)
         if event.tag and event.tag not in _TAGS:
@@ -103,10 +99,10 @@ class _Tree:
 
     def _list(self, path: KeyPath) -> tuple[list[Any], Any]:
         entries: list[Any] = []
-        longest = _LONGEST.get(fold(str(path[-1]))) if path else None
+        longest = LONGEST.get(fold(str(path[-1]))) if path else None
         while type(event := self._next()) is not yaml.SequenceEndEvent:
             if len(entries) == longest:
-                raise self._error(f"{path[-1]} has more than the limit of {longest:,} entries.", event)
+                raise self._error(too_long(path[-1]), event)
             inner = (*path, len(entries))
             if self.places is not None:
                 self.places.append((inner, _line(event)))
@@ -125,10 +121,11 @@ class _Tree:
             if self.places is not None:
                 self.places.append((inner, _line(event)))
             value = self._value(self._next(), inner)
-            if key == "<<":
-                merged += value if isinstance(value, list) else [value]
-                if not all(isinstance(base, dict) for base in merged):
+            if key == "<<" and not event.style:
+                bases = value if isinstance(value, list) else [value]
+                if not all(isinstance(base, dict) for base in bases):
                     raise self._error("Only sets of keys can be merged with <<.", event)
+                merged += bases
             elif value is None and start.flow_style and _is_number(key) and _is_number(entries.get(last)):
                 # YAML reads {at: 5,7} as {at: 5, 7: nothing}.
                 entries[last] += f",{key}"
@@ -136,9 +133,10 @@ class _Tree:
                 self.problems.append(Problem(TWICE, inner, line=_line(event)))
             else:
                 entries[key], last = value, key
+        own = set(map(fold, entries)) if merged else set()
         for base in merged:
-            own = set(map(fold, entries))
             entries |= {key: value for key, value in base.items() if fold(key) not in own}
+            own.update(map(fold, base))
         return entries, event
 
     def _error(self, cause: str, event: Any) -> InputError:
@@ -146,12 +144,18 @@ class _Tree:
 
     def _malformed(self, error: yaml.MarkedYAMLError) -> InputError:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
+        if "nesting depth" in str(error.problem):
+            return self.source.error(TOO_DEEP, line)
         cause = f"This is not valid YAML: {error.problem}"
         if error.context_mark and error.context_mark.line + 1 != line:
             cause += f", {error.context} that starts on line {error.context_mark.line + 1}"
         written = b"".join(self.source.data.split(b"\n", line)[line - 1 : line])
         if b"\t" in written:
             cure = "Indent with spaces, not tabs."
+        elif "\N{NO-BREAK SPACE}".encode() in self.source.data:
+            cure = "The file has no-break spaces, as text copied from a web page does. Use plain spaces."
+        elif written.startswith(b"```"):
+            cure = "Take out the ``` lines."
         elif "mapping values" in cause:
             cure = "Check the indentation, and put quotes around text that has a colon in it."
         else:

@@ -1,0 +1,148 @@
+import csv
+import io
+from datetime import date
+
+import pytest
+from formats.samples import FILES, MEGAMEK, MEKBAY, ROSTER, problems, read, workbook
+
+HEADER = "name,move,armor,structure,damage,hits\n"
+ROWS = list(csv.reader(io.StringIO(ROSTER)))
+
+
+def delimited(delimiter):
+    csv.writer(stream := io.StringIO(), delimiter=delimiter).writerows(ROWS)
+    return stream.getvalue()
+
+
+def test_a_roster_is_the_scenario_files_units():
+    scenario, notes = read(ROSTER, "a.csv")
+    assert [
+        (unit.name, unit.side, unit.move, unit.tons, unit.hits, unit.exempt) for unit in scenario.units
+    ] == [
+        ("Anvil AV-1", "Red", '8"', 65, (7, 3), False),
+        ("Bäcker", "Red", '10"t', 22.5, ("weapon",), True),
+        ("Cricket", "Blue", '10"/6"j', 1200, (), False),
+    ]
+    assert notes == ()
+
+
+SAVED = {
+    "bom": "\ufeff" + ROSTER,
+    "old-mac": ROSTER.replace("\n", "\r"),
+    "tabs": delimited("\t"),
+    "semicolons": "sep=;\n" + delimited(";").replace("22.5", "22,5"),
+    "title": 'Our "force", 3025\n\n' + ROSTER,
+    "empty-rows": ROSTER.replace("\n", "\n\n,,,\n"),
+    "empty-columns": "".join(f",{line},,\n" for line in ROSTER.splitlines()),
+    "spaces": ROSTER.replace(",Red,", " ,\xa0Red , "),
+    "headings": ROSTER.replace("name,side", "Unit Name,SIDE").replace("armor", "Armour"),
+    "inch-marks": ROSTER.replace('"8"""', "8”").replace('"10""t"', "10T").replace('"10""/6""j"', '10"/6"j'),
+    "case": ROSTER.replace("Red,CV", "RED,cv").replace("weapon,yes", "Weapon,TRUE"),
+    "numbers": ROSTER.replace(",7,6,", ",7.0,6E+00,").replace("1200", '"1,200"'),
+    "kept-as-text": ROSTER.replace("3/3/1", "'3/3/1").replace("1/1/0,ENE,", '="1/1/0",ENE,-'),
+    "decomposed-accent": ROSTER.replace("ä", "a\u0308"),
+    "headings-and-total": ROSTER.replace("Cricket", f"Second lance\n{ROSTER.split()[0]}\nCricket")
+    + "Total,,,9\n",
+}
+
+
+@pytest.mark.parametrize("way", SAVED)
+def test_a_roster_as_people_save_it_is_the_clean_one(way):
+    assert read(SAVED[way], "a.csv").scenario == read(ROSTER, "a.csv").scenario
+
+
+def test_what_is_not_read_is_noted():
+    text = "Lance\nname,pilot,move,armor,structure,damage,at\nA,Ann,8,1,1,1/1/1,505\nReserves\n"
+    assert [note[:42] for note in read(text, "a.csv").notes] == [
+        "What is above the column names on line 2 w",
+        "A roster has no table or map, so its posit",
+        "Columns that were left out: pilot.",
+        "Rows that hold no unit were left out: line",
+    ]
+
+
+@pytest.mark.parametrize("damage", ["3/3/2001", "03/03/01", "3/3/01", "2001-03-03", "3-Mar", "36953"])
+def test_damage_that_became_a_date_gets_cause_and_cure(damage):
+    (problem,) = problems(f"{HEADER}A,8,1,1,{damage},\n", "a.csv")
+    assert problem.startswith("a.csv:2: ")
+    assert "date" in problem
+    assert "column as text" in problem
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (f"{HEADER}A,8,7,6,1/1/1,7,3\n", "a.csv:2: This row has more cells"),
+        (f"{HEADER}A,8,7,6,1/1/1,7.3\n", "a.csv:2: A.hits[1]: '7.3' is not a whole number"),
+        (f"{HEADER}A,8,7,0,1/1/1,\n", "a.csv:2: A.structure: It must be at least 1"),
+        (f"{HEADER}A,8,7,6,1/1/1,\nB,8,7,6,1/1/1", "a.csv:3: The file is cut short"),
+        (f'{HEADER}A,8,7,6,1/1/1,"7\nB,8,7,6,1/1/1,\n', "a.csv:2: A quote opens"),
+        (
+            HEADER.replace("hits", "hitz") + "A,8,7,6,1/1/1,9\n",
+            "a.csv:1: Unknown column 'hitz'. Did you mean",
+        ),
+        (HEADER.replace("hits", "Arm") + "A,8,7,6,1/1/1,9\n", "a.csv:1: The columns 'armor' and 'Arm'"),
+        (HEADER.replace("hits", "exempt") + "A,8,7,6,1/1/1,maybe\n", "a.csv:2: 'maybe' is neither"),
+        (HEADER, "a.csv: The file holds no units"),
+        ("a,b,c\n1,2,3\n", "a.csv:1: No row names the columns"),
+        (
+            ROSTER.encode("cp1252"),
+            "a.csv:3: The text is not UTF-8: its encoding is unknown. In the spreadsheet",
+        ),
+        (HEADER.encode("utf-16-le"), "a.csv: The file holds a NUL"),
+    ],
+)
+def test_a_roster_that_could_be_misread_is_refused(content, message):
+    (problem,) = problems(content, "a.csv")
+    assert problem.startswith(message)
+
+
+def test_megameks_export():
+    scenario, notes = read(MEGAMEK, "a.tsv")
+    assert [(unit.name, unit.move, unit.damage, unit.pv, unit.abilities) for unit in scenario.units] == [
+        ("Anvil AV-1", '8"/4"j', "3/1/0*", 36, ("CASE", "TUR(1/1/-,IF1)")),
+        ("Kite K-2", "6a", "3/2/1/0*", 25, ()),
+    ]
+    assert notes[0].endswith("no card: 1.")
+    assert notes[-1].endswith("movement mode: Railcar, Pod.")
+
+
+def test_mekbays_export():
+    units = read(MEKBAY, "a.csv").scenario.units
+    assert [(unit.name, unit.skill, unit.damage, unit.hits) for unit in units] == [
+        ("Anvil AV-1", 3, "3/3/0*", (10,)),
+        ("Anvil AV-1 #2", 4, "3/3/0*", ("destroyed",)),
+    ]
+
+
+def test_a_napoleonic_roster_stands_on_open_ground():
+    scenario, notes = read("name,side,at,facing,routed\nIR 3,Austria,505,E,x\n", "a.csv")
+    assert (scenario.rules, scenario.units[0].at, scenario.units[0].routed) == ("napoleonic", (5, 5), True)
+    assert scenario.map.holds((6, 6))
+    assert "open ground" in notes[0]
+
+
+def test_a_workbook_is_read_from_every_sheet_that_is_a_roster():
+    content = workbook(Notes=[["Read me"]], Red=[["Our force"], [], *ROWS[:3]], Blue=[ROWS[0], ROWS[3]])
+    scenario, notes = read(content, "a.xlsx")
+    assert scenario == read(ROSTER, "a.csv").scenario
+    assert notes[-1].endswith("no roster: Notes.")
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        ([date(2001, 3, 3), 1], "turned into a date"),
+        (["1/1/1", "=3+4"], "The hits is a formula with no value"),
+    ],
+)
+def test_a_workbook_names_the_sheet_and_row_of_a_bad_cell(cells, message):
+    content = workbook(Empty=[], Red=[HEADER.strip().split(","), [], ["A", 8, 7.0, 6, *cells]])
+    (problem,) = problems(content, "a.xlsx")
+    assert problem.startswith("a.xlsx[Red]:3: ")
+    assert message in problem
+
+
+@pytest.mark.parametrize("content", [FILES["roster.xlsx"][:-200], b"\xd0\xcf\x11\xe0 an old .xls"])
+def test_a_broken_workbook_gets_a_cure(content):
+    assert "save it as .xlsx or CSV" in problems(content, "a.xls")[0]
