@@ -21,7 +21,8 @@ units:
 """
 SEEDS = FILES | {"naming.yaml": NAMING, "part.map": b"0\nsmall.map\n2 0 2 2\n"}
 NASTY = [
-    *b"""0 -1 1e999 NaN 0* [] {} [[]] [{}] {"a":1} null true "" " ' , ; : *a &a << # . / \\ = end Begin units""".split(),
+    *b"""0 -1 1e999 NaN 0* [] {} [[]] [{}] {"a":1} null true""".split(),
+    *b"""a "" " ' , ; : *a &a << # . / \\ = end Begin units""".split(),
     *(b"", b" ", b"\n", b"\t", b"\r", b"\0", b"\xff", b"9" * 5000, b'"\\ud800"'),
     *(letter.encode() for letter in "²٣ß\u2028\ufeff"),
 ]

@@ -78,7 +78,8 @@ def test_the_yaml_is_tidy():
 
 @pytest.mark.parametrize(
     "name",
-    ["No", "null", "~", "0707", "1e3", "0x1F", "1:30", "2001-03-03", "a: b", "a #2", "[a], {b}", "*a", "<<", "'a\"\\",
+    ["No", "null", "~", "0707", "1e3", "0x1F", "1:30", "2001-03-03", "a: b", "a #2", "[a], {b}",
+     "*a", "<<", "'a\"\\",
      "- a", "a?", "é\u200d😀\\", "\ufeffa"],
 )  # fmt: skip
 def test_any_name_stays_text_for_any_yaml_reader(name):

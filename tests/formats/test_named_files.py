@@ -9,12 +9,13 @@ CARDS = "rules: alpha-strike\ncards: mul.json\nunits:\n"
 
 def test_a_unit_can_be_just_a_card():
     text = CARDS + (
-        "- card: anvil  av-1\n- {card: Anvil AV-1, Armour: 1, hits: [3]}\n- {card: Cricket C-2, name: Anvil AV-1}"
+        "- card: anvil  av-1\n- {card: Anvil AV-1, Armour: 1, hits: [3]}\n"
+        "- {card: Cricket C-2, name: Anvil AV-1}"
     )
     units = read(text).scenario.units
     assert [(unit.name, unit.armor, unit.hits) for unit in units] == [
-        ("Anvil AV-1 #2", 7, ()),
-        ("Anvil AV-1 #3", 1, (3,)),
+        ("Anvil AV-1 2", 7, ()),
+        ("Anvil AV-1 3", 1, (3,)),
         ("Anvil AV-1", 2, ()),
     ]
 
@@ -51,13 +52,13 @@ def test_forces_from_two_files_are_placed_and_amended():
         map: river.board
         sides: {Red: {home: south}, Blue: {home: north}}
         units:
-          - {name: "anvil av-1 #2", at: 0203, hits: [1]}
+          - {name: "anvil av-1 2", at: 0203, hits: [1]}
           - {name: Extra, side: Red, move: 8, armor: 1, structure: 1, damage: 1/1/1}
     """
     scenario = read(text).scenario
     assert [(unit.name, unit.side, unit.at, unit.hits) for unit in scenario.units] == [
         ("Anvil AV-1", "Red", None, (3, "weapon")),
-        ("Anvil AV-1 #2", "Blue", (2, 3), (1,)),
+        ("Anvil AV-1 2", "Blue", (2, 3), (1,)),
         ("Cricket C-2", "Blue", None, ()),
         ("Extra", "Red", None, ()),
     ]
@@ -71,8 +72,12 @@ def test_a_roster_brings_positions_homes_and_card_names():
     ).scenario
     assert [(unit.name, unit.at, scenario.home(unit)) for unit in scenario.units] == [
         ("Anvil AV-1", (5, 5), ("south",)),
-        ("Anvil AV-1 #2", (5, 6), ("south",)),
+        ("Anvil AV-1 2", (5, 6), ("south",)),
     ]
+
+
+def test_units_can_be_a_files_name():
+    assert read("rules: alpha-strike\nunits: roster.csv") == read(FILES["roster.csv"], "roster.csv")
 
 
 def test_a_player_sets_what_a_tiller_file_does_not_tell():

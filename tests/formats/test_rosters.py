@@ -111,7 +111,7 @@ def test_mekbays_export():
     units = read(MEKBAY, "a.csv").scenario.units
     assert [(unit.name, unit.skill, unit.damage, unit.hits) for unit in units] == [
         ("Anvil AV-1", 3, "3/3/0*", (10,)),
-        ("Anvil AV-1 #2", 4, "3/3/0*", ("destroyed",)),
+        ("Anvil AV-1 2", 4, "3/3/0*", ("destroyed",)),
     ]
 
 
@@ -132,7 +132,7 @@ def test_a_workbook_is_read_from_every_sheet_that_is_a_roster():
 @pytest.mark.parametrize(
     ("cells", "message"),
     [
-        ([date(2001, 3, 3), 1], "turned into a date"),
+        ([date(2001, 3, 3), 1], "made it a date"),
         (["1/1/1", "=3+4"], "The hits is a formula with no value"),
     ],
 )

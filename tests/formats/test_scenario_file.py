@@ -66,7 +66,7 @@ def test_a_key_given_twice_is_reported_with_the_other_problems():
 
 def test_json_has_lines_and_repeated_keys_too():
     text = """{"rules": "alpha-strike", "units": [
-        {"name": "A \\" ] \\ud83d\\ude00", "move": 8, "armor": 1, "structure": 2, "damage": "1/1/1", "hits": []},
+        {"name": "A \\" ] \\ud83d\\ude00", "move": 8, "armor": 1, "structure": 2, "damage": [1, 1, 1]},
         {"name": "B", "move": 8, "move": 9, "damage": "1/1/1",
          "armor": true, "structure": 2.0}]}"""
     assert problems(text, "a.json") == [

@@ -29,15 +29,15 @@ def test_minimal_extreme_damage_under_either_spelling(key):
 
 def test_what_is_left_out_numbered_or_guessed_is_noted():
     untyped = record(BFType=None, Type={"Name": "Combat Vehicle"}, BFMove='6"t')
-    scenario, notes = read([record(), untyped, record(Name="Anvil AV-1 #2"), record(BFStructure=0)], "a.json")
+    scenario, notes = read([record(), untyped, record(Name="Anvil AV-1 2"), record(BFStructure=0)], "a.json")
     assert [(unit.name, unit.type) for unit in scenario.units] == [
         ("Anvil AV-1", "BM"),
-        ("Anvil AV-1 #3", "CV"),
-        ("Anvil AV-1 #2", "BM"),
+        ("Anvil AV-1 3", "CV"),
+        ("Anvil AV-1 2", "BM"),
     ]
     assert notes == (
         "Records left out because they have structure 0, and so no card: 1.",
-        "Repeated names that were numbered (#2, #3 ...): 1.",
+        "Repeated names that were numbered: 1.",
         "The card gives no type, so it was taken from the unit's class: Anvil AV-1.",
     )
 

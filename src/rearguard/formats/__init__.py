@@ -20,8 +20,10 @@ __all__ = [
     "Loaded",
     "dump",
     "load",
+    "open_source",
     "read",
     "read_scenario",
+    "read_source",
     "read_upload",
     "save",
     "schema",
@@ -31,6 +33,11 @@ __all__ = [
 
 def load(path: str | os.PathLike[str]) -> Loaded:
     """The scenario in a file of any format, with the files that it names. `-` is standard input."""
+    return read_source(open_source(path))
+
+
+def open_source(path: str | os.PathLike[str]) -> Source:
+    """The first half of `load`, for a caller that must look at the bytes."""
     name = os.fspath(path)
     try:
         if name == "-":
@@ -40,12 +47,12 @@ def load(path: str | os.PathLike[str]) -> Loaded:
                 data = read_bounded(stream)
     except (OSError, ValueError) as error:
         raise InputError([Problem(f"It cannot be read: {why_not(error)}.", file=name)]) from None
-    return _read(Source(name, data, Disk()))
+    return Source(name, data, Disk())
 
 
 def read(data: bytes, name: str, files: Mapping[str, bytes] | None = None) -> Loaded:
     """As `load`, but it never touches the disk: a file that `data` names must be among `files`."""
-    return _read(Source(name, data, Files(files or {})))
+    return read_source(Source(name, data, Files(files or {})))
 
 
 def read_upload(files: Mapping[str, bytes]) -> Loaded:
@@ -70,7 +77,8 @@ def schema() -> dict[str, Any]:
     return build()
 
 
-def _read(source: Source) -> Loaded:
+def read_source(source: Source) -> Loaded:
+    """The second half of `load`."""
     try:
         source.files.count(source.data)
         return checked(draft_of(source), source.name)

@@ -49,14 +49,14 @@ def damage_of(ranges: Iterable[tuple[object, object]]) -> str:
 
 
 def numbered(names: Sequence[str]) -> list[str]:
-    """`Locust`, `Locust #2`: each name once, and never one that is already among them."""
+    """`Locust`, `Locust 2`: each name once. There is no # before the number, as YAML would drop the rest."""
     taken, counts, unique = set(names), dict[str, int](), []
     for name in names:
         count = counts.get(name, 0) + 1
-        while count > 1 and f"{name} #{count}" in taken:
+        while count > 1 and f"{name} {count}" in taken:
             count += 1
         counts[name] = count
-        unique.append(f"{name} #{count}" if name and count > 1 else name)
+        unique.append(f"{name} {count}" if name and count > 1 else name)
     return unique
 
 
@@ -108,7 +108,7 @@ class Force:
                 unit["name"] = name
                 repeats += 1
         if repeats:
-            self.notes.append(f"Repeated names that were numbered (#2, #3 ...): {repeats}.")
+            self.notes.append(f"Repeated names that were numbered: {repeats}.")
         for what, names in self._remarks.items():
             more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
             self.notes.append(f"{what}: {', '.join(names[:_MOST_NAMED])}{more}.")

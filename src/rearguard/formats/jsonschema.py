@@ -65,7 +65,8 @@ def _allow_files(scenario: JsonSchemaValue, definitions: JsonSchemaValue) -> Non
     unit = definitions[keys["units"]["items"]["$ref"].rpartition("/")[2]]
     keys["from"] = _one_or_many({"anyOf": [_FILE, _FORCE]}) | {"description": "Files to build on."}
     keys["map"] = {"anyOf": [keys["map"], _FILE, {"type": "array", "items": _one_or_many(_FILE)}]}
-    whole = {"required": unit.pop("required")}
+    keys["units"] = {"anyOf": [keys["units"], _FILE]}
+    whole: JsonSchemaValue = {"required": unit.pop("required")}
     if "armor" in unit["properties"]:
         keys["cards"] = _one_or_many(_FILE) | {"description": "Files that hold the cards that units name."}
         unit["properties"]["card"] = {"type": "string", "description": "The name of a card in `cards`."}

@@ -164,9 +164,6 @@ class Roster:
     def _unit(self, unit: Record) -> Record:
         name = unit.get("name") or unit.get("card", "")
         ranges = [(unit.pop(at, ""), unit.pop(f"{at}*", "")) for at in _RANGES]
-        if re.search(r"(^|/)\s*0\d", unit.get("damage", "")):
-            cure = "Format the column as text and type it again."
-            raise FieldError(f"The damage {quoted(unit['damage'])} was turned into a date. {cure}")
         if "damage" not in unit and any(value for value, _ in ranges):
             if not all(value or mark for value, mark in ranges[:3]):
                 self.force.remark("Damage that is not given at some range was taken as 0", name)

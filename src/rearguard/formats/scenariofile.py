@@ -48,7 +48,9 @@ class _Assembly:
 
     def draft(self) -> Draft:
         self._map()
-        if bases := self._take("from"):
+        # `units: lance.csv` is how people guess that it is written.
+        roster = self._take("units") if isinstance(value_of(self.data, "units"), str) else []
+        if bases := self._take("from") + roster:
             self._build_on(bases)
         self._cards(self._take("cards"))
         return Draft(self.data, self.notes, self.problems, self._locate)
