@@ -1,5 +1,7 @@
 """The command line. Each command is a module here, which is imported only when it is run."""
 
+import atexit
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -64,6 +66,9 @@ def _application(chosen: str | None) -> typer.Typer:
 def main(arguments: Sequence[str] | None = None) -> None:
     """Runs one command and exits: with 2 for bad input, and with 130 after Ctrl-C."""
     arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    # A ruling makes many lasting objects and few cycles: collecting often, or at exit, is waste.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A console that lacks a letter of a name gets its number.
         sys.stdout.reconfigure(errors="backslashreplace")

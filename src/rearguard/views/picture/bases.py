@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import cycle
+from string import ascii_lowercase
 from typing import cast
 
 from rearguard.alphastrike.ruling import LegalEnds, Move, Pace, Route, Ruling, Verdict
@@ -65,6 +66,7 @@ class Bases:
                 canvas.key["crippled"] = _ring((0, 0), 9) + _base((0, 0), 5, PLAIN)
             if name == chosen:
                 canvas.under.append(svg.disc(at, radius + 10, "#ffe14d99", more=' class="chosen"'))
+            self.stops.take(Box.around(at, radius, radius))
             canvas.room.take(Box.around(at, 2 * radius + 6, 2 * radius + 6))
             canvas.units.append(svg.unit_group(name, place, ruling.headline if ruling else name, drawing))
 
@@ -135,7 +137,7 @@ class Bases:
         if canvas.box.holds(end := points[-1]):
             radius = 11 if self.scenario.map else max(self._radius(unit), 9)
             if not self.stops.claim(Box.around(end, radius * 1.5, radius * 1.5)):
-                # Another move ends here too, so this disc stands beside it, on a leash.
+                # A base or another disc is here, so this one stands beside it, on a leash.
                 beside = self.stops.near(end, radius + 8, 2 * radius, 2 * radius) or end
                 canvas.under.append(svg.cased(svg.trace((end, beside)), colour, 1))
                 end = beside
@@ -144,11 +146,11 @@ class Bases:
 
 
 def _initials(names: Iterable[str]) -> dict[str, str]:
-    """A letter or two for each base, which tell it from the others where they can."""
+    """A letter or two to tell each base from the others. No digits: a turn's number follows them."""
     initials, used = {}, set[str]()
     for name in names:
-        first, *rest = [letter for letter in name if letter.isalnum()] or ["?"]
-        choices = (first.upper() + second.lower() for second in ("", *filter(str.isdigit, rest[-1:]), *rest))
+        first, *rest = [letter for letter in name if letter.isalpha()] or ["U"]
+        choices = (first.upper() + second.lower() for second in ("", *rest, *ascii_lowercase))
         initials[name] = next((choice for choice in choices if choice not in used), first.upper())
         used.add(initials[name])
     return initials

@@ -22,6 +22,8 @@ from rearguard.views.picture.svg import (
 CONTOUR = "#8a6c38"
 SAMPLE = SWATCH.grown(-2).placed
 _OVERLAY = 'class="overlay" pointer-events="none"'
+# How far off, in lines of text, and whether it may cover a route.
+_LABEL_TRIES = ((0, False), (1.3, False), (0, True), (1.3, True), (3, True), (5, True))
 _BAND = 18
 _MOST_NOTES = 12
 
@@ -87,8 +89,9 @@ class Canvas(ABC):
         name = shortened(name, size, size * 14, bold=True)
         width = max(text_width(name, size, bold=True), text_width(detail, size - 2)) + 6
         height = size + 3 + (size - 1) * bool(detail)
-        for further in (0, size * 1.3, size * 3):
-            if middle := self.room.near(at, gap + further, width, height):
+        for reach, over_lines in _LABEL_TRIES:
+            further = reach * size
+            if middle := self.room.near(at, gap + further, width, height, over_lines):
                 plate = Box.around(middle, width, height)
                 if further:
                     end = min(max(at[0], plate.left), plate.right), min(max(at[1], plate.top), plate.bottom)

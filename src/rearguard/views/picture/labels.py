@@ -18,35 +18,39 @@ class Room:
 
     def __init__(self, bounds: Box) -> None:
         self._bounds = bounds
-        self._taken: defaultdict[tuple[int, int], list[Box]] = defaultdict(list)
+        self._taken: defaultdict[tuple[int, int], list[tuple[Box, bool]]] = defaultdict(list)
 
-    def take(self, box: Box) -> None:
+    def take(self, box: Box, by_line: bool = False) -> None:
         for cell in _cells(box):
-            self._taken[cell].append(box)
+            self._taken[cell].append((box, by_line))
 
     def take_line(self, points: Sequence[Pixel]) -> None:
         for (x0, y0), (x1, y1) in pairwise(points):
             steps = min(math.ceil(math.hypot(x1 - x0, y1 - y0) / 14), _MOST_STEPS)
             for step in range(steps):
-                self.take(Box.around((x0 + (x1 - x0) * step / steps, y0 + (y1 - y0) * step / steps), 8, 8))
+                at = x0 + (x1 - x0) * step / steps, y0 + (y1 - y0) * step / steps
+                self.take(Box.around(at, 8, 8), by_line=True)
 
-    def claim(self, box: Box) -> bool:
+    def claim(self, box: Box, over_lines: bool = False) -> bool:
         """Takes `box` if all of it is free."""
         left, top, right, bottom = box
         if not (self._bounds.holds((left, top)) and self._bounds.holds((right, bottom))):
             return False
         for cell in _cells(box):
-            for other in self._taken.get(cell, ()):
-                if left < other[2] and other[0] < right and top < other[3] and other[1] < bottom:
+            for other, by_line in self._taken.get(cell, ()):
+                meets = left < other[2] and other[0] < right and top < other[3] and other[1] < bottom
+                if meets and not (by_line and over_lines):
                     return False
         self.take(box)
         return True
 
-    def near(self, at: Pixel, gap: float, width: float, height: float) -> Pixel | None:
+    def near(
+        self, at: Pixel, gap: float, width: float, height: float, over_lines: bool = False
+    ) -> Pixel | None:
         """Claims a box `gap` away from `at`, on whichever side has room, and gives its middle."""
         for east, south in _SIDES:
             middle = at[0] + east * (gap + width / 2), at[1] + south * (gap + height / 2)
-            if self.claim(Box.around(middle, width, height)):
+            if self.claim(Box.around(middle, width, height), over_lines):
                 return middle
         return None
 

@@ -59,7 +59,7 @@ def draw(scenario: Scenario, rulings: Sequence[Ruling], focus: Focus) -> Picture
 
 def _notes(rulings: Sequence[Ruling]) -> list[tuple[str, str]]:
     if len(rulings) > _MOST_TOLD_IN_FULL:
-        return briefly([ruling.headline for ruling in rulings])
+        return briefly([f"{ruling.headline} {ruling.reasons[0]}" for ruling in rulings])
     notes = []
     for ruling in rulings:
         notes += [(ruling.headline, "")] * (len(rulings) > 1)
@@ -148,7 +148,7 @@ class _Field:
                 self.grid.key["moves from here"] = _arrow((-12, 0), (13, 0), GREY)
 
     def rulings(self, rulings: Sequence[Ruling]) -> None:
-        grid, tagged = self.grid, set[Hex]()
+        grid, tagged, held = self.grid, set[Hex](), {unit.at for unit in self.units}
         for ruling in rulings:
             if not grid.window.holds(ruling.at):
                 continue
@@ -160,7 +160,7 @@ class _Field:
                         self._tag(ruling, bearing, one)
             if ruling.to:
                 grid.shade.append(svg.shape(grid.outline([ruling.to]), "none", GREEN, 3))
-                self._arrow(ruling.at, ruling.to, GREEN, 36, 24)
+                self._arrow(ruling.at, ruling.to, GREEN, 36, 24 if ruling.to in held else 4)
                 grid.key["the retreat"] = _arrow((-12, 0), (13, 0), GREEN)
             else:
                 x, y = grid.pixel(ruling.at)
@@ -183,7 +183,7 @@ class _Field:
         a, b = self.grid.pixel(start), self.grid.pixel(end)
         if start[0] == end[0]:
             # Straight up or down, it would cover a name and a hex's number.
-            a, b = (a[0] + 21, a[1]), (b[0] + 21, b[1])
+            a, b = (a[0] + 23, a[1]), (b[0] + 23, b[1])
         bearing = svg.heading(a, b)
         self.grid.under.append(
             _arrow(svg.toward(a, bearing, after), svg.toward(b, bearing, -short), colour, 6)
