@@ -61,7 +61,7 @@ def test_the_field_goes_to_the_last_side_fighting():
     assert ending(roster(STUCK, ENEMY)).victory.held_by == "Kurita"
     contested = ending(roster(STUCK, mech("A"), ENEMY))
     assert contested.victory.held_by is None
-    assert "nobody holds the field to recover Stuck" in contested.notes[0]
+    assert "to recover Stuck" in contested.notes[0]
     with pytest.raises(InputError, match="Did you mean 'Kurita'"):
         ending(roster(ENEMY), "Kurtia")
 
@@ -155,7 +155,7 @@ def test_a_repair_is_paid_from_its_own_side_s_purse_or_refused():
 def test_a_card_with_no_size_has_no_price():
     unit = mech("A", hits=[1], size=None)
     assert repair(after(unit), ["A"]).text == "A is repaired."
-    with pytest.raises(InputError, match="Give the cost"):
+    with pytest.raises(InputError, match="Give its --cost"):
         repair(after(unit, purse=50), ["A"])
     assert repair(after(unit, purse=50), ["A"], cost=15).ledger.purses == {"Davion": 35}
 
@@ -191,6 +191,8 @@ def test_a_new_battlefield_gives_places_and_newcomers_but_revives_nobody():
         ("A", (5, 5), (2,)),
         ("Dragon", None, ()),
     ]
+    again, _ = next_battle(after(ENEMY, campaign=campaign), "Kurita", roster(*units, table=scenario.table))
+    assert again.units == scenario.units
 
 
 def test_a_unit_that_sits_a_battle_out_stays_in_the_roster():
@@ -223,7 +225,9 @@ def test_one_name_on_two_sides_is_two_units():
     with pytest.raises(InputError, match="Name the side"):
         repair(campaign, ["A"])
     assert campaign.veteran("A", "Kurita").armor == 5
-    assert [unit.name for unit in next_battle(campaign).scenario.units] == ["A", "A 2"]
+    both = next_battle(campaign).scenario
+    assert [unit.name for unit in both.units] == ["A", "A (Kurita)"]
+    assert [one.number for one in record(campaign, ending(both)).veterans] == [1, 2]
 
 
 def test_the_same_battle_is_known_again():

@@ -176,3 +176,14 @@ def test_the_version_1_file_still_opens_and_takes_more(path):
     assert board.scenario.unit("IR 3").at == (6, 4)
     assert store.play(table.id, END).turn == 4
     assert campaign.repair("Dragon").ledger.purses["Kurita"] == 80
+
+
+def test_an_import_is_checked_and_its_sentences_stay_text(path, tmp_path):
+    fill(path)
+    data, copy = export(path), tmp_path / "copy.db"
+    with pytest.raises(InputError, match="should be step 1"):
+        restore(copy, data | {"steps": data["steps"][1:]})
+    assert not copy.exists()
+    data["steps"][0]["text"] = "\x1b[2J"
+    restore(copy, data)
+    assert CampaignStore(copy).history()[0].text == r"\x1b[2J"

@@ -9,6 +9,7 @@ from rearguard import alphastrike, limits, napoleonic
 from rearguard.alphastrike import hits
 from rearguard.alphastrike.ruling import Pace
 from rearguard.alphastrike.scenario import WrittenPlace
+from rearguard.campaign.words import Text
 from rearguard.errors import InputError, Problem
 from rearguard.geometry.hexes import WrittenHex
 from rearguard.geometry.hexmap import Hexes, HexMap
@@ -284,5 +285,5 @@ class Outcome(Model):
     damage: int = Field(default=0, ge=0, description="From the terrain crossed, as are `heat` and `fatal`.")
     heat: int = Field(default=0, ge=0)
     fatal: bool = False
-    overruled: tuple[str, ...] = Field(default=(), description="Why the move was illegal.")
+    overruled: tuple[Text, ...] = Field(default=(), description="Why the move was illegal.")
     retreats: tuple[Retreat, ...] = ()

@@ -10,7 +10,7 @@ from rearguard.campaign.battle import Battle
 from rearguard.campaign.state import Sheet
 from rearguard.campaign.words import some
 from rearguard.errors import InputError, quoted, suggestion
-from rearguard.model import Model
+from rearguard.model import Model, Name
 from rearguard.reasons import OUR_READING, Reason
 
 Fate = Literal["ready", "damaged", "withdrawn", "recovered", "abandoned", "destroyed"]
@@ -52,7 +52,7 @@ class Result:
 
 
 class Score(Model):
-    side: str
+    side: Name
     standing: int
     """Its own units that are not defeated."""
     defeated: int
@@ -64,9 +64,9 @@ class Score(Model):
 class Victory(Model):
     """A winner is left out where there is none."""
 
-    held_by: str | None = None
-    standard: str | None = None
-    kills: str | None = None
+    held_by: Name | None = None
+    standard: Name | None = None
+    kills: Name | None = None
     scores: tuple[Score, ...] = ()
 
 
@@ -101,7 +101,7 @@ def ending(battle: Battle | Scenario, held_by: str | None = None) -> Ending:
     holder = _only(fighting) if held_by is None else _named(held_by, sides)
     results = tuple(_result(last.sheets[ruling.unit], ruling, holder) for ruling in rulings)
     if held_by is None and not holder and (lost := [r.unit.name for r in results if r.fate == "abandoned"]):
-        notes.append(f"No one side is left fighting, so nobody holds the field to recover {some(lost)}.")
+        notes.append(f"No side was named as holding the field, or fights on alone, to recover {some(lost)}.")
     if unvalued := [result.unit.name for result in results if result.killed and result.unit.pv is None]:
         notes.append(f"With no PV on the card, {some(unvalued)} scored nothing.")
     return Ending(scenario, results, _victory(results, holder), tuple(notes), battle.id)

@@ -119,7 +119,7 @@ def _knowing_sides(state: State) -> State:
 def _change(state: State, sheet: Sheet, event: ChangeUnit) -> tuple[State, str]:
     old = sheet.unit
     changes = {fold(key): value for key, value in event.changes.items()}
-    kept = {fold(key): value for key, value in old.written().items()}
+    kept = {fold(key): value for key, value in old}
     if "hits" in changes:
         kept.pop("stunned", None)
     unit = old.read(kept | changes)

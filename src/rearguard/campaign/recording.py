@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from itertools import count
 
 from rearguard.alphastrike import Unit
@@ -42,7 +42,7 @@ def record(
     thrown = _thrown(ending, ledger.profile, salvage)
     numbers = count(max(campaign.veterans, default=0) + 1)
     veterans, replacements, mended = [], [], []
-    for result, known in zip(ending.results, _known(campaign, ending), strict=True):
+    for result, known in zip(ending.results, campaign.recognise(ending.scenario.units), strict=True):
         unit = result.unit
         if known and not known.can_fight and known.unit.hits == unit.hits:
             veterans.append(
@@ -121,18 +121,6 @@ def _thrown(ending: Ending, profile: Profile, salvage: Mapping[str, int]) -> dic
             raise InputError(f"The salvage roll for {unit.name} is from 2 to 12, not {quoted(total)}.")
         thrown[unit.name] = total
     return thrown
-
-
-def _known(campaign: Campaign, ending: Ending) -> Iterator[Veteran | None]:
-    """For each unit, the latest of its name and side. Where either has no side, the name is enough."""
-    by_name: dict[str, list[Veteran]] = {}
-    for veteran in campaign.veterans.values():
-        by_name.setdefault(veteran.unit.name, []).append(veteran)
-    for result in ending.results:
-        side, alike = result.unit.side, by_name.get(result.unit.name, [])
-        same = [one for one in alike if one.unit.side == side]
-        loose = [one for one in alike if not (side and one.unit.side)]
-        yield next(reversed(same or loose), None)
 
 
 def _has_less_damage(unit: Unit, known: Veteran) -> bool:

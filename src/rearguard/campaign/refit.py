@@ -52,7 +52,7 @@ def _price(veteran: Veteran, cost: float | None, from_purse: bool) -> float | No
         raise InputError(f"{name} needs no repair.")
     price = veteran.repair_cost if cost is None else cost
     if price is None and from_purse:
-        raise InputError(f"The card of {name} lacks the Size or tons to price it by. Give the cost yourself.")
+        raise InputError(f"The card of {name} lacks the Size or tons to price it by. Give its --cost.")
     return price
 
 
@@ -93,36 +93,36 @@ class NextBattle(NamedTuple):
 
 
 def next_battle(campaign: Campaign, side: str | None = None, onto: Scenario | None = None) -> NextBattle:
-    """Every unit that can fight, with the damage that was not repaired.
+    """Every unit that can fight, or those of one side, with the damage that was not repaired.
 
     `onto` gives the battlefield and any newcomers, and a place to each veteran that it names.
     """
     field = onto or (campaign.reports[-1].setting if campaign.reports else Scenario())
-    veterans = campaign.of_side(side)
-    fit = [veteran.unit for veteran in veterans if veteran.can_fight]
-    absent = [veteran.unit for veteran in veterans if not veteran.can_fight]
-    by_name = {unit.name: unit for unit in field.units}
-    places, units, taken = dict[str, Unit](), list[Unit](), set[str]()
-    for unit in (*fit, *absent):
-        if (listed_as := by_name.get(unit.name)) and _same_side(listed_as, unit):
-            places[unit.name] = by_name.pop(unit.name)
-    taken.update(by_name)
-    for unit in fit:
-        if (place := places.get(unit.name)) and _same_side(place, unit) and unit.name not in taken:
-            unit = trusted(unit, at=place.at, facing=place.facing, side=place.side or unit.side)
-        taken.add(name := unused(unit.name, taken))
-        units.append(trusted(unit, name=name))
-    units += by_name.values()
-    sides = {unit.side: Side() for unit in units if unit.side} | field.sides
-    title = field.title or f"Battle {len(campaign.reports) + 1}"
-    scenario = field.changed(title=title, sides=sides, units=units)
+    units, placed, absent = dict[str, Unit](), set[int](), list[str]()
+    for unit, veteran in zip(field.units, campaign.recognise(field.units), strict=True):
+        if not veteran:
+            units[unit.name] = unit
+            continue
+        placed.add(veteran.number)
+        if veteran.can_fight:
+            place = {"at": unit.at, "facing": unit.facing, "side": unit.side or veteran.unit.side}
+            units[unit.name] = trusted(veteran.unit, name=unit.name, **place)
+        else:
+            absent.append(unit.name)
+    for veteran in campaign.of_side(side):
+        if not veteran.can_fight:
+            absent.append(veteran.unit.name)
+        elif veteran.number not in placed:
+            name = unused(veteran.full_name, units) if veteran.unit.name in units else veteran.unit.name
+            units[name] = trusted(veteran.unit, name=name)
+    scenario = field.changed(
+        title=field.title or f"Battle {len(campaign.reports) + 1}",
+        sides=field.sides | {u.side: Side() for u in units.values() if u.side and u.side not in field.sides},
+        units=list(units.values()),
+    )
     notes = []
-    if out := [unit.name for unit in absent if unit.name not in taken]:
-        notes.append(f"Left out, as destroyed or abandoned: {some(out)}.")
-    if crippled := [unit.name for unit in units if scenario.must_withdraw(unit, unit.condition)]:
+    if absent := [name for name in dict.fromkeys(absent) if name not in units]:
+        notes.append(f"Left out, as destroyed or abandoned: {some(absent)}.")
+    if crippled := [name for name, unit in units.items() if scenario.must_withdraw(unit, unit.condition)]:
         notes.append(f"Still crippled, and so withdrawing from the first turn: {some(crippled)}.")
     return NextBattle(scenario, tuple(notes))
-
-
-def _same_side(one: Unit, other: Unit) -> bool:
-    return one.side == other.side or not (one.side and other.side)

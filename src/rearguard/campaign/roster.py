@@ -1,14 +1,16 @@
 """A campaign is a list of steps. Each keeps its outcome, so a later change of rules rewrites none."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from pydantic import Field
 
+from rearguard import limits
 from rearguard.alphastrike import Scenario, Unit
 from rearguard.campaign.fates import Fate, Victory, find_side, side_of
 from rearguard.campaign.profiles import ACES, Grade, Profile
+from rearguard.campaign.words import Text
 from rearguard.errors import InputError, printable, quoted, suggestion
 from rearguard.model import Model, Name
 from rearguard.reasons import listed
@@ -33,11 +35,16 @@ class Veteran(Model):
     repair_cost: float | None = Field(default=None, ge=0, description="Left out: lost, or with no price.")
     salvaged: bool = False
     battles: int = 1
-    text: str
+    text: Text
 
     @property
     def side(self) -> str:
         return side_of(self.unit)
+
+    @property
+    def full_name(self) -> str:
+        """What it is called in a battle where another side has a unit of its name."""
+        return f"{self.unit.name} ({self.side})"[: limits.NAME_LENGTH]
 
     @property
     def lost(self) -> bool:
@@ -83,8 +90,8 @@ class Step(Model):
 
     number: int = Field(ge=1)
     kind: Literal["battle", "repair", "funds"]
-    text: str
-    notes: tuple[str, ...] = ()
+    text: Text
+    notes: tuple[Text, ...] = ()
     ledger: Ledger
     report: Report | None = None
     veterans: tuple[Veteran, ...] = ()
@@ -119,6 +126,20 @@ class Campaign:
         """With no side, everyone."""
         found = side and find_side(side, self.sides)
         return [veteran for veteran in self.veterans.values() if not found or veteran.side == found]
+
+    def recognise(self, units: Iterable[Unit]) -> Iterator[Veteran | None]:
+        """For each unit, the latest of its name and side. Where either has no side, the name is enough."""
+        by_name: dict[str, list[Veteran]] = {}
+        for veteran in reversed([*self.veterans.values()]):
+            for name in (veteran.unit.name, veteran.full_name):
+                by_name.setdefault(name, []).append(veteran)
+        found = set[int]()
+        for unit in units:
+            alike = [one for one in by_name.get(unit.name, ()) if one.number not in found]
+            same = [one for one in alike if one.unit.side == unit.side]
+            known = same or [one for one in alike if not (unit.side and one.unit.side)]
+            found.update(one.number for one in known[:1])
+            yield next(iter(known), None)
 
     def namesakes(self, name: str, side: str | None = None) -> Sequence[Veteran]:
         """The units that have borne this name, oldest first. Letter case matters only to tell two apart."""

@@ -124,5 +124,8 @@ class State:
     def verify(self) -> None:
         """As `check`, and every unit's own values too: for a journal that came from outside."""
         for sheet in self.sheets.values():
-            sheet.unit.changed(**{"hits": (*sheet.unit.hits, *sheet.marked)} if sheet.marked else {})
+            if (unit := sheet.unit).changed() != unit:
+                raise InputError(f"The journal gives {unit.name} a place or a facing that it cannot have.")
+            if sheet.marked:
+                unit.changed(hits=(*unit.hits, *sheet.marked))
         self.check()

@@ -1,8 +1,15 @@
 """Phrases that the log and the campaign share."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
+from pydantic import AfterValidator
+
+from rearguard.errors import printable
 from rearguard.reasons import listed
+
+Text = Annotated[str, AfterValidator(printable)]
+"""Stored sentences can come back from a file that anyone wrote."""
 
 _MOST_NAMED = 5
 

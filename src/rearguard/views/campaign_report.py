@@ -22,18 +22,24 @@ h2 { font-size: 1.15rem; margin: 2rem 0 .4rem; padding-bottom: .2rem; border-bot
   break-after: avoid; }
 h2, p { overflow-wrap: anywhere; }
 p { margin: .3rem 0; }
-div { overflow-x: auto; margin: .6rem 0; }
-table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; }
+table { border-collapse: collapse; width: 100%; margin: .8rem 0; font-variant-numeric: tabular-nums; }
 th, td { text-align: left; vertical-align: top; padding: .3rem .9rem .3rem 0;
   border-bottom: 1px solid #d5d8dc; }
 th { font-size: .8rem; color: #555b63; }
-td:first-child { font-weight: 600; }
-td:last-child:not(.figure) { min-width: 12rem; }
+td:first-child { font-weight: 600; overflow-wrap: anywhere; min-width: 7em; }
 tr { break-inside: avoid; }
 .figure { text-align: right; }
 .note { color: #555b63; font-style: italic; }
 .between { padding-left: .7rem; border-left: 3px solid #9aa1a9; }
-@media print { body { font-size: 10pt; margin: 0; max-width: none; } div { overflow: visible; } }
+@media print { body { font-size: 10pt; margin: 0; max-width: none; } }
+@media screen and (max-width: 36rem) {
+  tr { display: flex; flex-wrap: wrap; border-bottom: 1px solid #d5d8dc; padding: .25rem 0; }
+  th, td { flex: 1 1 1px; min-width: 0; padding: 0; border: 0; font-size: .8rem; }
+  th { font-size: .7rem; }
+  tr > :first-child { flex-basis: 100%; }
+  td:last-child:not(.figure) { flex-basis: 100%; color: #555b63; }
+  th:last-child:not(.figure) { display: none; }
+}
 </style>
 <h1>After-action report</h1>"""
 
@@ -77,4 +83,4 @@ def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
         return f"<tr>{''.join(tagged)}</tr>"
 
     body = "\n".join(row("td", cells) for cells in rows)
-    return f"<div><table><thead>{row('th', header)}</thead><tbody>\n{body}\n</tbody></table></div>"
+    return f"<table><thead>{row('th', header)}</thead><tbody>\n{body}\n</tbody></table>"

@@ -1,0 +1,86 @@
+"""The files that the campaign's commands read: a battle in any form, a profile, an export."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from rearguard import formats
+from rearguard.campaign import PROFILES, Battle, Profile
+from rearguard.cli.output import note
+from rearguard.errors import InputError, quoted, suggestion
+from rearguard.formats import yamltext
+from rearguard.formats.source import Source
+from rearguard.model import fold
+from rearguard.store import NotFound, Store
+from rearguard.store.database import MAGIC
+
+_EXPORTED = re.compile(rb'"rearguard"\s*:\s*"(battle|campaign)"')
+
+
+@contextmanager
+def about(file: str) -> Iterator[None]:
+    """Names the file in any problem that names none."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(replace(problem, file=problem.file or file) for problem in error.problems) from None
+
+
+def read_battle(file: str, id: str | None) -> Battle:
+    """A running battle from a store or an export, or any other file as a battle that has had no event."""
+    source = formats.open_source(file)
+    with about(source.name):
+        if source.data.startswith(MAGIC):
+            if file == "-":
+                raise InputError("A database cannot come by standard input. Give its path.")
+            return stored_battle(file, id)
+        if id:
+            raise InputError("--battle picks a battle from the app's database, and this is not one.")
+        if not (exported := _EXPORTED.search(source.data)):
+            loaded = formats.read_source(source)
+            for text in loaded.notes:
+                note(text)
+            return Battle.begin(loaded.scenario)
+        if exported[1] == b"campaign":
+            raise InputError("This is a whole campaign, not one battle. Use: rearguard campaign import")
+        return Battle.read(read_export(source))
+
+
+def stored_battle(file: str, id: str | None) -> Battle:
+    """`id` may also be a title. It can be left out where the file holds one battle."""
+    store = Store(file)
+    if not (battles := store.battles()):
+        raise NotFound("It holds no running battle.")
+    chosen = [one for one in battles if id in (None, one.id) or id.casefold() == (one.title or "").casefold()]
+    if len(chosen) != 1:
+        what = f"There is no single battle {quoted(id)}" if id else f"It holds {len(battles)} battles"
+        raise InputError(f"{what}. Pick one with --battle ID; 'rearguard campaign battles' lists them.")
+    return store.battle(chosen[0].id)
+
+
+def read_export(source: Source) -> object:
+    if not _EXPORTED.search(source.data):
+        raise source.error("This is not JSON that Rearguard exported.")
+    source.files.count(source.data)
+    try:
+        return json.loads(source.data)
+    except (ValueError, RecursionError) as error:
+        raise source.error(f"This is not valid JSON: {error}.") from None
+
+
+def read_profile(name: str) -> Profile:
+    """One of the bundled profiles, or a YAML or JSON file."""
+    if profile := PROFILES.get(fold(name)):
+        return profile
+    if "." not in name:
+        raise InputError(f"{quoted(name)} is not a profile, nor a .yaml file.{suggestion(name, PROFILES)}")
+    with about(name):
+        document = yamltext.parse(formats.open_source(name))
+        try:
+            if document.problems:
+                raise InputError(document.problems)
+            return Profile.read(document.root)
+        except InputError as error:
+            raise InputError(document.locate(error.problems)) from None
