@@ -1,6 +1,8 @@
 import pytest
 from formats.samples import BOARD, board, problems, read
 
+from rearguard import api
+
 
 def one_hex(terrain):
     scenario, notes = read(board(1, 1, {(1, 1): (0, terrain)}), "a.board")
@@ -106,3 +108,16 @@ def test_boards_that_do_not_fit_are_refused(layout, message):
         f"rules: alpha-strike\nmap: {layout}", odd_board=board(3, 2), even_board=board(2, 2)
     )
     assert message in problem
+
+
+def test_a_tank_withdraws_over_a_boards_bridge():
+    river = {(column, 2): (0, "water:2") for column in (1, 2)} | {(3, 2): (0, "water:2;bridge:1:9")}
+    text = """
+        rules: alpha-strike
+        map: a.board
+        sides: {Red: {home: south}}
+        units:
+          - {name: A, side: Red, type: CV, move: 8t, armor: 1, structure: 2, damage: 1/1/1, at: 0101, hits: 2}
+    """
+    (ruling,) = api.rule(read(text, a_board=board(3, 3, river)).scenario).json()["rulings"]
+    assert ruling["routes"]["ground"]["moves"][0]["path"] == [[1, 1], [2, 1], [3, 1], [3, 2], [3, 3]]

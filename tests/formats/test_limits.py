@@ -52,3 +52,9 @@ def test_past_a_limit_is_one_refusal_that_names_it(name):
     (problem,) = problems(content(), name)
     assert limit in problem
     assert "limit" in problem
+
+
+def test_a_long_chain_of_files_is_refused():
+    chain = {f"a{n}_yaml": f"rules: alpha-strike\nfrom: a{n + 1}.yaml" for n in range(190)}
+    (problem,) = problems("rules: alpha-strike\nfrom: a0.yaml", **chain)
+    assert "deeper than the limit of 32" in problem

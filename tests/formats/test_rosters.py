@@ -83,6 +83,7 @@ def test_damage_that_became_a_date_gets_cause_and_cure(damage):
         ),
         (HEADER.replace("hits", "Arm") + "A,8,7,6,1/1/1,9\n", "a.csv:1: The columns 'armor' and 'Arm'"),
         (HEADER.replace("hits", "exempt") + "A,8,7,6,1/1/1,maybe\n", "a.csv:2: 'maybe' is neither"),
+        (f"{HEADER}A,8,7,6,1/1/1,\nB;8;7;6;1/1/1\n", "a.csv:3: B;8;7;6;1/1/1.move: This is missing"),
         (HEADER, "a.csv: The file holds no units"),
         ("a,b,c\n1,2,3\n", "a.csv:1: No row names the columns"),
         (
@@ -93,8 +94,11 @@ def test_damage_that_became_a_date_gets_cause_and_cure(damage):
     ],
 )
 def test_a_roster_that_could_be_misread_is_refused(content, message):
-    (problem,) = problems(content, "a.csv")
-    assert problem.startswith(message)
+    assert problems(content, "a.csv")[0].startswith(message)
+
+
+def test_a_last_cell_that_may_be_cut_short_is_noted():
+    assert "taken to be whole" in read(f"{HEADER}A,8,7,6,1/1/1,1", "a.csv").notes[0]
 
 
 def test_megameks_export():

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from rearguard.formats import limits
-from rearguard.formats.roster import NO_HEADER, Roster, Row, is_header
+from rearguard.formats.roster import NO_HEADER, Roster, Row, columns_in, is_header
 from rearguard.formats.source import Draft, Source
 
 # A row of our own after the last. If it never comes, a quote has swallowed it. No UTF-8 file holds it.
@@ -20,13 +20,16 @@ def read(source: Source) -> Draft:
     if b"\0" in source.data:
         raise source.error(f"The file holds a NUL, so it is damaged or not UTF-8 text. {_CURE}")
     roster = Roster(source)
-    if not roster.read(_rows(source, *_layout(source, start)), source.name):
+    delimiter, header = _layout(source, start)
+    if not roster.read(_rows(source, delimiter, len(header)), source.name):
         raise source.error(NO_HEADER, 1)
+    if _ends_mid_line(source) and columns_in(header)[-1]:
+        roster.force.notes.append("No line break ends the file. Its last cell was taken to be whole.")
     return roster.draft()
 
 
-def _layout(source: Source, start: str) -> tuple[str, int]:
-    """The delimiter under which a row names the columns, and how many it names."""
+def _layout(source: Source, start: str) -> tuple[str, list[str]]:
+    """The delimiter under which a row names the columns, and that row."""
     lines = (line for line in start.splitlines() if line.strip(",;\t| "))
     for line in islice(lines, limits.TITLE_ROWS + 1):
         for delimiter in "\t;,|":
@@ -34,7 +37,7 @@ def _layout(source: Source, start: str) -> tuple[str, int]:
                 csv.reader([line[: limits.ROW_LENGTH - 1].rstrip(f"{delimiter} ")], delimiter=delimiter)
             )
             if is_header(cells):
-                return delimiter, len(cells)
+                return delimiter, cells
     raise source.error(NO_HEADER, 1)
 
 
@@ -45,8 +48,7 @@ def _rows(source: Source, delimiter: str, width: int) -> Iterator[Row]:
     try:
         for cells in reader:
             if cells == [_END]:
-                unfinished = not source.data.rstrip(b" ").endswith((b"\n", b"\r"))
-                if unfinished and len(held[1]) < width:
+                if _ends_mid_line(source) and len(held[1]) < width:
                     cure = "If the row is whole, end it with a line break."
                     raise source.error(f"The file is cut short: its last row lacks cells. {cure}", held[0])
                 yield held
@@ -56,6 +58,10 @@ def _rows(source: Source, delimiter: str, width: int) -> Iterator[Row]:
     except csv.Error:
         held = start, []
     raise source.error("A quote opens in this row and never closes. Is the file cut short?", held[0])
+
+
+def _ends_mid_line(source: Source) -> bool:
+    return not source.data.rstrip(b" ").endswith((b"\n", b"\r"))
 
 
 def _lines(source: Source) -> Iterator[str]:

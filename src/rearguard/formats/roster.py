@@ -34,6 +34,7 @@ _NAPOLEONIC = {"kind", "formation", "strength", "routed"}
 _NAMES = ("name", "chassis", "model", "card", "side")
 _RANGES = ("s", "m", "l", "e")
 _DECISIVE = ("hits", "armordamage", "structuredamage")
+_UNNAMED = ""
 _BLANK = ("-", "–", "—", "n/a", "none")
 _KEPT_AS_TEXT = re.compile(r"""'(.+)|="(.*)\"""")
 
@@ -106,53 +107,35 @@ class Roster:
                 if near := difflib.get_close_matches(_bare(heading), absent, n=1, cutoff=0.75):
                     self.force.refuse(f"Unknown column {quoted(heading)}. Did you mean '{near[0]}'?", place)
                 self.force.remark("Columns that were left out", text(heading))
-        # An empty name marks a column that has no heading.
-        return [
-            column or (None if heading.strip() else "")
-            for column, heading in zip(columns, header, strict=True)
-        ]
+        named = [column if cell.strip() else _UNNAMED for column, cell in zip(columns, header, strict=True)]
+        while named[-1] == _UNNAMED:
+            named.pop()
+        return named
 
     def _row(self, columns: list[str | None], cells: Sequence[str], place: Problem) -> None:
-        named = max(index for index, column in enumerate(columns) if column != "") + 1
-        unit = {
-            column: value
-            for column, cell in zip(columns, cells, strict=False)
-            if column and (value := _cell(column, cell))
-        }
-        label = unit.get("name") or unit.get("chassis") or ""
-        heading = sum(bool(cell.strip()) for cell in cells) == 1 and "card" not in unit
-        first = next(cell.strip() for cell in cells if cell.strip())
-        total = "move" not in unit and fold(label or first).rstrip(":s") in ("total", "sum", "grand-total")
-        if heading or total or first.startswith("# "):
-            self.force.remark(
-                "Rows that hold no unit were left out", f"line {place.line} ({text(first)[:40]})"
-            )
+        pairs = list(zip(columns, cells, strict=False))
+        unit = {column: value for column, cell in pairs if column and (value := _cell(column, cell))}
+        if aside := _aside(unit, cells):
+            self.force.remark("Rows that hold no unit were left out", f"line {place.line} ({aside[:40]})")
             return
-        if "".join(cells[named:]).strip():
-            raise FieldError(
-                "This row has more cells than there are columns. Put quotes around a list of hits."
-            )
-        if "" in columns[:named] and any(
-            c == "" and cell.strip() for c, cell in zip(columns, cells, strict=False)
-        ):
+        if "".join(cells[len(columns) :]).strip():
+            raise FieldError("This row has more cells than there are columns. Put a list in quotes.")
+        if any(column == _UNNAMED and cell.strip() for column, cell in pairs):
             self.force.notes.append("A column that has no name was left out.")
         for column, value in unit.items():
             if value.startswith("=") and column not in _NAMES:
-                raise FieldError(
-                    f"The {column} is a formula with no value. Save the file from a spreadsheet."
-                )
+                raise FieldError(f"The {column} is a formula with no value. Save it from a spreadsheet.")
         if self._is_card(unit):
             self.force.add(self._unit(unit), place)
 
     def _is_card(self, unit: Record) -> bool:
         """An export lists records that are no cards. In a player's own roster they are mistakes."""
-        model = unit.pop("model", "")
-        if "chassis" not in unit or "name" in unit:
-            unit.pop("chassis", None)
-            if "name" in unit and model not in unit["name"]:
+        chassis, model = unit.pop("chassis", ""), unit.pop("model", "")
+        if "name" in unit or not chassis:
+            if "name" in unit and not chassis and model not in unit["name"]:
                 unit["name"] += f" {model}"
             return True
-        unit["name"] = f"{unit.pop('chassis')} {model}".strip()
+        unit["name"] = f"{chassis} {model}".strip()
         if unit.get("structure") == "0":
             self.force.no_cards += 1
         elif unit.get("type", "").upper() == "UNKNOWN" or "ERROR" in unit.get("move", "").upper():
@@ -199,7 +182,7 @@ class Roster:
         units = self.force.units
         if self._homes:
             data["sides"] = {side: {"home": self._homes.get(side, [])} for side in self._sides.values()}
-        if self.force.source.named_by is None:
+        if not self.force.source.named_by:
             cure = "To give it one, name this file under `from` in a scenario."
             if self._napoleonic:
                 data["map"] = _open_ground(units)
@@ -209,6 +192,15 @@ class Roster:
                     f"A roster has no table or map, so its positions were left out. {cure}"
                 )
         return self.force.draft(data)
+
+
+def _aside(unit: Record, cells: Sequence[str]) -> str | None:
+    """How a row starts, if it is a heading, a total or a comment."""
+    first, *others = (cell for cell in cells if cell.strip())
+    # A unit typed with another separator is one cell too, and its damage gives it away.
+    heading = not others and "card" not in unit and not re.search(r"\d/\d", first)
+    total = "move" not in unit and _bare(first) in ("total", "totals", "sum", "grandtotal")
+    return text(first) if heading or total or first.startswith("# ") else None
 
 
 def _cell(column: str, cell: str) -> str:

@@ -78,7 +78,8 @@ class Source:
     name: str
     data: bytes
     files: Files
-    named_by: "Source | None" = None
+    named_by: tuple["Source", ...] = ()
+    """The files that led to it."""
 
     def error(self, cause: str, line: int | None = None) -> InputError:
         return InputError([Problem(cause, (), self.name, line)])
@@ -99,14 +100,13 @@ class Source:
         try:
             found, data = self.files.find(name, self.name, folder)
             self.files.count(data)
-            link: Source | None = self
-            while link:
-                if link.data == data:
-                    raise InputError(f"{quoted(name)} leads back to itself.")
-                link = link.named_by
+            if any(source.data == data for source in (self, *self.named_by)):
+                raise InputError(f"{quoted(name)} leads back to itself.")
+            if len(self.named_by) == limits.NESTING:
+                raise InputError(f"Files name files deeper than the limit of {limits.NESTING}.")
         except InputError as error:
             raise (self.error(str(error), line) if line else error) from None
-        return Source(found, data, self.files, self)
+        return Source(found, data, self.files, (*self.named_by, self))
 
 
 @dataclass

@@ -41,7 +41,7 @@ def lines_of(source: Source) -> list[str]:
     text = source.text("cp1252", "Save it as Windows-1252 (ANSI), as the game does.")
     if "\0" in text:
         raise source.error("This is not Windows-1252 (ANSI) text, as the game writes it. Save it as that.", 1)
-    if text.count("\n") + text.count("\r") > 2 * limits.ROWS:
+    if max(text.count("\n"), text.count("\r")) > limits.ROWS:
         raise source.error(f"The file has more than the limit of {limits.ROWS:,} lines.")
     return re.split(r"\r\n|\r|\n", text)
 

@@ -35,7 +35,7 @@ def dump(scenario: Position, format: Literal["yaml", "json"] = "yaml") -> str:
 
 def _block(entries: dict[str, Any], indent: str) -> Iterator[str]:
     for key, value in entries.items():
-        head, inner = f"{indent}{key if re.fullmatch('-?[1-9][0-9]*|0', key) else _flow(key)}:", f"{indent}  "
+        head, inner = f"{indent}{_key(key)}:", f"{indent}  "
         if isinstance(value, dict) and value and not (indent and _is_short(value)):
             yield head
             yield from _block(value, inner)
@@ -77,6 +77,11 @@ def _wrapped(words: Iterable[str], indent: str) -> Iterator[str]:
     yield indent + line.removesuffix(", ")
 
 
+def _key(key: str) -> str:
+    """A level is written as the number that it is."""
+    return key if re.fullmatch("-?[1-9][0-9]*|0", key) else _flow(key)
+
+
 def _flow(value: Any) -> str:
     match value:
         case str() if _PLAIN.fullmatch(value):
@@ -92,7 +97,7 @@ def _flow(value: Any) -> str:
         case list():
             return f"[{', '.join(map(_flow, value))}]"
         case dict():
-            return "{" + ", ".join(f"{_flow(key)}: {_flow(entry)}" for key, entry in value.items()) + "}"
+            return "{" + ", ".join(f"{_key(key)}: {_flow(entry)}" for key, entry in value.items()) + "}"
     return json.dumps(value)
 
 
