@@ -1,0 +1,1 @@
+"""The table companion: an HTTP API, and pages that are drawn on the server."""

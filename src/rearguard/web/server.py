@@ -1,0 +1,59 @@
+"""The socket, and the server that runs the app on it."""
+
+import asyncio
+import errno
+import ipaddress
+import secrets
+import socket
+from collections.abc import Callable
+from pathlib import Path
+
+import ifaddr
+import uvicorn
+
+from rearguard.errors import InputError
+from rearguard.web.app import create_app
+from rearguard.web.guards import LOOPBACK, Access
+from rearguard.web.warmth import warm_up
+
+
+def local_addresses() -> tuple[str, ...]:
+    """Where other devices can reach this machine. Home networks come before VPNs and containers."""
+    found = {ipaddress.IPv4Address(ip.ip) for card in ifaddr.get_adapters() for ip in card.ips if ip.is_IPv4}
+    usable = sorted(address for address in found if not (address.is_loopback or address.is_link_local))
+    return tuple(sorted(map(str, usable), key=lambda address: not address.startswith("192.168.")))
+
+
+class Server(uvicorn.Server):
+    """It holds its port from the moment it is made. `ready` is called once it answers."""
+
+    def __init__(self, data: Path, port: int, share: bool, ready: Callable[[Access], None]) -> None:
+        try:
+            self.socket = socket.create_server(("" if share else LOOPBACK[0], port))
+        except OSError as error:
+            cause = (
+                "is in use, perhaps by Rearguard" if error.errno == errno.EADDRINUSE else "cannot be opened"
+            )
+            raise InputError(
+                f"Port {port} {cause}. Choose another with --port, or any with --port 0."
+            ) from None
+        port = self.socket.getsockname()[1]
+        self.access = Access(port, secrets.token_urlsafe(16), local_addresses()) if share else Access(port)
+        self.app, self.ready = create_app(data, self.access), ready
+        super().__init__(
+            uvicorn.Config(self.app, log_level="warning", ws="none", lifespan="off", proxy_headers=False)
+        )
+
+    def run(self, sockets: list[socket.socket] | None = None) -> None:
+        super().run([self.socket])
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        self._warming = asyncio.create_task(warm_up())
+        self.ready(self.access)
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # uvicorn waits for every request, and each open page has one that is waiting for a change.
+        self.app.state.desk.changes.close()
+        self._warming.cancel()
+        await super().shutdown(sockets)

@@ -1,0 +1,130 @@
+// What links, buttons and forms do. The server writes each one's request into its attributes:
+//   data-post, data-method   where it goes, and how if not by POST
+//   data-body                JSON, to which a form adds its fields by their dotted names
+//   data-then                the address to show afterwards; {id} stands for that key of the answer
+//   data-confirm             a question to ask first
+//   data-tells, data-says    afterwards, show the log's new line, or these words
+//   data-at-once             a form that is sent whenever a field changes
+//   data-changes-only        a form that leaves out what was not changed, so as not to undo another phone's edit
+
+import { complain, say } from "./notice.js";
+import { answerOf, send } from "./outbox.js";
+import { busyWith, go, look, refresh } from "./page.js";
+
+const TYPING_MS = 150;
+
+function changed(field) {
+  if (field.type === "checkbox") return field.checked !== field.defaultChecked;
+  if (field.options) return field.selectedIndex !== Math.max([...field.options].findIndex((one) => one.defaultSelected), 0);
+  return field.value !== field.defaultValue;
+}
+
+function withFields(body, form) {
+  for (const field of form.elements) {
+    if (!field.name || (form.hasAttribute("data-changes-only") && !changed(field))) continue;
+    const keys = field.name.split(".");
+    const holder = keys.slice(0, -1).reduce((parent, key) => (parent[key] ??= {}), body);
+    holder[keys.at(-1)] = field.type === "checkbox" ? field.checked : field.value.trim() || null;
+  }
+  return body;
+}
+
+async function conclude(source, { ok, data }, refused) {
+  const form = source.closest("form");
+  if (!ok) {
+    if (!refused?.(data)) complain(data.problems, form);
+    return refresh();
+  }
+  form?.querySelector(".problems")?.replaceChildren();
+  if (source.closest("dialog") && !source.closest("[data-stays-open]")) look({ dialog: null }, { later: true });
+  const then = source.dataset.then?.replace(/\{(\w+)\}/g, (_, key) => encodeURIComponent(data[key]));
+  const told = source.hasAttribute("data-tells") && (data.text ?? data.log.at(-1).text);
+  const notes = [told, source.dataset.says, ...(data.notes ?? [])].filter(Boolean).join("\n");
+  if (then && new URL(then, location).pathname !== location.pathname) {
+    sessionStorage.setItem("notes", notes);
+    location.assign(then);
+    return new Promise(() => {}); // Busy until this page is gone, so that a second tap begins no second battle.
+  }
+  if (notes) say(notes);
+  if (!form?.hasAttribute("data-at-once")) form?.reset();
+  await (then ? go(then) : refresh());
+}
+
+// `refused` may deal with a refusal itself, and then returns true.
+export function act(source, body, refused) {
+  const { method = "POST", post } = source.dataset;
+  const tap = send(method, post, body).then((answer) => conclude(source, answer, refused));
+  source.ariaBusy = true;
+  return busyWith(tap).finally(() => (source.ariaBusy = null));
+}
+
+const bodyOf = (source) => JSON.parse(source.dataset.body ?? "{}");
+
+async function upload(form, files) {
+  const body = new FormData();
+  for (const file of files) body.append("files", file);
+  form.ariaBusy = true;
+  const answer = await fetch(form.dataset.post, { method: "POST", body }).then(answerOf, () => ({
+    data: { problems: [{ text: "The file could not be sent. It may be too large, or Rearguard has stopped." }] },
+  }));
+  form.ariaBusy = null;
+  form.reset();
+  await conclude(form, answer);
+}
+
+addEventListener("click", (click) => {
+  const target = click.target;
+  if (target.matches("dialog")) return target.close();
+  const control = target.closest("a[href], button");
+  if (!control) return;
+  if (control.matches("a")) {
+    const plain = !(click.ctrlKey || click.metaKey || click.shiftKey || control.hasAttribute("download"));
+    if (!plain || control.pathname !== location.pathname || control.hash) return;
+    click.preventDefault();
+    const moves = control.hasAttribute("data-moves");
+    go(control.href, { remember: moves }).then(() => moves && scrollTo(0, 0));
+  } else if (control.hasAttribute("data-closes")) {
+    control.closest("dialog").close();
+  } else if (control.dataset.post && (!control.dataset.confirm || confirm(control.dataset.confirm))) {
+    // A second tap on a pip is a second attack. A second tap on anything that goes elsewhere is a slip.
+    if (!(control.ariaBusy && control.matches("[data-then], [data-tells]"))) act(control, bodyOf(control));
+  }
+});
+
+addEventListener("close", () => look({ dialog: null, card: null }), { capture: true });
+
+addEventListener("submit", (submit) => {
+  const form = submit.target;
+  submit.preventDefault();
+  if (!form.dataset.post) look(withFields({}, form));
+  else if (form.hasAttribute("data-at-once") || !form.ariaBusy) act(form, withFields(bodyOf(form), form));
+});
+
+addEventListener("change", ({ target }) => {
+  if (target.type === "file") upload(target.form, target.files);
+  else if (target.form?.hasAttribute("data-at-once")) target.form.requestSubmit();
+});
+
+let typing;
+addEventListener("input", ({ target }) => {
+  if (target.type !== "search") return;
+  clearTimeout(typing);
+  typing = setTimeout(() => target.form.requestSubmit(), TYPING_MS);
+});
+
+// A file may be dropped on a drop zone, or anywhere on a page or dialog that has one.
+const dropZone = ({ target }) =>
+  target.closest(".drop") ?? (document.querySelector("dialog[open]") ?? document).querySelector(".drop");
+
+addEventListener("dragover", (drag) => drag.preventDefault());
+addEventListener("drop", (drop) => {
+  drop.preventDefault();
+  const zone = dropZone(drop);
+  if (zone?.offsetParent && drop.dataTransfer.files.length) upload(zone.form, drop.dataTransfer.files);
+});
+
+addEventListener("keydown", (key) => {
+  if (key.key !== "z" || !(key.ctrlKey || key.metaKey) || key.target.matches("input")) return;
+  key.preventDefault();
+  document.getElementById("undo")?.click();
+});

@@ -1,0 +1,16 @@
+import "./board.js";
+import "./controls.js";
+import { say } from "./notice.js";
+import { flush } from "./outbox.js";
+import { follow, settle } from "./page.js";
+
+// What a file's reader guessed or left out, carried over from the page where the file was dropped.
+say(sessionStorage.getItem("notes") ?? "", 20);
+sessionStorage.removeItem("notes");
+
+// A page that Back brings out of the browser's memory may still think that it is leaving.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+
+settle();
+flush();
+follow();

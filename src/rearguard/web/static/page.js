@@ -1,0 +1,137 @@
+// Keeps the page equal to what the server would draw now. All that is being looked at is in the address.
+
+import { morph, morphChildren } from "./morph.js";
+import { say, showConnected } from "./notice.js";
+import { PATIENCE_MS, pause, RETRY_MS } from "./outbox.js";
+
+const LONGEST_POLL_MS = 25_000;
+const parse = (html) => new DOMParser().parseFromString(html, "text/html");
+export const app = document.getElementById("app");
+
+const underWay = new Set();
+const shown = new WeakMap();
+let drawing = null;
+let outdated = false;
+let listening = new AbortController();
+
+async function fetchPage(address) {
+  const html = await fetch(address, { signal: AbortSignal.timeout(PATIENCE_MS) })
+    .then((response) => response.text())
+    .catch(() => null);
+  showConnected(html !== null);
+  return html;
+}
+
+// The page is busy from a tap until its result is drawn.
+export function busyWith(work) {
+  underWay.add(work);
+  app.ariaBusy = true;
+  return work.finally(() => {
+    underWay.delete(work);
+    if (!underWay.size) app.ariaBusy = null;
+  });
+}
+
+// Calls that arrive while the page is being fetched share one more fetch.
+export function refresh() {
+  outdated = true;
+  drawing ??= busyWith(drawUntilCurrent().finally(() => (drawing = null)));
+  return drawing;
+}
+
+async function drawUntilCurrent() {
+  while (outdated) {
+    outdated = false;
+    const address = location.href;
+    const html = await fetchPage(address);
+    if (html === null) return;
+    if (address !== location.href) continue;
+    const fresh = parse(html);
+    if (!fresh.getElementById("app")) {
+      say(fresh.querySelector(".note")?.textContent ?? "This page could not be drawn.");
+      continue;
+    }
+    document.title = fresh.title;
+    morph(app, fresh.getElementById("app"));
+    settle();
+  }
+}
+
+export function settle() {
+  const dialog = app.querySelector("dialog");
+  if (dialog && !dialog.open && new URL(location).searchParams.has("dialog")) dialog.showModal();
+  for (const row of app.querySelectorAll(".choices")) {
+    const current = row.querySelector("[aria-current]");
+    if (current && shown.get(row) !== current) row.scrollTo(current.offsetLeft - 60, current.offsetTop - 54);
+    shown.set(row, current);
+  }
+  app.querySelectorAll("[data-src]").forEach(fill);
+  app.dispatchEvent(new Event("drawn"));
+}
+
+// Slow answers, such as odds, arrive in frames of their own. Each frame asks one question at a time.
+const frames = new WeakMap();
+
+async function fill(frame) {
+  const source = frame.dataset.src;
+  const state = frames.get(frame) ?? {};
+  frames.set(frame, state);
+  frame.ariaBusy = state.source !== source;
+  if (state.busy || state.source === source) return;
+  state.busy = true;
+  const html = await fetchPage(source);
+  state.busy = false;
+  if (html === null || !frame.isConnected) return;
+  state.source = source;
+  const fresh = parse(html);
+  morphChildren(frame, fresh.querySelector("main") ?? fresh.body);
+  fill(frame);
+}
+
+export function go(address, { remember = false } = {}) {
+  history[remember ? "pushState" : "replaceState"](null, "", address);
+  return refresh();
+}
+
+// Changes parts of the address; null removes one. `later` leaves the drawing to a tap that is on its way.
+export function look(changes, { later = false } = {}) {
+  const address = new URL(location);
+  for (const [name, value] of Object.entries(changes)) {
+    if (value === null) address.searchParams.delete(name);
+    else address.searchParams.set(name, value);
+  }
+  history.replaceState(null, "", address);
+  return later || refresh();
+}
+
+export async function follow() {
+  let seen = app.dataset.stamp;
+  while (true) {
+    // A hidden tab gives up its connection: browsers allow only six to one server.
+    if (document.hidden) await new Promise((wake) => addEventListener("visibilitychange", wake, { once: true }));
+    const poll = (listening = new AbortController());
+    const timer = setTimeout(() => poll.abort(), LONGEST_POLL_MS);
+    try {
+      const response = await fetch(`/api/changes?seen=${seen}`, { signal: poll.signal });
+      if (response.status === 401) return location.reload();
+      seen = (await response.json()).stamp;
+      showConnected(true);
+      // The answer to our own tap is about to redraw the page anyway.
+      await Promise.race([Promise.allSettled(underWay), pause(RETRY_MS)]);
+      await drawing;
+      const before = app.dataset.stamp;
+      if (seen !== before) await refresh();
+      if (app.dataset.stamp !== before) seen = app.dataset.stamp;
+    } catch {
+      if (!poll.signal.aborted) {
+        showConnected(false);
+        seen = "";
+        await pause(RETRY_MS);
+      }
+    }
+    clearTimeout(timer);
+  }
+}
+
+for (const waking of ["visibilitychange", "online"]) addEventListener(waking, () => listening.abort());
+addEventListener("popstate", refresh);
