@@ -70,17 +70,23 @@ class Desk:
             answer: Answer = kept[0]
             return answer
 
-    def campaign(self, number: int) -> CampaignStore:
-        return CampaignStore(self.folder / f"campaign-{number}.db")
+    def campaign(self, number: int, new: bool = False) -> CampaignStore:
+        path = self.folder / f"campaign-{number}.db"
+        if not (new or path.exists()):
+            raise NotFound(f"There is no campaign {number}.")
+        return CampaignStore(path)
 
-    def campaigns(self) -> dict[int, Campaign]:
+    def campaigns(self) -> dict[int, Campaign | None]:
+        """None stands for a file that cannot be read. Its own page says why."""
         numbers = (path.stem.removeprefix("campaign-") for path in self.folder.glob("campaign-*.db"))
-        found = {}
+        found: dict[int, Campaign | None] = {}
         for number in sorted(map(int, filter(str.isdecimal, numbers))):
             try:
                 found[number] = self.campaign(number).campaign()
             except NotFound:
                 continue  # Its only battle was undone.
+            except InputError:
+                found[number] = None
         return found
 
     @property

@@ -17,7 +17,6 @@ from rearguard.model import EdgeName
 from rearguard.napoleonic.scan import scan
 from rearguard.napoleonic.series import HEXSIDES, KINDS, TERRAIN
 from rearguard.napoleonic.unit import Formation
-from rearguard.store import NotFound
 from rearguard.views.alphastrike import own_reasons
 from rearguard.views.battle import victory_text
 from rearguard.views.campaign import accounts, criticals, fate_label
@@ -179,9 +178,5 @@ def _near_the_enemy(scenario: napoleonic.Scenario) -> list[Any]:
 @router.get("/campaigns/{number}")
 def campaign_page(number: Number, screen: TheScreen) -> HTMLResponse:
     store, look = screen.desk.campaign(number), screen.look
-    try:
-        campaign = store.campaign()
-    except NotFound:
-        raise NotFound(f"There is no campaign {number}.") from None
     history = store.history(look.unit, look.side) if look.tab == "history" else None
-    return screen.show("campaign.html", number=number, campaign=campaign, history=history)
+    return screen.show("campaign.html", number=number, campaign=store.campaign(), history=history)

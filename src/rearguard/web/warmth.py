@@ -4,7 +4,7 @@ import asyncio
 from threading import Thread
 
 from rearguard import api
-from rearguard.alphastrike import battlefield
+from rearguard.alphastrike import rehearsal
 from rearguard.campaign import Battle, read_event
 from rearguard.web import boards
 from rearguard.web.desk import Memo
@@ -16,7 +16,7 @@ from rearguard.web.workers import apart
 def _rehearse() -> None:
     for name in TEMPLATES.list_templates():
         TEMPLATES.get_template(name)
-    battlefield.warm_up()
+    rehearsal.warm_up()
     for example in ("thunderbolt", "lance-hexes"):
         battle = Battle.begin(api.load(api.examples()[example]))
         boards.battlefield(battle, Memo(battle.scenario), Look())
@@ -27,9 +27,9 @@ def _rehearse() -> None:
 
 async def warm_up() -> None:
     # A daemon, so that Ctrl-C does not wait for the compiler.
-    rehearsal = Thread(target=_rehearse, daemon=True)
-    rehearsal.start()
-    while rehearsal.is_alive():
+    thread = Thread(target=_rehearse, daemon=True)
+    thread.start()
+    while thread.is_alive():
         await asyncio.sleep(0.1)
     # By now the worker finds the kernels already compiled.
-    await apart(battlefield.warm_up)
+    await apart(rehearsal.warm_up)

@@ -48,7 +48,7 @@ class UndoStep(Body):
 @router.get("")
 def list_campaigns(desk: TheDesk) -> list[Json]:
     """Each with its number and its status."""
-    return [{"number": number} | status_json(campaign) for number, campaign in desk.campaigns().items()]
+    return [{"number": number} | status_json(found) for number, found in desk.campaigns().items() if found]
 
 
 @router.get("/{number}")
@@ -71,7 +71,9 @@ def record_battle(number: Number, record: Record, desk: TheDesk, key: RequestKey
     except ValueError as error:
         raise InputError(str(error)) from None
     ended = ending(desk.battles.battle(record.battle), record.held_by)
-    return step_json(desk.once(key, lambda: desk.campaign(number).record(ended, profile, record.purse)))
+    return step_json(
+        desk.once(key, lambda: desk.campaign(number, new=True).record(ended, profile, record.purse))
+    )
 
 
 @router.post("/{number}/repairs")

@@ -41,6 +41,8 @@ const resizing = new ResizeObserver(() => camera?.show());
 function attach(board) {
   camera = new Camera(board);
   toolName = cursor = gesture = null;
+  // Otherwise Chrome takes a quick drag for a fling, and swallows the next tap to stop it.
+  board.ontouchmove = (touch) => touch.preventDefault();
   resizing.disconnect();
   resizing.observe(board);
 }

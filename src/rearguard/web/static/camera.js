@@ -90,6 +90,7 @@ export class Camera {
     for (const svg of this.board.querySelectorAll(":scope > svg")) {
       svg.setAttribute("viewBox", `${left} ${top} ${right - left} ${bottom - top}`);
     }
+    this.board.style.setProperty("--enlarged", clamp(READABLE / this.zoom, 1, 1.6));
     this.board.dispatchEvent(new Event("panned", { bubbles: true }));
   }
 
@@ -103,7 +104,7 @@ export class Camera {
     const all = (selector) => [...this.drawing.querySelectorAll(selector)];
     const subjects = all(".chosen, .route path, .placed");
     const boxes = (subjects.length ? subjects : all(".unit")).map((shape) => shape.getBBox());
-    if (!boxes.length) return this.show([0, 0], this.board.dataset.tool === "counter" ? READABLE / 2 : 0);
+    if (!boxes.length) return this.show([0, 0], this.board.dataset.tool === "counter" ? READABLE * 0.8 : 0);
     const room = this.hexes ? this.scale * 1.4 : 44;
     const box = [
       Math.min(...boxes.map(({ x }) => x)) - room,

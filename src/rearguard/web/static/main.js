@@ -5,7 +5,7 @@ import { flush } from "./outbox.js";
 import { follow, settle } from "./page.js";
 
 // What a file's reader guessed or left out, carried over from the page where the file was dropped.
-say(sessionStorage.getItem("notes") ?? "", 20);
+say(sessionStorage.getItem("notes") ?? "");
 sessionStorage.removeItem("notes");
 
 // A page that Back brings out of the browser's memory may still think that it is leaving.

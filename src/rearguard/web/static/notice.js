@@ -3,10 +3,14 @@
 const toast = document.getElementById("toast");
 let timer;
 
-export function say(text, seconds = 8) {
-  toast.textContent = text;
+// It stays long enough to be read, or until the next touch. As a popover it shows above a dialog too.
+export function say(text) {
   clearTimeout(timer);
-  timer = setTimeout(() => (toast.textContent = ""), seconds * 1000);
+  toast.togglePopover?.(false);
+  toast.textContent = text;
+  if (!text) return;
+  toast.togglePopover?.(true);
+  timer = setTimeout(() => say(""), 3000 + 60 * text.length);
 }
 
 // Inside a form it goes next to the fields, where an open dialog cannot hide it.
@@ -17,7 +21,7 @@ export function complain(problems, form) {
   };
   const text = problems.map(worded).join("\n");
   const slot = form?.querySelector(".problems");
-  if (!slot) return say(text, 12);
+  if (!slot) return say(text);
   slot.textContent = text;
   slot.scrollIntoView({ block: "nearest" });
 }
@@ -26,4 +30,4 @@ export function showConnected(connected) {
   document.getElementById("offline").hidden = connected;
 }
 
-toast.addEventListener("click", () => (toast.textContent = ""));
+addEventListener("pointerdown", () => say(""));

@@ -1,0 +1,82 @@
+"""The command."""
+
+import signal
+import socket
+import sys
+import webbrowser
+from concurrent.futures import ThreadPoolExecutor
+from queue import Queue
+
+import pytest
+from web.serving import Served
+
+from rearguard import cli
+from rearguard.web.server import Server
+
+
+def refusal(capsys, *options):
+    with pytest.raises(SystemExit) as stop:
+        cli.main(["serve", "--no-browser", *map(str, options)])
+    assert stop.value.code == 2
+    return capsys.readouterr().err
+
+
+def test_a_busy_port_is_named(capsys, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert f"Port {port} is in use" in refusal(capsys, "--port", port, "--data", tmp_path)
+
+
+def test_a_data_folder_that_cannot_be_used_is_named(capsys, tmp_path):
+    (tmp_path / "file").touch()
+    assert "cannot be used as the data folder" in refusal(capsys, "--port", 0, "--data", tmp_path / "file")
+
+
+def test_a_foreign_store_is_refused_and_left_alone(capsys, tmp_path):
+    (store := tmp_path / "battles.db").write_text("Not a database at all, but someone's notes.")
+    assert "battles.db" in refusal(capsys, "--port", 0, "--data", tmp_path)
+    assert store.read_text().endswith("notes.")
+
+
+def test_it_listens_on_loopback_and_opens_the_browser(monkeypatch, tmp_path):
+    opened, bound = Queue(), []
+
+    def run(server):
+        with server.socket:
+            bound.append(server.socket.getsockname())
+        server.ready(server.access)
+
+    monkeypatch.setattr(Server, "run", run)
+    monkeypatch.setattr(webbrowser, "open", opened.put)
+    with pytest.raises(SystemExit):
+        cli.main(["serve", "--port", "0", "--data", str(tmp_path)])
+    ((address, port),) = bound
+    assert (address, opened.get(timeout=30)) == ("127.0.0.1", f"http://127.0.0.1:{port}/")
+
+
+def test_sharing_prints_a_link_and_a_code(monkeypatch, capsys, tmp_path):
+    def run(server):
+        server.socket.close()
+        server.ready(server.access)
+
+    monkeypatch.setattr(Server, "run", run)
+    monkeypatch.setattr("rearguard.web.server.local_addresses", lambda: ("192.0.2.7",))
+    with pytest.raises(SystemExit):
+        cli.main(["serve", "--share", "--no-browser", "--port", "0", "--data", str(tmp_path)])
+    printed = capsys.readouterr().out
+    assert "scan this or open http://192.0.2.7:" in printed
+    assert sum("\x1b[7m" in line for line in printed.splitlines()) >= 25
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process.")
+def test_ctrl_c_stops_a_shared_server_while_a_page_waits(tmp_path):
+    with Served(tmp_path, "--share") as server, ThreadPoolExecutor(1) as pool:
+        assert server.http.get("/api/changes").status_code == 401
+        server.http.headers["authorization"] = f"Bearer {server.key}"
+        stamp = server.http.get("/api/changes").json()["stamp"]
+        waiting = pool.submit(server.http.get, "/api/changes", params={"seen": stamp})
+        with pytest.raises(TimeoutError):
+            waiting.result(0.3)
+        server.process.send_signal(signal.SIGINT)
+        assert waiting.result().json()["stamp"] != stamp
+        assert server.process.wait() == 130
