@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import shapely
 
-from rearguard.alphastrike import Scenario
+from rearguard.alphastrike import Area, Scenario
 
 # For a 'Mech with no armor, straight from the rulebook's table.
 RATES = {"clear": 1, "woods": 2, "rough": 2, "heavy-woods": 3, "swamp": 2}
@@ -63,6 +63,9 @@ def random_table(seed, kinds, pieces=14, width=30, depth=24, enemies=2, friends=
     """A 'Mech called A stands clear of everything, in the northern half."""
     dice = random.Random(seed)
     terrain = [random_area(dice, kinds, width, depth, on_grid=seed % 3 == 0) for _ in range(pieces)]
+    # A clearing, so that there is always somewhere to stand.
+    clearing = shapely.Point(width / 2, depth - 3).buffer(2.5)
+    terrain = [area for area in terrain if not clearing.intersects(shape_of(Area.read(area))) or pieces < 40]
     areas = table(terrain, width=width, depth=depth).table.terrain
     taken = [shape_of(area) for area in areas if area.kind in CLOSED]
     places = []
@@ -71,7 +74,7 @@ def random_table(seed, kinds, pieces=14, width=30, depth=24, enemies=2, friends=
             round(dice.uniform(1, width - 1), 2),
             round(dice.uniform(2 if places else depth / 2, depth - 1), 2),
         )
-        if all(shape.distance(shapely.Point(at)) > 1.3 for shape in taken):
+        if all(shape.distance(shapely.Point(at)) > 1.7 for shape in taken):
             places.append(at)
             taken.append(shapely.Point(at))
     others = [enemy(f"E{i}", at) for i, at in enumerate(places[1 : 1 + enemies])]

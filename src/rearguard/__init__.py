@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 from rearguard.errors import InputError
 
 if TYPE_CHECKING:
-    from rearguard.api import Report, check, load, rule
+    from rearguard.api import Report, check, draw, legal_ends, load, rule
     from rearguard.geometry.hexfield import cost_to_edge
 
-__all__ = ["InputError", "Report", "check", "cost_to_edge", "load", "rule"]
+__all__ = ["InputError", "Report", "check", "cost_to_edge", "draw", "legal_ends", "load", "rule"]
 
 
 def __getattr__(name: str) -> Any:

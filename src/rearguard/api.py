@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar, Unpack, cast, overload
 from rearguard import formats
 from rearguard.errors import InputError
 from rearguard.formats.games import GAMES, Scenario
-from rearguard.model import Position, choose
+from rearguard.model import Position
 from rearguard.views.data import Json
 from rearguard.views.lines import Line, plain
 from rearguard.views.picture.focus import Focus
@@ -138,15 +138,6 @@ def legal_ends(scenario: Position, name: str, pace: str = "ground") -> "LegalEnd
     return legal_ends(_alpha_strike(scenario), name, pace)
 
 
-def read_pace(pace: str) -> "Pace":
-    from rearguard.alphastrike.ruling import PACES
-
-    try:
-        return cast("Pace", choose("a pace", PACES)(pace))
-    except ValueError as error:
-        raise InputError(str(error)) from None
-
-
 def _alpha_strike(scenario: Position) -> "alphastrike.Scenario":
     from rearguard.alphastrike import Scenario
 
@@ -162,6 +153,8 @@ def draw(scenario: Position, rulings: Sequence[Any] = (), **focus: Unpack[Focus]
     if unit := focus.get("unit"):
         focus["unit"] = scenario.unit(unit).name
     if pace := focus.get("pace"):
+        from rearguard.alphastrike.ruling import read_pace
+
         focus["pace"] = read_pace(pace)
     return cast("Picture", _part(scenario, "views.picture.{game}").draw(scenario, rulings, focus))
 

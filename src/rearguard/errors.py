@@ -4,6 +4,7 @@ import difflib
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 KeyPath = tuple[str | int, ...]
 
@@ -27,8 +28,14 @@ def quoted(value: object) -> str:
 
 def suggestion(word: object, known: Iterable[str]) -> str:
     """A sentence to follow a refusal: the nearest of `known`, or all of them if they are few."""
+    return _suggestion(str(word)[:200].casefold(), tuple(known))
+
+
+@lru_cache(maxsize=256)
+def _suggestion(word: str, known: tuple[str, ...]) -> str:
     choices = {choice.casefold(): choice for choice in known}
-    if near := difflib.get_close_matches(str(word)[:200].casefold(), choices, n=1):
+    holding = [choice for choice in choices if len(word) > 2 and word in choice]
+    if near := difflib.get_close_matches(word, holding or choices, n=1, cutoff=0 if holding else 0.6):
         return f" Did you mean '{choices[near[0]]}'?"
     return f" Choose from: {', '.join(choices.values())}." if 0 < len(choices) <= 30 else ""
 
@@ -63,5 +70,5 @@ class InputError(ValueError):
     def __str__(self) -> str:
         lines = [str(problem) for problem in self.problems[:_MOST_SHOWN]]
         if len(self.problems) > _MOST_SHOWN:
-            lines.append(f"... and {len(self.problems) - _MOST_SHOWN} more problems.")
+            lines.append(f"... and at least {len(self.problems) - _MOST_SHOWN} more problems.")
         return "\n".join(lines)

@@ -1,6 +1,7 @@
 """The boundary: frozen values that read what a player writes and report all its problems at once."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self, get_args
@@ -62,10 +63,14 @@ def keyword(what: str, literal: object, aliases: Mapping[str, str] = {}) -> Befo
     return BeforeValidator(choose(what, get_args(literal), aliases))
 
 
+def _tidy(name: str) -> str:
+    return printable(unicodedata.normalize("NFC", " ".join(name.split())))
+
+
 def read_name(value: object) -> str:
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         raise ValueError(f"A name must be text, not {quoted(value)}.")
-    name = printable(" ".join(str(value).split()))
+    name = _tidy(str(value))
     if not 0 < len(name) <= limits.NAME_LENGTH:
         raise ValueError(f"A name has from 1 to {limits.NAME_LENGTH} characters.")
     return name
@@ -99,7 +104,7 @@ def keyed_by(read: Callable[[Any], object]) -> BeforeValidator:
 def problems_in(error: ValidationError) -> list[Problem]:
     """pydantic's findings in a player's words."""
     problems: list[Problem] = []
-    for found in error.errors(include_url=False):
+    for found in error.errors(include_url=False)[: limits.PROBLEMS]:
         kind, context = found["type"], found.get("ctx", {})
         path = tuple(key for key in found["loc"] if key != "[key]")
         if isinstance(inner := context.get("error"), InputError):
@@ -176,7 +181,8 @@ class Model(_Base):
         keys, fields, problems = _keys(cls), dict[str, Any](), list[Problem]()
         for key, entry in data.items():
             if (field := keys.get(fold(str(key)))) is None:
-                problems.append(Problem(f"Unknown key.{suggestion(key, cls.model_fields)}", (str(key),)))
+                if len(problems) < limits.PROBLEMS:
+                    problems.append(Problem(f"Unknown key.{suggestion(key, cls.model_fields)}", (str(key),)))
             elif field in fields:
                 problems.append(Problem("This key is given twice.", (str(key),)))
             elif entry is not None and not (isinstance(entry, str) and not entry):
@@ -221,7 +227,7 @@ class Position(Model):
 
     def unit(self, name: str) -> Any:
         """The unit called `name`. Letter case matters only where it tells two units apart."""
-        name = printable(" ".join(name.split()))
+        name = _tidy(name)
         alike = [unit for unit in self.units if unit.name == name] or [
             unit for unit in self.units if unit.name.casefold() == name.casefold()
         ]
@@ -244,7 +250,7 @@ class Position(Model):
 
     @classmethod
     def _faults_despite(cls, fields: dict[str, Any], problems: list[Problem]) -> Iterator[Problem]:
-        if any(problem.path == ("units",) for problem in problems):
+        if len(problems) >= limits.PROBLEMS or any(problem.path == ("units",) for problem in problems):
             return
         units = list(fields.get("units", ()))
         bad = {problem.path[1] for problem in problems if problem.path[0] == "units"}
@@ -256,7 +262,7 @@ class Position(Model):
             if name not in unread
         }
         unread |= {
-            " ".join(str(entry).split())
+            _tidy(str(entry))
             for index, unit in enumerate(units)
             if index in bad and isinstance(unit, dict)
             for key, entry in unit.items()

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cache
 
 from rearguard.alphastrike import Scenario
-from rearguard.alphastrike.hexplanner import HexGround
+from rearguard.alphastrike.hexes.planner import HexGround
 from rearguard.alphastrike.terrain import HAZARD, Mover
 from rearguard.geometry.hexes import distance, neighbours
 

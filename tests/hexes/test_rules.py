@@ -9,8 +9,8 @@ import yaml
 from hexes.oracle import crippled, planner_for, position
 
 from rearguard import formats
-from rearguard.alphastrike import hexplanner
 from rearguard.alphastrike.check import check
+from rearguard.alphastrike.hexes import planner as hexplanner
 from rearguard.alphastrike.withdrawal import rule
 from rearguard.errors import InputError
 

@@ -10,8 +10,8 @@ from rearguard.geometry.hexes import centre
 from rearguard.geometry.table import Point, bearing
 
 if TYPE_CHECKING:
-    from rearguard.alphastrike.hexplanner import HexGround
-    from rearguard.alphastrike.tableplanner import TableGround
+    from rearguard.alphastrike.hexes.planner import HexGround
+    from rearguard.alphastrike.table.planner import TableGround
 
 _AWAY_FROM = {"north": 180, "east": 270, "south": 0, "west": 90}
 
@@ -30,10 +30,10 @@ class Battlefield:
     @cached_property
     def _ground(self) -> "HexGround | TableGround":
         if self.scenario.map:
-            from rearguard.alphastrike.hexplanner import HexGround
+            from rearguard.alphastrike.hexes.planner import HexGround
 
             return HexGround(self.scenario, self.standing)
-        from rearguard.alphastrike.tableplanner import TableGround
+        from rearguard.alphastrike.table.planner import TableGround
 
         return TableGround(self.scenario, self.standing)
 
@@ -57,24 +57,3 @@ class Battlefield:
             return _AWAY_FROM[min(gaps, key=gaps.__getitem__)] if gaps else 0
         nearest = enemies[np.abs(enemies - complex(*here)).argmin()]
         return round(bearing(here, (nearest.real, nearest.imag))) % 360
-
-
-def warm_up() -> None:
-    """Compiles the route kernels now, so that a long-lived process never makes a player wait for them."""
-    from rearguard.alphastrike.withdrawal import rule
-    from rearguard.geometry.kernels import compile_from_now_on
-
-    compile_from_now_on()
-    jumper = {"name": "A", "side": "A", "move": "4/6j", "armor": 0, "structure": 2, "damage": "1/1/1"}
-    belts = [{"kind": "woods", "rect": [0, 4, 9, 5]}, {"kind": "lava", "rect": [0, 6, 6, 9]}]
-    for ground in (
-        {"table": {"width": 12, "depth": 12, "terrain": belts}},
-        {"map": {"columns": 5, "rows": 11, "terrain": {"woods": ["0304"], "lava": ["0306"]}}},
-    ):
-        units = [jumper | {"at": [3, 10], "hits": [1]}]
-        rule(
-            Scenario.read(
-                ground
-                | {"sides": {"A": {"home": ["south" if "table" in ground else "north"]}}, "units": units}
-            )
-        )

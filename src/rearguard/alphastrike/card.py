@@ -90,7 +90,9 @@ def _read_abilities(value: object) -> tuple[str, ...]:
 
 @lru_cache(maxsize=4096)
 def _split_abilities(text: str) -> tuple[str, ...]:
-    pieces = printable("".join(text.split())).upper().split(",")
+    # A space parts two abilities, as in CASE IF1, but not one from its rating, as in JMPS 1 or CASE II.
+    parted = re.sub(r"\s*;\s*|(?<=[\w*)])\s+(?=[A-Z])(?!II\b)", ",", text.upper())
+    pieces = printable("".join(parted.split())).split(",")
     abilities: list[str] = []
     while pieces:
         # A bracket that never closes swallows nothing.

@@ -7,17 +7,15 @@ from dataclasses import replace
 from rearguard import limits
 from rearguard.alphastrike.battlefield import Battlefield
 from rearguard.alphastrike.planner import Planner, Priced
-from rearguard.alphastrike.ruling import PACES, LegalEnds, Move, Pace, Verdict
+from rearguard.alphastrike.ruling import LegalEnds, Move, Pace, Verdict, read_pace, total_cost
 from rearguard.alphastrike.scenario import Place, Scenario
 from rearguard.alphastrike.tape import inches, length
 from rearguard.alphastrike.toll import toll
 from rearguard.alphastrike.withdrawal import BOOK, WayHome, named, units_among
 from rearguard.errors import InputError, quoted
-from rearguard.model import choose
 from rearguard.reasons import OUR_READING, Reason, counted
 
 MOVEMENT = "CE p.32-38"
-_read_pace = choose("a pace", PACES)
 _ROUNDING = 1e-6
 _MOST_TRIED = 40
 
@@ -52,13 +50,9 @@ class Referee:
         if now.destroyed or unit.is_aerospace:
             what = "is destroyed" if now.destroyed else "is an aerospace unit"
             raise InputError(f"{quoted(unit.name)} {what}, so it has no move on the ground to check.")
-        try:
-            chosen = next(known for known in PACES if known == _read_pace(pace))
-        except ValueError as error:
-            raise InputError(str(error)) from None
         self.scenario, self.unit, self.now, self.start = scenario, unit, now, unit.at
         self.way = WayHome(Battlefield(scenario), unit, now, unit.at)
-        self.planner, self.speed = self.way.planner, self.way.speed(chosen)
+        self.planner, self.speed = self.way.planner, self.way.speed(read_pace(pace))
         self.bound = now.mobile and scenario.must_withdraw(unit, now)
         self._plans: dict[frozenset[str], tuple[Planner, tuple[Move, ...] | None]] = {}
 
@@ -146,7 +140,7 @@ class Referee:
         left = planner.route(end, self.speed.next_turn)
         if left is not None:
             turns = len(left) - (bool(left) and length(left[-1].path) <= planner.slack)
-            if turns <= len(due) and _cost(left) <= _cost(due) + planner.slack + _ROUNDING:
+            if turns <= len(due) and total_cost(left) <= total_cost(due) + planner.slack + _ROUNDING:
                 return None
         best = f"leaves {_to_go(due)}" if due else "reaches the edge"
         text = f"It must withdraw as quickly as it can. This move leaves {_to_go(left)}; the best one {best}."
@@ -166,11 +160,7 @@ class Referee:
         return self.way.told(plan[0]) if plan else None
 
 
-def _cost(moves: Sequence[Move]) -> float:
-    return sum(move.cost for move in moves)
-
-
 def _to_go(moves: Sequence[Move] | None) -> str:
     if moves is None:
         return "no safe route home"
-    return f"{counted(len(moves), 'turn')} and {inches(_cost(moves))} of Move to go"
+    return f"{counted(len(moves), 'turn')} and {inches(total_cost(moves))} of Move to go"

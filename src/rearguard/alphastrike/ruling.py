@@ -1,17 +1,26 @@
 """What the referee answers: a ruling on a unit, its routes, and the verdict on a move."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, cast
 
 from rearguard.alphastrike.crippling import Test, TestName
 from rearguard.alphastrike.hits import Condition
 from rearguard.alphastrike.scenario import Place
+from rearguard.errors import InputError
+from rearguard.model import choose
 from rearguard.reasons import Reason
 
 Status = Literal["fighting", "withdrawing", "withdrawn", "immobilized", "cut-off", "destroyed"]
 Pace = Literal["ground", "sprint", "jump"]
 PACES: tuple[Pace, ...] = ("ground", "sprint", "jump")
+
+
+def read_pace(value: object) -> Pace:
+    try:
+        return cast(Pace, choose("a pace", PACES)(value))
+    except ValueError as error:
+        raise InputError(str(error)) from None
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +38,10 @@ class Move:
     @property
     def end(self) -> Place:
         return self.path[-1]
+
+
+def total_cost(moves: Iterable[Move]) -> float:
+    return sum(move.cost for move in moves)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +70,7 @@ class Route:
 
     @property
     def cost(self) -> float:
-        return sum(move.cost for move in self.moves)
+        return total_cost(self.moves)
 
     @property
     def may_fire(self) -> bool:
@@ -115,11 +128,15 @@ class Verdict:
     nearest: Move | None = None
     """For an illegal move, the legal one that ends closest to it."""
 
+    @property
+    def headline(self) -> str:
+        return f"{self.unit}: the move is {'legal' if self.legal else 'illegal'}."
+
     def __str__(self) -> str:
         lines = [str(reason) for reason in self.reasons]
         if self.nearest:
             lines.append(f"The nearest legal move: {self.nearest.text}")
-        return "\n  ".join([f"{self.unit}: the move is {'legal' if self.legal else 'illegal'}.", *lines])
+        return "\n  ".join([self.headline, *lines])
 
 
 @dataclass(frozen=True, slots=True)

@@ -85,7 +85,8 @@ _MODES: dict[str, TraitName] = {
 }  # fmt: skip
 _ABILITIES: dict[str, TraitName] = {"DUN": "dune-buggy", "SEAL": "sealed", "FR": "fire-resistant"}
 
-# Only the order of these matters much: routes weigh an inch in one against an inch in another.
+# Routes weigh an inch in one against an inch in another. What takes points counts for far more than heat.
+_WOUNDING = 40
 HAZARD: Mapping[HarmName, int] = {"none": 0, "crust": 1, "fire": 2, "collision": 3, "lava": 4, "drowning": 50}
 
 
@@ -164,7 +165,7 @@ class Mover:
         closed = [
             kind for kind, row in rows.items() if self._fits(row.prohibited) and not self._fits(row.unless)
         ]
-        hazard, damaging = max((HAZARD[self.harm(row)], kind) for kind, row in rows.items())
+        hazard, damaging = max((self._hazard(row), kind) for kind, row in rows.items())
         wades = not self._fits(_SWIMS) and any(row.depth for row in rows.values())
         rate = 1 + max(map(self._extra, rows.values()))
         return Footing(rate, next(iter(closed), None), damaging if hazard else None, hazard, wades)
@@ -177,6 +178,11 @@ class Mover:
             "drowning": self.armored or self._fits(_SWIMS),
         }
         return "none" if spared.get(row.harm) else row.harm
+
+    def _hazard(self, row: TerrainRule) -> int:
+        harm = self.harm(row)
+        wounds = (harm == "lava" and not self.armored) or (harm == "fire" and "mech" not in self.traits)
+        return _WOUNDING if wounds else HAZARD[harm]
 
     def _fits(self, traits: Iterable[str]) -> bool:
         return not self.traits.isdisjoint(traits)

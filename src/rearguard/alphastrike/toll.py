@@ -11,7 +11,7 @@ _RISKS = {"crust": "the crust can break", "collision": "it can be hurt forcing i
 
 
 def toll(scenario: Scenario, unit: Unit, now: Condition, turns: Iterable[Mapping[str, float]]) -> Toll | None:
-    """`turns` holds, for each turn, the inches of Move spent in each damaging kind. None if there are none."""
+    """`turns` holds, for each turn, the inches of Move spent in each damaging kind."""
     rules, damage, heat, drowns = scenario.terrain_rules, 0, 0, False
     spent: dict[str, float] = {}
     for exposure in turns:

@@ -190,7 +190,8 @@ class WayHome:
         yield Reason("cut-off", text, BOOK, units_among(blockers))
         if resort:
             price = f", with {resort.toll.text}" if resort.toll else ""
-            text = f"Its least damaging route takes {counted(resort.turns, 'turn')} at {resort.pace} pace{price}."
+            turns = counted(resort.turns, "turn")
+            text = f"Its least damaging route takes {turns} at {resort.pace} pace{price}."
             yield Reason("last-resort", text, OUR_READING)
         else:
             yield Reason(

@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 
 from rearguard.errors import InputError
+from rearguard.geometry.kernels import expect_one_job
 
 COMMANDS = {
     "demo": "Rule on examples from both games.",
@@ -74,6 +75,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         chosen = next((word for word in arguments if not word.startswith("-")), None)
+        if chosen != "serve":
+            expect_one_job()
         _application(chosen)(arguments, prog_name="rearguard")
     except InputError as error:
         typer.echo(str(error), err=True)

@@ -30,7 +30,11 @@ def command(
     """Say who must fall back, by which way, who is cut off, and why."""
     if (legal or whole) and not svg:
         raise InputError(f"--{'legal' if legal else 'whole'} is for a picture. Add --svg PATH.")
-    chosen = api.read_pace(pace) if pace else None
+    chosen = None
+    if pace:
+        from rearguard.alphastrike.ruling import read_pace
+
+        chosen = read_pace(pace)
     scenario = read(file, settings)
     with working("Ruling"):
         report = api.rule(scenario, units or None)

@@ -5,37 +5,33 @@ written once, as a plain function, and its module is compiled when the work aske
 """
 
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from types import FunctionType, ModuleType, SimpleNamespace
-from typing import Any
+from typing import Any, ClassVar
 
-# Loop steps that plain Python gets through while numba would still be loading.
-_PATIENCE = 1_500_000
 _lock = threading.Lock()
-_always = threading.Event()
-
-
-def compile_from_now_on() -> None:
-    """For a process that will live long enough to win the time back."""
-    _always.set()
+_rehearsing = ContextVar("rehearsing", default=False)
 
 
 class Kernels:
     """The functions of one module, which may call each other."""
+
+    patience: ClassVar[float] = 1_500_000
+    """Loop steps left to plain Python: about a fifth of a second, since a program is likely to ask again."""
 
     def __init__(self, module: ModuleType) -> None:
         self._module = module
         self._steps = 0.0
         self._compiled: SimpleNamespace | None = None
 
-    @property
-    def is_compiled(self) -> bool:
-        return self._compiled is not None
-
     def expecting(self, steps: float) -> Any:
         """The functions to run for a job of about `steps` turns of an inner loop."""
+        if _rehearsing.get():
+            return self.compiled()
         self._steps += steps
-        worth_it = self.is_compiled or self._steps > _PATIENCE or _always.is_set()
-        return self.compiled() if worth_it else self._module
+        return self.compiled() if self._steps >= self.patience else self._module
 
     def compiled(self) -> Any:
         with _lock:
@@ -50,3 +46,19 @@ class Kernels:
                         names[name] = numba.njit(cache=True, nogil=True, error_model="numpy")(copy)
                 self._compiled = SimpleNamespace(**names)
         return self._compiled
+
+
+def expect_one_job() -> None:
+    """A process that ends after one ruling compiles only what would take longer than loading numba."""
+    Kernels.patience = 9_000_000
+
+
+@contextmanager
+def rehearsal() -> Iterator[None]:
+    """Kernels run compiled inside it, and for every thread after it. Until then the others do not wait."""
+    token = _rehearsing.set(True)
+    try:
+        yield
+        Kernels.patience = 0
+    finally:
+        _rehearsing.reset(token)

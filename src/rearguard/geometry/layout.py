@@ -19,7 +19,9 @@ class Layout:
         rims = rims[shapely.get_dimensions(rims) == 1]
         self.mesh = Mesh([self.top.boundary, *rims], table.width, table.depth)
         inner = self.mesh.inner_points
-        pairs = shapely.STRtree(shapely.points(inner.real, inner.imag)).query(shapes, predicate="contains")
+        pairs = shapely.STRtree(np.asarray(shapely.points(inner.real, inner.imag))).query(
+            shapes, predicate="contains"
+        )
         covers: list[list[Area]] = [[] for _ in inner]
         for area, face in pairs.T.tolist():
             covers[face].append(table.terrain[area])

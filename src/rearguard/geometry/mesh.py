@@ -30,7 +30,7 @@ def counting(counts: Ints) -> tuple[Ints, Ints]:
 
 
 class Mesh:
-    """An edge runs from `tail` to `head` with its `face` on the left. Its `twin` runs back, in the next face."""
+    """An edge runs from `tail` to `head` with its `face` on the left. Its `twin` runs back beside it."""
 
     def __init__(self, outlines: Sequence[Any], width: float, depth: float) -> None:
         self.width, self.depth = width, depth
@@ -162,6 +162,11 @@ class Nodes:
         keys = edges * self._stride + marks
         found = np.searchsorted(self._keys, keys).clip(max=len(self._keys) - 1)
         return np.where(self._keys[found] == keys, found, -1)
+
+    def inward(self, node: int, depth: float) -> complex:
+        """A point this far into the face from a corner node."""
+        step = complex(self.points[node] - self.mesh.tail[self.edge[node]])
+        return complex(self.points[node]) + depth * step / abs(step)
 
     @classmethod
     def spaced(cls, mesh: Mesh, open_faces: Flags, crossable: Flags, spacing: float) -> "Nodes":

@@ -86,7 +86,7 @@ def fits(wedges: Any, node: int, dx: float, dy: float, juts: bool, taut: bool, m
 
 
 def spread(walls: Walls, nodes: NodeArrays, weights: Any, tolls: Any, cost: Any, parent: Any) -> None:
-    """Dijkstra's search from the nodes already reached. The `cost` of any other is the most that it may have."""
+    """Dijkstra's search from the nodes already reached. For any other, `cost` is an upper bound."""
     xs, ys, wedges, juts, links = nodes.x, nodes.y, nodes.wedges, nodes.juts, nodes.links
     runs = _runs(xs, ys)
     heap = [(0.0, -1)]
@@ -136,7 +136,7 @@ def spread(walls: Walls, nodes: NodeArrays, weights: Any, tolls: Any, cost: Any,
 
 
 def _runs(xs: Any, ys: Any) -> Any:
-    """For each run of neighbouring nodes, a circle around them and their greatest cost: one test skips all."""
+    """For each run of nodes, a circle around them and their greatest cost, so that one test skips all."""
     runs = np.empty(((len(xs) + _RUN - 1) // _RUN, 4))
     for run in range(len(runs)):
         begin, end = run * _RUN, min(run * _RUN + _RUN, len(xs))
@@ -171,7 +171,7 @@ def onward(
 
 
 def ridge_between(ridges: Any, ceiling: float, x0: float, y0: float, x1: float, y1: float) -> int:
-    """A ridge above `ceiling` that the line meets, or -1. Each is two ends and a height, the highest first."""
+    """A ridge above `ceiling` that the line meets, or -1. Each is two ends and a height, highest first."""
     for ridge in range(len(ridges)):
         if ridges[ridge, 4] <= ceiling:
             break

@@ -11,6 +11,7 @@ from rearguard.geometry.mesh_arrays import AT_GOAL, UNREACHED, Flags, Floats, In
 SPACING = 0.4
 """Inches between the places where the first search may cross from one face to another."""
 _FINER = 5
+_FOOTHOLD = 0.005
 # How much dearer than the best a route may look at one spacing and still win at the next.
 _MARGINS = (0.3, 0.03)
 
@@ -38,6 +39,13 @@ def gap(points: Points, goals: Sequence[Goal]) -> Floats:
     """The straight distance from each point to the nearest goal."""
     least: Floats = np.minimum.reduce([np.abs(goal.nearest(points) - points) for goal in goals])
     return least
+
+
+def nearest_feet(points: Points, goals: Sequence[Goal]) -> Points:
+    """For each point, the nearest place on any goal."""
+    feet = np.array([goal.nearest(points) for goal in goals])
+    nearest: Points = feet[np.abs(feet - points).argmin(axis=0), np.arange(len(points))]
+    return nearest
 
 
 class Stretch(NamedTuple):
@@ -114,28 +122,30 @@ class Field:
         cost, by = self.cost_from(np.array([start]), np.array([face]))
         if by[0] == UNREACHED:
             return None
-        stretches = trace(self.nodes, self.parent, int(by[0]), start, face)
-        last = stretches[-1]
-        here = np.array([last.start])
-        goal = self.goals[self._straight(here, np.array([last.face]), np.array([np.inf]))[0]]
-        stretches[-1] = last._replace(end=complex(goal.nearest(here)[0]))
-        return float(cost[0]), stretches
+        stretches, node = [], int(by[0])
+        while node >= 0:
+            point, parent = complex(self.nodes.points[node]), int(self.parent[node])
+            if (beyond := int(self.nodes.arrays.face[node])) == face:
+                stretches.append(Stretch(start, point, face))
+            start, face = point, beyond
+            if parent >= 0 and self._is_stepping_stone(stretches[-1].face, node, parent):
+                foot = self.nodes.inward(node, _FOOTHOLD)
+                stretches += [Stretch(point, foot, face), Stretch(foot, point, face)]
+            node = parent
+        here = np.array([start])
+        goal = self.goals[self._straight(here, np.array([face]), np.array([np.inf]))[0]]
+        return float(cost[0]), [*stretches, Stretch(start, complex(goal.nearest(here)[0]), face)]
+
+    def _is_stepping_stone(self, before: int, node: int, after: int) -> bool:
+        """Whether a route only touches this node's face at a corner, and pays to get on and off it."""
+        nodes = self.nodes.arrays
+        touches = before != nodes.face[node] != nodes.face[after] and (nodes.links[node] >= 0).all()
+        return bool(touches and self.tolls[nodes.across[node]].all())
 
 
 def spread(nodes: Nodes, weights: Floats, tolls: Floats, cost: Floats, parent: Ints) -> None:
     """Extends the search in `cost` and `parent` as far as it goes. What it does not reach costs infinity."""
     sizes = np.diff(nodes.arrays.first)
-    kernels = KERNELS.expecting(float(sizes @ sizes) + 50 * len(cost))
+    kernels = KERNELS.expecting(float(sizes @ sizes) / 3 + 50 * len(cost))
     kernels.spread(nodes.mesh.walls, nodes.arrays, weights, tolls, cost, parent)
     cost[parent == UNREACHED] = np.inf
-
-
-def trace(nodes: Nodes, parent: Ints, node: int, start: complex, face: int) -> list[Stretch]:
-    """From `start` through `node` and its parents. The last stretch has no length: the caller ends it."""
-    stretches = []
-    while node >= 0:
-        point, beyond = complex(nodes.points[node]), int(nodes.arrays.face[node])
-        if beyond == face or not stretches or stretches[-1].face != face:
-            stretches.append(Stretch(start, point, face))
-        start, face, node = point, beyond, int(parent[node])
-    return [*stretches, Stretch(start, start, face)]

@@ -58,7 +58,7 @@ def kept_off(shapes: Sequence[Shape], clearance: float) -> Any:
         disc(at.real, at.imag, radius + margin)
         for at, radius in zip(points_of(cores[discs]), radii[discs], strict=True)
     ]
-    # A plain buffer cuts its corners. Rounding them minutely and then mitring keeps every side outside the curve.
+    # A plain buffer cuts its corners. Rounding minutely and then mitring keeps each side outside the curve.
     rounded = shapely.buffer(cores[~discs], SEAM, quad_segs=_sides(margin) // 4)
     grown[~discs] = shapely.buffer(rounded, margin - SEAM, join_style="mitre")
     if margin > SEAM:

@@ -173,12 +173,8 @@ def _route_lines(route: Route, title: str) -> Iterator[Line]:
         yield reason_line(reason, "    ")
 
 
-def verdict_headline(verdict: Verdict) -> str:
-    return f"{verdict.unit}: the move is {'legal' if verdict.legal else 'illegal'}."
-
-
 def verdict_lines(verdict: Verdict) -> Iterator[Line]:
-    yield Line(verdict_headline(verdict), style=GOOD if verdict.legal else BAD)
+    yield Line(verdict.headline, style=GOOD if verdict.legal else BAD)
     if verdict.move:
         yield Line(verdict.move.text, "  Move     ", lead_style=STRONG)
     for reason in verdict.reasons:

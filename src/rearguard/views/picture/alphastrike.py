@@ -6,7 +6,7 @@ from typing import cast
 from rearguard.alphastrike.ruling import LegalEnds, Move, Route, Ruling, Verdict
 from rearguard.alphastrike.scenario import Scenario
 from rearguard.geometry.hexes import Hex
-from rearguard.views.alphastrike import own_reasons, route_at, tally, verdict_headline
+from rearguard.views.alphastrike import own_reasons, route_at, tally
 from rearguard.views.picture.bases import Bases
 from rearguard.views.picture.canvas import Canvas, briefly
 from rearguard.views.picture.focus import Focus
@@ -26,7 +26,7 @@ def draw(scenario: Scenario, rulings: Sequence[Ruling], focus: Focus) -> Picture
     chosen = verdict.unit if verdict else focus.get("unit")
     told = [ruling for ruling in rulings if chosen in (None, ruling.unit)]
     title = focus.get("title") or scenario.title or "Alpha Strike: Forced Withdrawal"
-    outcome = focus.get("subtitle") or (verdict_headline(verdict) if verdict else _outcome(told))
+    outcome = focus.get("subtitle") or (verdict.headline if verdict else _outcome(told))
     routes = {one.unit: route for one in told if not verdict and (route := route_at(one, focus.get("pace")))}
     if pace := focus.get("pace"):
         outcome += f" Drawn at {pace} pace." * bool(routes)

@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from rearguard.alphastrike.hexterrain import HEX, Going, Relief
+from rearguard.alphastrike.hexes.terrain import HEX, Going, Relief
 from rearguard.alphastrike.hits import Condition
 from rearguard.alphastrike.planner import Allowance, Obstacle, Planner, Priced, Speed
 from rearguard.alphastrike.ruling import LegalEnds, Move, Pace

@@ -10,7 +10,7 @@ import shapely
 
 from rearguard import limits
 from rearguard.alphastrike.planner import MINIMUM_MOVE, Obstacle
-from rearguard.alphastrike.tableterrain import Barrier, Terrain
+from rearguard.alphastrike.table.terrain import Barrier, Terrain
 from rearguard.alphastrike.terrain import HAZARD
 from rearguard.errors import InputError
 from rearguard.geometry.mesh import Mesh, Nodes, points_of
@@ -140,7 +140,7 @@ class Course:
         mesh = self.mesh
         if len(mesh.face) > limits.TABLE_EDGES:
             raise InputError(
-                f"The terrain and bases on this table make more than the limit of {limits.TABLE_EDGES:,} edges "
+                f"The terrain and bases here make more than the limit of {limits.TABLE_EDGES:,} edges "
                 "to plan around. Use fewer or simpler shapes."
             )
         crossable = (mesh.twin >= 0) & np.isfinite(np.minimum(self.climbs, self.climbs[mesh.twin]))
@@ -161,6 +161,7 @@ class Course:
         return weights, capped(self.climbs, most - MINIMUM_MOVE)
 
     def field(self, goals: tuple[Goal, ...], allowance: float) -> Field:
+        """Shared by all allowances that weigh the table alike."""
         weights, tolls = self.weights(allowance)
         key = goals, weights.tobytes() + tolls[np.isfinite(tolls)].max(initial=0).tobytes()
         if key not in self._fields:
@@ -176,7 +177,7 @@ class Course:
         return [(probe, face) for face, probe in found.items()]
 
     def clear_of(self, at: complex) -> Iterator[complex]:
-        """For a base that overlaps something, the nearest clear places that it need not cross a barrier for."""
+        """The nearest clear places for a base that overlaps something, with no barrier on the way."""
         here = shapely.Point(at.real, at.imag)
         lines = shapely.shortest_line(here, self.mesh.faces[np.isfinite(self.faces.rate[:-1])])
         inside = self.overlaps(here)

@@ -2,16 +2,17 @@
 
 import math
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 
 from rearguard.alphastrike.planner import MINIMUM_MOVE, Speed
 from rearguard.alphastrike.ruling import Move
 from rearguard.alphastrike.scenario import TOUCHING, Place
-from rearguard.alphastrike.tablecourse import Base, Leg
-from rearguard.geometry.mesh_arrays import Flags, Points
+from rearguard.alphastrike.table.course import Base, Leg
+from rearguard.geometry.mesh_arrays import Flags, Floats, Points
 
 _HAIR = 1e-6
 # A turn ends this far before a slope that it does not pay for, so that nobody takes it to be on top.
@@ -21,7 +22,7 @@ _SHORT_OF_SLOPE = 2 * TOUCHING
 class Crowd:
     """The bases that one unit may pass over but not stop on."""
 
-    def __init__(self, bases: Sequence[Base], places: Points, reach: "np.typing.NDArray[np.float64]") -> None:
+    def __init__(self, bases: Sequence[Base], places: Points, reach: Floats) -> None:
         self.bases, self.places, self.reach = bases, places, reach
 
     def under(self, at: complex, slack: float = 1e-4) -> list[int]:
@@ -101,21 +102,31 @@ class Trail:
         return as_path([self.point(begin), *(leg.start for leg in between), self.point(end)])
 
 
-def into_turns(legs: Sequence[Leg], speed: Speed, crowd: Crowd | None) -> tuple[Move, ...] | Base:
-    """One move a turn; or the base that it can never get past, because every turn would end on it."""
-    trail, place = Trail(legs), 0.0
+class Turns(NamedTuple):
+    moves: tuple[Move, ...] | None
+    """None where it can never get past a base, because every turn would end on it."""
+    in_the_way: Base | None
+    """The first base that it had to stop short of and that is wider than a turn's move."""
+
+
+def into_turns(
+    legs: Sequence[Leg], speed: Speed, crowd: Crowd | None, is_home: Callable[[Place], bool]
+) -> Turns:
+    trail, place, in_the_way = Trail(legs), 0.0, None
     moves: list[Move] = []
     last = trail.marks[-1] - TOUCHING / 2
-    while place < last or not moves:
+    while not moves or not (place >= last or is_home(moves[-1].end)):
         allowance = (speed.later if moves else speed.first).ground
-        end = trail.furthest(place, allowance) if allowance else place
+        end = furthest = trail.furthest(place, allowance) if allowance else place
         while crowd and place < end < last and (under := crowd.under(trail.point(end))):
             end = min(trail.before(end, complex(crowd.places[i]), float(crowd.reach[i])) for i in under)
-            if end < place + TOUCHING:
-                if allowance >= speed.later.ground:
-                    return crowd.bases[under[0]]
-                end = place
+            stuck = end < place + TOUCHING
+            if allowance >= speed.later.ground and (stuck or furthest - place < 2 * crowd.reach[under[0]]):
+                in_the_way = in_the_way or crowd.bases[under[0]]
+                if stuck:
+                    return Turns(None, crowd.bases[under[0]])
+            end = place if stuck else end
         cost = round(trail.cost(end) - trail.cost(place), 5)
         moves.append(Move(speed.on_foot if end > place else "ground", cost, trail.path(place, end)))
         place = end
-    return tuple(moves)
+    return Turns(tuple(moves), in_the_way)

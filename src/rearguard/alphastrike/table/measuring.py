@@ -1,8 +1,8 @@
 """The referee's tape: what a given path over an open table costs, and what it runs into."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -10,19 +10,28 @@ import shapely
 
 from rearguard.alphastrike.planner import Obstacle
 from rearguard.alphastrike.scenario import TOUCHING
-from rearguard.alphastrike.tablecourse import CLIFF, Course, Leg
-from rearguard.alphastrike.tableterrain import Barrier, Terrain
+from rearguard.alphastrike.table.course import CLIFF, Course, Leg
+from rearguard.alphastrike.table.terrain import Barrier, Terrain
 from rearguard.geometry.mesh import KERNELS
 
 SLACK = 0.25
 """Inches of measuring error that each comparison allows."""
 
+# A piece of a path counts as on a face that it runs beside all along, as a rounded one on a border does.
 _ALONG = np.array([0.03, 0.5, 0.97])
-_ASIDE = np.array([0, TOUCHING, -TOUCHING]) * 1j
+_ASIDE = np.array([0, 2e-6, -2e-6, 2e-4, -2e-4, TOUCHING, -TOUCHING]) * 1j
+
+
+@dataclass(frozen=True, slots=True)
+class _Reading:
+    cost: float
+    leg: Leg
+    face: int
+    before: "_Reading | None"
 
 
 def measure(terrain: Terrain, path: Sequence[complex]) -> list[tuple[Leg, int]]:
-    """The path cut at every border, with the face under each leg. Along a border it takes the cheaper side."""
+    """The path cut at every border, with the face under each leg. On a border the cheaper side counts."""
     mesh, spots = terrain.layout.mesh, terrain.spots
     pieces = [
         (a + (b - a) * begin, a + (b - a) * end)
@@ -36,26 +45,26 @@ def measure(terrain: Terrain, path: Sequence[complex]) -> list[tuple[Leg, int]]:
     start, end = np.array(pieces).T[:, :, None, None]
     probes = start + (end - start) * (_ALONG + _ASIDE[:, None] / np.abs(end - start))
     inside = probes.real.clip(1e-6, mesh.width - 1e-6) + 1j * probes.imag.clip(1e-6, mesh.depth - 1e-6)
-    # The cheapest reading so far that ends on each face, as a cost and a chain of legs.
-    readings: dict[int, tuple[float, tuple[object, ...]]] = {}
-    for (a, b), rows in zip(pieces, mesh.locate(inside.ravel()).reshape(-1, 3, 3).tolist(), strict=True):
-        faces = dict.fromkeys([rows[0][1], *(row[0] for row in rows if row[0] == row[1] == row[2])])
+    probed = mesh.locate(inside.ravel()).reshape(len(pieces), len(_ASIDE), len(_ALONG)).tolist()
+    # For each face that the last piece can be on, the cheapest reading of the path so far.
+    readings: dict[int, _Reading] = {}
+    for (a, b), rows in zip(pieces, probed, strict=True):
         before, readings = readings, {}
-        for face in faces:
+        for face in dict.fromkeys([rows[0][1], *(row[0] for row in rows if row[0] == row[1] == row[2])]):
             spot = spots[face]
-            for last, (cost, chain) in (before or {face: (0.0, ())}).items():
-                step = abs(spot.level - spots[last].level)
+            for last in before.values() or [None]:
+                step = abs(spot.level - spots[last.face].level) if last else 0
                 leg = Leg(a, b, spot.rate, step * terrain.climb_cost)
-                cost += (
-                    leg.cost + 1e6 * (step > terrain.climb_limit) + 1e3 * bool(spot.prohibited or spot.hazard)
-                )
-                if cost < readings.get(face, (math.inf,))[0] - 1e-9:
-                    readings[face] = cost, (chain, leg, face)
-    legs, chain = [], min(readings.values(), key=lambda reading: reading[0])[1]
-    while chain:
-        chain, *leg_and_face = chain  # type: ignore[assignment]
-        legs.append(tuple(leg_and_face))
-    return legs[::-1]  # type: ignore[return-value]
+                faults = 1e6 * (step > terrain.climb_limit) + 1e3 * bool(spot.prohibited or spot.hazard)
+                cost = (last.cost if last else 0) + leg.cost + faults
+                if face not in readings or cost < readings[face].cost - 1e-9:
+                    readings[face] = _Reading(cost, leg, face, last)
+    legs = []
+    reading: _Reading | None = min(readings.values(), key=lambda reading: reading.cost)
+    while reading:
+        legs.append((reading.leg, reading.face))
+        reading = reading.before
+    return legs[::-1]
 
 
 def cliffs(terrain: Terrain, legs: Sequence[tuple[Leg, int]]) -> Iterator[Obstacle]:
@@ -104,7 +113,7 @@ def too_high(terrain: Terrain, start: complex, end: complex, jump: float) -> Ite
     spot = terrain.spots[terrain.layout.mesh.locate(np.array([start]))[0]]
     if spot.wet:
         yield Obstacle("the water that it stands in, from which it cannot jump")
-    ceiling, ridges = float(spot.level + jump // 2), terrain.ridges
+    ceiling, ridges = spot.ceiling(jump), terrain.ridges
     ridge = KERNELS.expecting(len(ridges)).ridge_between(
         ridges, ceiling, start.real, start.imag, end.real, end.imag
     )

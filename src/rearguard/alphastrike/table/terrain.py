@@ -21,10 +21,10 @@ _WATER_BY_DEPTH = ("clear", "water", "deep-water")
 
 
 class Patch(NamedTuple):
-    """One face of the layout, before anyone walks on it. What is None follows the terrain table."""
+    """One face of the layout, before anyone walks on it."""
 
     areas: frozenset[tuple[str, int | None, int | None]]
-    """The kind, depth and height of each area over it."""
+    """The kind, depth and height of each area over it. What is None follows the terrain table."""
     level: int
 
 
@@ -41,9 +41,13 @@ class Spot(NamedTuple):
     damaging: str | None
     hazard: int
 
+    def ceiling(self, jump: float) -> float:
+        """The highest level that a jump from here clears."""
+        return float(self.level + jump // 2)
+
 
 class Barrier(NamedTuple):
-    """Something that the whole base must keep clear of. It damages if it has a `hazard`, or else prohibits."""
+    """What the whole base must keep clear of. It damages if it has a `hazard`, or else prohibits."""
 
     shape: Shape
     obstacle: Obstacle

@@ -2,21 +2,21 @@
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import shapely
 
 from rearguard.alphastrike.planner import MINIMUM_MOVE, Speed
-from rearguard.alphastrike.ruling import Move
+from rearguard.alphastrike.ruling import Move, total_cost
 from rearguard.alphastrike.scenario import Place
-from rearguard.alphastrike.tablecourse import Course
+from rearguard.alphastrike.table.course import Course
 from rearguard.geometry.mesh import KERNELS
 from rearguard.geometry.mesh_arrays import Flags, Points
 from rearguard.geometry.routes import Field, Goal, gap
 
 if TYPE_CHECKING:
-    from rearguard.alphastrike.tableplanner import TablePlanner
+    from rearguard.alphastrike.table.planner import TablePlanner
 
 # Less than the referee allows, so that all that is shaded is legal although it is drawn from a grid.
 _SLACK = 0.17
@@ -32,14 +32,14 @@ def outlines(planner: "TablePlanner", start: Place, speed: Speed) -> tuple[tuple
     reach = max(*first, MINIMUM_MOVE) + _SLACK
     step = max(reach / (130 if plan else 60), _FINEST)
     across = np.arange(-math.ceil(reach / step), math.ceil(reach / step) + 1) * step
-    # Lines of the grid run through the planned end, which is always legal.
+    # The planned end is always legal, so it is a point of the grid.
     offset = complex(*plan[0].end) - here if plan else 0j
     grid = (
         here + complex(offset.real % step, offset.imag % step) + across + 1j * across[:, None] + 3e-8 + 2e-8j
     )
     maybe = np.abs(grid - here) <= reach
     if plan:
-        maybe &= gap(grid, planner.home) <= _cost(plan[1:]) + _SLACK
+        maybe &= gap(grid, planner.home) <= total_cost(plan[1:]) + _SLACK
     course, points = planner.course, grid[maybe]
     legal = np.isfinite(course.faces.rate[course.mesh.locate(points)]) & planner.crowd.clear(points)
     if plan:
@@ -49,11 +49,11 @@ def outlines(planner: "TablePlanner", start: Place, speed: Speed) -> tuple[tuple
         course, np.array([here]), ends, first.jump
     )
     maybe[maybe] = legal
-    return _traced(grid, maybe, step)
-
-
-def _cost(moves: Sequence[Move]) -> float:
-    return sum(move.cost for move in moves)
+    shape = _traced(grid, maybe, step)
+    if plan:
+        shape = shape.union(shapely.Point(plan[0].end).buffer(_FINEST, quad_segs=2))
+    rings = shapely.get_rings(shapely.get_parts(shape))
+    return tuple(tuple(map(tuple, shapely.get_coordinates(ring).round(3).tolist())) for ring in rings)
 
 
 def _walks(planner: "TablePlanner", start: complex, ends: Points, allowance: float) -> Flags:
@@ -79,7 +79,7 @@ def _jumps(course: Course, starts: Points, ends: Points, jump: float) -> Flags:
     kernels = KERNELS.expecting(len(tried) * (1 + len(terrain.ridges)))
     for index, face in zip(tried.tolist(), terrain.layout.mesh.locate(starts[tried]).tolist(), strict=True):
         spot, a, b = terrain.spots[face], starts[index], ends[index]
-        ceiling = float(spot.level + jump // 2)
+        ceiling = spot.ceiling(jump)
         high = len(terrain.ridges) and terrain.ridges[0, 4] > ceiling
         clears[index] = not spot.wet and not (
             high and kernels.ridge_between(terrain.ridges, ceiling, a.real, a.imag, b.real, b.imag) >= 0
@@ -95,24 +95,23 @@ def _keeps_pace(planner: "TablePlanner", points: Points, speed: Speed, rest: Seq
     if all(move.mode != "jump" for move in rest):
         field = course.field(planner.home, speed.later.ground)
         holds = course.footholds(complex(*rest[0].path[0])) or [(0j, -1)]
-        due = field.cost_from(*map(np.array, zip(*holds, strict=True)))[0].min()
+        planned, faces = map(np.array, zip(*holds, strict=True))
+        due = field.cost_from(planned, faces)[0].min()
         most = float(due) + _SLACK if due < math.inf else 0
         return np.less(field.cost_from(points, course.mesh.locate(points), most)[0], most)
-    joins = np.array([complex(*rest[0].end)])
-    near = np.abs(points - joins) <= min(rest[0].cost + _SLACK, speed.later.jump)
+    joins, most = np.array([complex(*rest[0].end)]), rest[0].cost + _SLACK
+    lengths = np.abs(points - joins)
+    near = lengths <= min(most, speed.later.jump)
     keeps[near] = _jumps(course, points[near], joins, speed.later.jump)
+    near = ~keeps & (lengths * course.faces.rate[course.mesh.locate(points)] <= min(most, speed.later.ground))
+    keeps[near] = course.mesh.in_sight(points[near], joins.repeat(near.sum()))
     return keeps
 
 
-def _traced(grid: Points, legal: Flags, step: float) -> tuple[tuple[Place, ...], ...]:
-    changes = np.diff(legal, axis=1, prepend=False, append=False)
-    rows, columns = np.nonzero(changes)
+def _traced(grid: Points, legal: Flags, step: float) -> Any:
+    rows, columns = np.nonzero(np.diff(legal, axis=1, prepend=False, append=False))
     west, east = grid[rows[::2], columns[::2]], grid[rows[1::2], columns[1::2] - 1]
     half = step / 2
     runs = shapely.box(west.real - half, west.imag - half * 1.01, east.real + half, east.imag + half * 1.01)
-    # Shrinking and growing again rounds off the grid's steps.
-    shape = (
-        shapely.union_all(runs).buffer(step, quad_segs=2).buffer(-1.3 * step, quad_segs=2).simplify(step / 2)
-    )
-    rings = shapely.get_rings(shapely.get_parts(shape))
-    return tuple(tuple(map(tuple, shapely.get_coordinates(ring).round(3).tolist())) for ring in rings)
+    # Growing and shrinking again rounds off the grid's steps.
+    return shapely.union_all(runs).buffer(step, quad_segs=2).buffer(-1.3 * step, quad_segs=2).simplify(half)

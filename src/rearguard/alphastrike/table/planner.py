@@ -1,4 +1,4 @@
-"""Withdrawal over an open table."""
+"""Answers what withdrawal and checking ask of an open table."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -8,17 +8,19 @@ from itertools import pairwise
 import numpy as np
 import shapely
 
-from rearguard.alphastrike import tableprice
 from rearguard.alphastrike.hits import Condition
 from rearguard.alphastrike.planner import MINIMUM_MOVE, Obstacle, Priced, Speed
 from rearguard.alphastrike.ruling import LegalEnds, Move, Pace
 from rearguard.alphastrike.scenario import TOUCHING, Place, Scenario, Unit
-from rearguard.alphastrike.tablecourse import SIDES, Base, Course, Harm, Leg, course_of
-from rearguard.alphastrike.tableterrain import Terrain
-from rearguard.alphastrike.tableturns import Crowd, as_path, into_turns
+from rearguard.alphastrike.table import measuring
+from rearguard.alphastrike.table.course import SIDES, Base, Course, Harm, Leg, course_of
+from rearguard.alphastrike.table.hops import Hops
+from rearguard.alphastrike.table.jumps import with_jumps
+from rearguard.alphastrike.table.terrain import Terrain
+from rearguard.alphastrike.table.turns import Crowd, as_path, into_turns
 from rearguard.alphastrike.terrain import Mover
 from rearguard.geometry.layout import layout_of
-from rearguard.geometry.routes import Field, Goal
+from rearguard.geometry.routes import Field, Goal, nearest_feet
 from rearguard.geometry.shapes import SEAM
 
 _EXACT = 1e-6
@@ -61,7 +63,7 @@ class TableGround:
 class TablePlanner:
     """A `Planner` for one unit."""
 
-    slack = tableprice.SLACK
+    slack = measuring.SLACK
 
     def __init__(self, ground: TableGround, unit: Unit, now: Condition, opened: frozenset[str]) -> None:
         self.ground, self.unit, self.now, self.opened = ground, unit, now, opened
@@ -88,23 +90,26 @@ class TablePlanner:
     def crowd(self) -> Crowd:
         return self.ground.crowd(self.unit)
 
+    def is_home(self, at: Place) -> bool:
+        return self.ground.scenario.at_home(self.unit, at)
+
     def opening(self, kinds: frozenset[str]) -> "TablePlanner":
         return TablePlanner(self.ground, self.unit, self.now, self.opened | kinds)
 
     def starts_in_harm(self, start: Place) -> bool:
         if not any(spot.hazard for spot in self.terrain.spots):
             return False
-        return any(barrier.hazard for barrier in tableprice.struck(self.course, [complex(*start)], TOUCHING))
+        return any(barrier.hazard for barrier in measuring.struck(self.course, [complex(*start)], TOUCHING))
 
     def route(self, start: Place, speed: Speed) -> tuple[Move, ...] | None:
-        if self.ground.scenario.at_home(self.unit, start):
+        if self.is_home(start):
             return ()
         walk = self._walk(start, speed, self._harm(start))
-        if not speed.later.jump:
+        if not (speed.later.jump and self.home):
             return walk
-        from rearguard.alphastrike.tablejumps import with_jumps
-
-        return with_jumps(self, start, speed, walk)
+        return with_jumps(
+            Hops(self.course, self.home, self.crowd), start, speed, walk, self.starts_in_harm(start)
+        )
 
     def last_resort(self, start: Place, speed: Speed) -> tuple[Move, ...] | None:
         return self._walk(start, speed, "braved") if any(spot.hazard for spot in self.terrain.spots) else None
@@ -115,16 +120,16 @@ class TablePlanner:
     def _around_friends(
         self, start: Place, speed: Speed, harm: Harm
     ) -> tuple[tuple[Move, ...] | None, tuple[Base, ...]]:
-        """A friend that it is too slow to pass over in one turn has to be walked around."""
+        """It walks around a friend that it is too slow to pass over, where that takes fewer turns."""
         friends: tuple[Base, ...] = ()
+        ways = []
         while legs := self._cheapest(start, speed.later.ground, harm, friends):
-            moves = into_turns(legs, speed, self.crowd)
-            if not isinstance(moves, Base):
-                return moves, friends
-            if moves in friends or len(friends) > _MOST_FRIENDS_AVOIDED:
+            moves, friend = into_turns(legs, speed, self.crowd, self.is_home)
+            ways += [moves] if moves else []
+            if not friend or friend in friends or len(friends) > _MOST_FRIENDS_AVOIDED:
                 break
-            friends += (moves,)
-        return None, friends
+            friends += (friend,)
+        return min(ways, key=len, default=None), friends
 
     def _cheapest(
         self, start: Place, allowance: float, harm: Harm, friends: tuple[Base, ...]
@@ -154,8 +159,8 @@ class TablePlanner:
         if holds := course.footholds(start):
             return holds, []
         for clear in course.clear_of(start):
-            measured = tableprice.measure(self.terrain, [start, clear])
-            if not any(tableprice.cliffs(self.terrain, measured)) and (holds := course.footholds(clear)):
+            measured = measuring.measure(self.terrain, [start, clear])
+            if not any(measuring.cliffs(self.terrain, measured)) and (holds := course.footholds(clear)):
                 return holds, [leg for leg, _ in measured]
         return [], []
 
@@ -172,15 +177,13 @@ class TablePlanner:
     def _straight_home(self, start: Place) -> tuple[list[Leg], list[Obstacle], bool]:
         """The straight way to the nearest home edge, what lies on it, and whether it can be walked."""
         if start not in self._straights:
-            here = complex(*start)
-            feet = [complex(goal.nearest(np.array([here]))[0]) for goal in self.home]
-            path = [here, min(feet, key=lambda foot: abs(foot - here))]
-            measured = tableprice.measure(self.terrain, path)
+            path = [complex(*start), complex(nearest_feet(np.array([complex(*start)]), self.home)[0])]
+            measured = measuring.measure(self.terrain, path)
             near = self.course.overlaps(shapely.LineString([(at.real, at.imag) for at in path]))
             least = _EXACT if self.unit.base else -1
             struck = [self.course.barriers[index] for index, depth in near.items() if depth > least]
             obstacles = [barrier.obstacle for barrier in struck if barrier.kind or barrier.obstacle.unit]
-            obstacles += tableprice.cliffs(self.terrain, measured)
+            obstacles += measuring.cliffs(self.terrain, measured)
             self._straights[start] = [leg for leg, _ in measured], obstacles, not (struck or obstacles)
         return self._straights[start]
 
@@ -195,13 +198,14 @@ class TablePlanner:
             return (), ()
         path = [straight[0].start, straight[-1].end]
         if not obstacles and any(leg.rate > 1 or leg.climb for leg in straight):
-            obstacles = self._slow_ground(tableprice.measure(self.terrain, path))
+            obstacles = self._slow_ground(measuring.measure(self.terrain, path))
         fastest = speed._replace(
             first=speed.first._replace(ground=max(speed.first)),
             later=speed.later._replace(ground=max(speed.later)),
         )
-        moves = into_turns([Leg(path[0], path[1], 1)], fastest, None) if obstacles else ()
-        return obstacles, () if isinstance(moves, Base) else moves
+        if not obstacles:
+            return (), ()
+        return obstacles, into_turns([Leg(path[0], path[1], 1)], fastest, None, self.is_home).moves or ()
 
     def _slow_ground(self, measured: Sequence[tuple[Leg, int]]) -> list[Obstacle]:
         covers = self.terrain.layout.covers
@@ -236,9 +240,9 @@ class TablePlanner:
         if mode == "jump":
             return start, end
         here, there = complex(*start), complex(*end)
-        measured = tableprice.measure(self.terrain, [here, there])
+        measured = measuring.measure(self.terrain, [here, there])
         open_ground = all(leg.rate == 1 and not leg.climb for leg, _ in measured)
-        if open_ground and not tableprice.struck(self.course, [here, there], _EXACT):
+        if open_ground and not measuring.struck(self.course, [here, there], _EXACT):
             return start, end
         course = self.course_from(start)
         holds = course.footholds(there)
@@ -266,15 +270,15 @@ class TablePlanner:
             return Priced(0, True, (), {})
         if mode == "jump":
             measured, cost = [], length
-            obstacles = [*tableprice.too_high(self.terrain, points[0], points[-1], jump)]
+            obstacles = [*measuring.too_high(self.terrain, points[0], points[-1], jump)]
         else:
-            measured = tableprice.measure(self.terrain, points)
+            measured = measuring.measure(self.terrain, points)
             cost, obstacles = (
                 _cost([leg for leg, _ in measured]),
-                [*tableprice.cliffs(self.terrain, measured)],
+                [*measuring.cliffs(self.terrain, measured)],
             )
-        exposure = tableprice.exposure(self.terrain, measured)
-        for barrier in tableprice.struck(self.course, points[-1:] if mode == "jump" else points, self.slack):
+        exposure = measuring.exposure(self.terrain, measured)
+        for barrier in measuring.struck(self.course, points[-1:] if mode == "jump" else points, self.slack):
             if barrier.hazard and barrier.kind:
                 exposure.setdefault(barrier.kind, 0)
             else:
@@ -287,7 +291,7 @@ class TablePlanner:
         return Priced(round(cost, 5), minimum, tuple(dict.fromkeys(obstacles)), dict(exposure))
 
     def legal_ends(self, start: Place, speed: Speed, legal: Callable[[Place], bool]) -> LegalEnds:
-        from rearguard.alphastrike.tableends import outlines
+        from rearguard.alphastrike.table.ends import outlines
 
         return LegalEnds(self.unit.name, speed.pace, outlines=outlines(self, start, speed))
 

@@ -1,0 +1,1 @@
+"""Withdrawal over a hex map."""

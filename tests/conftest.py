@@ -1,0 +1,9 @@
+import pytest
+
+
+@pytest.fixture(scope="session")
+def compiled():
+    """For tests that plan so many routes that plain Python would only slow them."""
+    from rearguard.alphastrike.rehearsal import warm_up
+
+    warm_up()

@@ -1,0 +1,130 @@
+"""The referee's verdict on a move over a table."""
+
+import random
+
+import pytest
+import shapely
+from tables import enemy, mech, random_table, table
+
+from rearguard import InputError
+from rearguard.alphastrike.check import Referee, check, legal_ends
+
+LAVA = [{"kind": "lava", "rect": [18, 10, 30, 14]}]
+WALL = [{"kind": "impassable", "rect": [18, 15, 30, 16]}]
+
+
+def faults(scenario, to, via=(), pace="ground"):
+    verdict = check(scenario, "A", to, via, pace)
+    return [] if verdict.legal else [reason.code for reason in verdict.reasons]
+
+
+@pytest.mark.parametrize(
+    ("to", "pace", "codes"),
+    [
+        ((24, 12), "ground", []),
+        ((24, 11.8), "ground", []),
+        ((24, 12.2), "ground", []),
+        ((25.5, 12.15), "ground", []),
+        ((24, 11.7), "ground", ["too-far"]),
+        ((24, 12.3), "ground", ["too-slow"]),
+        ((24, 20), "ground", ["too-slow"]),
+        ((24, 30), "ground", ["too-far", "too-slow"]),
+        ((24, 8), "sprint", []),
+        ((24, 12), "sprint", ["too-slow"]),
+    ],
+)
+def test_a_full_move_home_is_legal_to_within_a_quarter_inch(to, pace, codes):
+    assert faults(table([], mech()), to, pace=pace) == codes
+
+
+def test_measuring_error_is_not_an_extra_turn():
+    assert faults(table([], mech(at=(24, 16.625))), (24.9, 8.8)) == []
+
+
+def test_either_way_around_is_legal():
+    scenario = table(LAVA, mech())
+    assert faults(scenario, (30.06, 14.78)) == faults(scenario, (17.94, 14.78)) == []
+
+
+def test_a_move_through_lava_is_legal_and_has_its_price():
+    verdict = check(
+        table([LAVA[0] | {"rect": [9, 10, 40, 14]}], mech(structure=8, hits=[5])), "A", (24, 13), [(24, 15)]
+    )
+    assert verdict.legal
+    assert (verdict.toll.damage, verdict.toll.heat) == (2, 1)
+
+
+def test_what_blocks_a_move_is_named():
+    assert faults(table(WALL, mech()), (24, 12), [(24, 14)]) == ["blocked"]
+    verdict = check(table([], mech(), enemy("E", (24, 16))), "A", (24, 12), [(24, 14)])
+    assert [(reason.code, reason.by) for reason in verdict.reasons] == [("blocked", ("E",))]
+
+
+def test_with_no_via_it_goes_around():
+    assert faults(table([], mech(), enemy("E", (24, 16))), (25.2, 12.2)) == []
+
+
+def test_it_may_pass_over_a_friend_but_not_stop_there():
+    scenario = table([], mech(), mech("B", (24, 16), hits=[]), mech("C", (25.5, 12.1), hits=[]))
+    assert faults(scenario, (24, 12)) == []
+    assert faults(scenario, (25.2, 12.1)) == ["blocked"]
+
+
+def test_it_leaves_only_by_its_own_edge():
+    scenario = table([], mech(at=(3, 8.5)))
+    assert check(scenario, "A", (3, -2)).withdrawn
+    assert "blocked" in faults(scenario, (-1, 6))
+
+
+def test_a_base_of_nothing_cannot_slip_between_areas_that_touch():
+    walls = [{"kind": "impassable", "rect": rect} for rect in ([18, 15, 24, 16], [24, 15, 30, 16])]
+    assert faults(table(walls, mech(base=0)), (24, 12), [(24, 14)]) == ["blocked"]
+
+
+def test_the_minimum_move_is_never_too_far():
+    scenario = table([{"kind": "heavy-woods", "rect": [0, 0, 48, 36]}], mech(move="2"))
+    assert faults(scenario, (24, 18)) == []
+    assert faults(scenario, (24, 17.5)) == ["too-far"]
+
+
+def test_a_unit_that_still_fights_may_go_any_way():
+    assert faults(table([], mech(hits=[])), (24, 28)) == []
+
+
+def test_a_unit_that_is_shut_down_may_only_stand():
+    scenario = table([], mech(heat=4))
+    assert (faults(scenario, (24, 20)), faults(scenario, (24, 19))) == ([], ["too-far"])
+
+
+def test_a_jump_is_judged_by_its_length_and_height():
+    assert faults(table(WALL, mech(move="8j")), (24, 12), pace="jump") == []
+    tower = [{"kind": "building", "rect": [0, 15, 40, 16], "height": 5}]
+    assert "blocked" in faults(table(tower, mech(move="8j")), (24, 12), pace="jump")
+
+
+def test_an_illegal_move_is_offered_the_nearest_legal_one():
+    scenario = table(LAVA, mech())
+    nearest = check(scenario, "A", (15, 17)).nearest
+    assert nearest.end == pytest.approx((17.9, 14.8), abs=0.5)
+    assert faults(scenario, nearest.end) == []
+
+
+@pytest.mark.parametrize("bad", [{"to": "north"}, {"to": (1e9, 0)}, {"to": (1, 1), "pace": "run"}])
+def test_a_bad_request_is_an_input_error(bad):
+    with pytest.raises(InputError):
+        check(table([], mech()), "A", **bad)
+
+
+@pytest.mark.usefixtures("compiled")
+@pytest.mark.parametrize("seed", range(24))
+def test_all_that_is_shaded_is_legal(seed):
+    move, pace = [("8", "ground"), ("6", "sprint"), ("6j", "jump"), ("2", "ground")][seed % 4]
+    scenario = random_table(seed, ["woods", "hill", "lava"], friends=2, move=move, hits=[3] * (seed % 5 > 0))
+    shaded = shapely.build_area(
+        shapely.multilinestrings([*map(shapely.LineString, legal_ends(scenario, "A", pace).outlines)])
+    )
+    assert shaded.area > 0
+    referee, dice = Referee(scenario, "A", pace), random.Random(seed)
+    corners = shapely.get_coordinates(shaded.buffer(-0.04)).tolist()
+    for end in dice.sample(corners, min(6, len(corners))):
+        assert referee.judge(tuple(end)).legal, referee.judge(tuple(end))

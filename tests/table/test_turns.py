@@ -1,0 +1,195 @@
+"""How a route over a table is cut into turns, and what levels, friends, heat and harm do to it."""
+
+import math
+import random
+
+import pytest
+from tables import assert_keeps_clear, enemy, mech, random_table, table
+
+from rearguard.alphastrike.check import Referee
+from rearguard.alphastrike.withdrawal import rule
+
+pytestmark = pytest.mark.usefixtures("compiled")
+
+
+def belt(kind, south, north, **more):
+    return {"kind": kind, "rect": [0, south, 48, north], **more}
+
+
+def ruling(terrain, *units, **more):
+    return rule(table(terrain, *units, **more), ["A"])[0]
+
+
+def ends(route):
+    return [round(move.end[1], 2) for move in route.moves]
+
+
+def reason(found, code):
+    return next(reason for reason in found.reasons if reason.code == code)
+
+
+def test_each_turn_goes_as_far_as_it_can_pay_for():
+    routes = ruling([belt("woods", 10, 14)], mech()).routes
+    assert ends(routes["ground"]) == [13, 8, 0.62]
+    assert [move.cost for move in routes["sprint"].moves] == [12, 11.375]
+
+
+def test_a_route_of_exactly_two_moves_takes_two_turns():
+    assert ruling([belt("woods", 5, 9)], mech(at=(24.3, 12.625))).route.turns == 2
+
+
+def test_the_minimum_move_carries_a_slow_unit_through():
+    route = ruling([{"kind": "heavy-woods", "rect": [21, 2, 27, 8]}], mech(at=(24, 8.625), move="2")).route
+    assert ends(route) == [6.62, 4.62, 2.62, 0.62]
+    assert route.cost == 20
+
+
+def test_a_turn_that_would_end_on_a_friend_stops_short():
+    assert ends(ruling([], mech(), mech("B", (24, 12), hits=[])).route) == [13.25, 5.25, 0.62]
+
+
+def test_a_unit_too_slow_to_pass_over_a_friend_goes_around_it():
+    route = ruling([], mech(at=(24, 8), move="2"), mech("B", (24, 5), hits=[])).route
+    assert route.turns == 4
+    assert all(math.dist(move.end, (24, 5)) > 1.249 for move in route.moves)
+
+
+@pytest.mark.parametrize(
+    ("unit", "level", "cost"),
+    [
+        ({}, 1, 4),
+        ({}, 2, 8),
+        ({}, 3, None),
+        ({}, -2, 8),
+        ({"type": "CV", "move": "8t"}, 1, 8),
+        ({"type": "CV", "move": "8t"}, 2, None),
+        ({"type": "CV", "move": "8v"}, 9, 0),
+    ],
+)
+def test_a_ridge_is_paid_for_up_and_down(unit, level, cost):
+    found = ruling([belt("clear", 8, 11, level=level)], mech(**unit))
+    if cost is None:
+        assert found.status == "cut-off"
+        assert "too steep" in reason(found, "cut-off").text
+    else:
+        assert found.route.cost == pytest.approx(19.375 + cost)
+
+
+def test_a_slope_that_it_cannot_pay_for_waits_for_the_next_turn():
+    assert ends(ruling([belt("clear", 0, 13, level=1)], mech()).route) == [13.02, 7.02, 0.62]
+
+
+def test_terraces_make_a_cliff_climbable():
+    assert ruling([belt("clear", 0, 12, level=2), belt("clear", 0, 9, level=4)], mech()).route.cost == 27.375
+
+
+def test_wading_costs_the_water_and_both_banks_but_a_hovercraft_skims():
+    river = [belt("water", 10, 12)]
+    assert ruling(river, mech()).route.cost == 19.375 + 2 + 4
+    assert ruling(river, mech(type="CV", move="8h")).route.cost == 19.375
+
+
+def test_a_tank_finds_the_bridge():
+    river, tank = belt("water", 10, 12), mech(type="CV", move="8t")
+    assert "the water" in reason(ruling([river], tank), "cut-off").text
+    route = ruling([river, {"kind": "bridge", "rect": [30, 9, 32, 13]}], tank).route
+    assert route.moves[-1].end == pytest.approx((30.625, 0.625))
+
+
+def test_a_boat_keeps_to_the_water_and_passes_under_a_bridge():
+    river = {"kind": "water", "rect": [20, 0, 28, 36]}
+    boat = mech(type="CV", move="8n")
+    assert ruling([river, belt("bridge", 9, 11, height=2)], boat).route.cost == 19.375
+    assert "dry land" in reason(ruling([river | {"rect": [20, 5, 28, 36]}], boat), "cut-off").text
+
+
+def test_deep_water_stops_only_a_mech_with_no_armor():
+    lake = [belt("deep-water", 10, 12)]
+    bare = ruling(lake, mech())
+    assert (bare.status, bare.last_resort) == ("cut-off", None)
+    assert ruling(lake, mech(hits=["weapon", "weapon"])).route.cost == 19.375 + 6 + 8
+
+
+def test_a_vtol_flies_over_all_but_impassable_ground():
+    vtol = mech(type="CV", move="8v")
+    assert ruling([belt("lava", 10, 12)], vtol, enemy("E", (24, 15))).route.cost == 19.375
+    assert ruling([belt("impassable", 10, 12)], vtol).status == "cut-off"
+
+
+def test_a_scenario_can_change_the_terrain_table():
+    scenario = table([belt("woods", 10, 14)], mech()).changed(terrain={"woods": {"extra": 2}})
+    assert rule(scenario)[0].route.cost == 19.375 + 8
+
+
+def test_heat_slows_the_first_turn_only():
+    found = ruling([], mech(heat=2))
+    assert ends(found.route) == [16, 8, 0.62]
+    assert "holds fire once" in reason(found, "heat").text
+
+
+@pytest.mark.parametrize("unit", [{"heat": 4}, {"type": "CV", "move": "8t", "hits": [3, "crew-stunned"]}])
+def test_a_unit_that_cannot_move_stands_for_a_turn(unit):
+    first, *rest = ruling([], mech(**unit)).route.moves
+    assert (first.path, first.cost, first.may_fire, len(rest)) == (((24, 20),), 0, False, 3)
+
+
+def test_it_takes_the_nearer_of_several_edges_and_with_no_enemy_faces_away_from_it():
+    move = ruling([], mech(at=(40, 20)), home=["south", "east"]).route.moves[-1]
+    assert (move.end, move.facing) == ((47.375, 20), 270)
+
+
+def test_cut_off_names_the_fence_and_not_the_bystanders():
+    terrain = [{"kind": "impassable", "rect": [0, 10, 46, 12]}, {"kind": "lava", "circle": [9, 25, 2]}]
+    found = reason(ruling(terrain, mech(), enemy("Plug", (47, 11)), enemy("Idle", (30, 30))), "cut-off")
+    assert found.by == ("Plug",)
+    assert "impassable" in found.text
+    assert "lava" not in found.text
+
+
+def test_the_last_resort_crosses_where_the_lava_is_thinnest_if_the_unit_survives_that():
+    lava = [belt("lava", 10, 11), {"kind": "lava", "rect": [0, 7, 30, 14]}]
+    found = ruling(lava, mech(structure=8, hits=[5]))
+    assert (found.status, found.recommended) == ("cut-off", None)
+    assert (found.last_resort.toll.damage, found.last_resort.toll.heat) == (2, 1)
+    assert ruling(lava, mech()).last_resort is None
+
+
+def test_a_unit_in_lava_leaves_by_the_shortest_way_even_away_from_home():
+    found = ruling([{"kind": "lava", "rect": [18, 10, 30, 20.4]}], mech(structure=8, hits=[5]))
+    assert found.status == "withdrawing"
+    assert max(y for _, y in found.route.moves[0].path) > 21
+    assert found.route.toll.damage == 1
+
+
+@pytest.mark.parametrize(
+    "scene",
+    [([], [enemy("E", (24, 19.2))]), ([{"kind": "impassable", "rect": [20, 19.6, 28, 19.7]}], [])],
+    ids=["enemy", "thin wall"],
+)
+def test_a_base_that_overlaps_something_first_backs_clear_of_it(scene):
+    path = ruling(scene[0], mech(), *scene[1]).route.moves[0].path
+    assert path[1][0] == pytest.approx(24, abs=0.01)
+    assert path[1][1] > 20.3
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_every_planned_move_is_legal_and_planning_again_keeps_the_promise(seed):
+    dice = random.Random(seed)
+    move, base = dice.choice(["8", "4", "2", "6j", "8/4j", "4/8j"]), dice.choice([1.25, 1.25, 0, 2, 1])
+    scenario = random_table(seed, ["woods", "heavy-woods", "hill", "lava"], friends=3, move=move, base=base)
+    for pace, route in rule(scenario, ["A"])[0].routes.items():
+        if not route:
+            continue
+        assert_keeps_clear(scenario, route.moves)
+        position = scenario
+        for turn in range(route.turns):
+            referee = Referee(position, "A", pace)
+            plan = referee.planner.route(referee.start, referee.speed)
+            assert len(plan) <= route.turns - turn
+            verdict = referee.judge(plan[0].end, plan[0].path[1:-1])
+            assert verdict.legal, verdict
+            if verdict.withdrawn:
+                break
+            moved = position.units[0].changed(at=[round(inches, 4) for inches in plan[0].end])
+            position = position.changed(units=[moved, *position.units[1:]])
+        assert verdict.withdrawn
