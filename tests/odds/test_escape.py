@@ -8,8 +8,8 @@ import pytest
 from odds.dice_oracle import TOTALS, Target, Thrown, every_throw
 
 from rearguard.alphastrike import Scenario
-from rearguard.alphastrike.escape import MOST_TURNS, escape
-from rearguard.alphastrike.escape_pursuit import MOST_PURSUERS
+from rearguard.alphastrike.odds.flight import MOST_TURNS, escape
+from rearguard.alphastrike.odds.pursuit import MOST_PURSUERS
 from rearguard.alphastrike.withdrawal import rule
 from rearguard.errors import InputError
 from rearguard.geometry import hexes

@@ -5,8 +5,7 @@ from typing import Annotated
 import typer
 
 from rearguard.alphastrike import Scenario
-from rearguard.alphastrike.escape import Escape, escape
-from rearguard.alphastrike.odds import Odds, odds
+from rearguard.alphastrike.odds import Escape, Odds, escape, odds
 from rearguard.cli.arguments import AsJson, File, Settings, SvgPath, UnitName, of_game, read
 from rearguard.cli.output import save_svg, show, show_json, working
 from rearguard.errors import InputError

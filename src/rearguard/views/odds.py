@@ -3,9 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from rearguard.alphastrike.card import damage_label
-from rearguard.alphastrike.escape import Escape, Fates
-from rearguard.alphastrike.fire import Shot
-from rearguard.alphastrike.odds import LEAST_SHOWN, Odds, percent
+from rearguard.alphastrike.odds import LEAST_SHOWN, Escape, Fates, Odds, Shot, percent
 from rearguard.alphastrike.ruling import Pace
 from rearguard.reasons import listed
 from rearguard.views.data import Json, reasons_json

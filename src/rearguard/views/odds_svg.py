@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from rearguard.alphastrike.escape import Escape, Fates
-from rearguard.alphastrike.odds import LEAST_SHOWN, Odds, percent
+from rearguard.alphastrike.odds import LEAST_SHOWN, Escape, Fates, Odds, percent
 from rearguard.alphastrike.ruling import Pace
 from rearguard.reasons import listed
 from rearguard.views.odds import chances, dealt_back, fire_outcomes, telling_turns

@@ -1,16 +1,17 @@
 """The pages. Each is drawn whole, from what is saved and its address. The browser patches itself to match."""
 
+from importlib.resources import files
 from typing import Annotated, Any, get_args
 
 import segno
 from fastapi import APIRouter, Depends, Path, Query, Request
 from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import HTMLResponse
+from fastapi.responses import HTMLResponse, Response
 
 from rearguard import alphastrike, api, formats, napoleonic
 from rearguard.alphastrike.card import UnitType
-from rearguard.alphastrike.escape import escape
 from rearguard.alphastrike.hits import SHUTDOWN
+from rearguard.alphastrike.odds import escape
 from rearguard.campaign import PROFILES, Battle, ending
 from rearguard.errors import InputError
 from rearguard.model import EdgeName
@@ -75,6 +76,13 @@ TheScreen = Annotated[Screen, Depends(_screen)]
 @router.get("/")
 def home(screen: TheScreen) -> HTMLResponse:
     return screen.show("home.html", battles=screen.desk.battles.battles(), campaigns=screen.desk.campaigns())
+
+
+@router.get("/favicon.ico")
+def favicon() -> Response:
+    # Browsers ask again whenever the address changes, which here is every few taps.
+    icon = files("rearguard.web").joinpath("static", "icon.svg").read_bytes()
+    return Response(icon, media_type="image/svg+xml", headers={"cache-control": "max-age=86400"})
 
 
 @router.get("/share")

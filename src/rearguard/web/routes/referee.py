@@ -6,7 +6,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, SkipValidation
 
 from rearguard import alphastrike, api, formats, napoleonic
-from rearguard.alphastrike.escape import escape
+from rearguard.alphastrike.odds import escape
 from rearguard.alphastrike.odds import odds as odds_under_fire
 from rearguard.alphastrike.ruling import Pace
 from rearguard.errors import InputError

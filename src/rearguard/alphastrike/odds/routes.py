@@ -5,9 +5,9 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from rearguard.alphastrike.battlefield import Battlefield
-from rearguard.alphastrike.fire import Moved
-from rearguard.alphastrike.fire_aim import HEX_INCHES, on_foot, woods_of
 from rearguard.alphastrike.hits import Condition
+from rearguard.alphastrike.odds.aim import HEX_INCHES, on_foot, woods_of
+from rearguard.alphastrike.odds.fire import Moved
 from rearguard.alphastrike.planner import Planner, Speed
 from rearguard.alphastrike.ruling import Move, Pace
 from rearguard.alphastrike.scenario import Place, Scenario, Unit

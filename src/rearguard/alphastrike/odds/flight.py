@@ -6,18 +6,18 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple, cast
 
-from rearguard.alphastrike.escape_pursuit import (
+from rearguard.alphastrike.hits import Condition
+from rearguard.alphastrike.odds.fire import Blow, heat_from_firing
+from rearguard.alphastrike.odds.pursuit import (
     Pursuit,
     Volley,
     attack_of,
     choose_pursuers,
     defence_of,
 )
-from rearguard.alphastrike.escape_routes import Routes, Step
-from rearguard.alphastrike.fire import Blow, heat_from_firing
-from rearguard.alphastrike.hits import Condition
-from rearguard.alphastrike.odds import percent
-from rearguard.alphastrike.odds_walk import Spread, Walk
+from rearguard.alphastrike.odds.routes import Routes, Step
+from rearguard.alphastrike.odds.shots import percent
+from rearguard.alphastrike.odds.walk import Spread, Walk
 from rearguard.alphastrike.ruling import PACES, Pace
 from rearguard.alphastrike.scenario import Place, Scenario, Unit
 from rearguard.alphastrike.toll import toll

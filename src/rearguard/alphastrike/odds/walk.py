@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from functools import cache
 
-from rearguard.alphastrike.fire import TWO_DICE, Blow
 from rearguard.alphastrike.hits import Condition, Hit, apply_hit, unhurt
+from rearguard.alphastrike.odds.fire import TWO_DICE, Blow
 from rearguard.alphastrike.rolls import RollKind, after_arm, arm_ready, result, rolls_for
 from rearguard.alphastrike.scenario import Unit
 from rearguard.errors import InputError

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from rearguard.alphastrike.fire import (
+from rearguard.alphastrike.hits import SHUTDOWN, Condition, apply_hit
+from rearguard.alphastrike.odds.aim import ground_move, inches_between, on_foot
+from rearguard.alphastrike.odds.fire import (
     BANDS,
     Blow,
     Modifier,
@@ -15,8 +17,6 @@ from rearguard.alphastrike.fire import (
     out_of_action,
     target_modifiers,
 )
-from rearguard.alphastrike.fire_aim import ground_move, inches_between, on_foot
-from rearguard.alphastrike.hits import SHUTDOWN, Condition, apply_hit
 from rearguard.alphastrike.scenario import Place, Scenario, Unit
 from rearguard.errors import InputError
 

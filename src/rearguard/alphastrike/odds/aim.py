@@ -6,7 +6,8 @@ from functools import cache
 from typing import cast
 
 from rearguard.alphastrike.card import Card
-from rearguard.alphastrike.fire import (
+from rearguard.alphastrike.hits import Condition, heated_move
+from rearguard.alphastrike.odds.fire import (
     BANDS,
     BOOK,
     Modifier,
@@ -17,7 +18,6 @@ from rearguard.alphastrike.fire import (
     out_of_action,
     target_modifiers,
 )
-from rearguard.alphastrike.hits import Condition, heated_move
 from rearguard.alphastrike.planner import MINIMUM_MOVE
 from rearguard.alphastrike.scenario import Place, Scenario, Unit
 from rearguard.errors import InputError
