@@ -17,7 +17,9 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-sys.path[0] = str(Path(__file__).parents[1] / "tests")
+# The tests' helpers are in a folder with this script's own name, which would hide it.
+sys.path.pop(0)
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from web.player import Player
 from web.serving import Served
@@ -63,7 +65,7 @@ def position():
 def timed(player, action, *arguments):
     player.page.evaluate(STOPWATCH)
     action(*arguments)
-    player.page.wait_for_timeout(300)
+    player.page.wait_for_timeout(500)
     return player.page.evaluate("window.took")
 
 
@@ -78,12 +80,18 @@ def report(what, times, target):
 def latencies(server, browser, count):
     player, id = Player(browser, server.url, "laptop"), server.begin(position())
     page = player.page
+    player.rest = lambda: None  # Its polling would compete with the page that is being timed.
+
+    def press(name, within=None):
+        player.press(name, within)
+        Player.rest(player)
 
     def tap(name):
         # Damage, and then the tap that takes it back.
         button = page.locator(f'.card[aria-label="{name}"] .pips > button').first
         button.scroll_into_view_if_needed()
         button.hover()
+        page.wait_for_timeout(100)
         return timed(player, lambda: (page.mouse.down(), page.mouse.up()))
 
     page.goto(f"/battles/{id}?tab=cards")
@@ -91,20 +99,20 @@ def latencies(server, browser, count):
     page.goto(f"/battles/{id}?tab=map&unit=South+2&tool=place")
     page.wait_for_selector(".odds meter")
     report("Tap beside the map", [tap("South 2") for _ in range(count)], 100)
-    player.press("Show all of the map")
+    press("Show all of the map")
     places = [(9, 39), *((9 + n * 7 % 54, 42 + n % 2 / 2) for n in range(1, count + 1))]
     report("Drag anywhere", [timed(player, player.drag, *places[n : n + 2]) for n in range(count)], 200)
-    player.press("Move")
+    press("Move")
     moves = []
     for number in range(count):
         (ruling,) = server.http.get(f"/api/battles/{id}/rulings?unit=South+{number % 5 * 2 + 4}").json()[
             "rulings"
         ]
         path = ruling["routes"]["ground"]["moves"][0]["path"]
-        player.press(ruling["unit"], within="Units")
+        press(ruling["unit"], within="Units")
         moves.append(timed(player, player.drag, path[0], (path[-1][0], path[-1][1] + number % 2 * 3)))
         if not page.get_by_text("That move is illegal").count():
-            player.press("Undo")
+            press("Undo")
     report("Drag as a checked move, half of them illegal", moves, 200)
     player.context.close()
 

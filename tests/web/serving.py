@@ -23,7 +23,8 @@ class Served:
         link = urlsplit(self.link)
         self.port, self.url = link.port, f"http://{link.netloc}"
         self.key = parse_qs(link.query).get("key", [None])[0]
-        self.http = httpx.Client(base_url=self.url, timeout=120, trust_env=False)
+        headers = {"authorization": f"Bearer {self.key}"} if self.key else {}
+        self.http = httpx.Client(base_url=self.url, headers=headers, timeout=120, trust_env=False)
 
     def __enter__(self):
         return self

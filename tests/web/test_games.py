@@ -123,6 +123,8 @@ def test_an_alpha_strike_battle_from_the_first_card_to_the_next_battle(player, s
 
     player.press("End the battle")
     player.sees("Defender holds the field")
+    if player.control("A new campaign").count():
+        player.press("A new campaign")
     player.fill(Support=500)
     player.press("Start a campaign with it")
     player.sees("Attacker has 500 support points and needs 180 for repairs")
@@ -133,6 +135,10 @@ def test_an_alpha_strike_battle_from_the_first_card_to_the_next_battle(player, s
     player.press("Next battle")
     player.sees("7/7", within="Thunderbolt")
     player.sees("2/3", within="Vedette")
+    player.press("Battle")
+    player.press("End the battle")
+    player.press("Record it in Campaign")
+    player.sees("2 battles fought")
 
 
 def test_a_melee_from_an_empty_board_to_the_retreat(player, served):
@@ -231,6 +237,23 @@ def test_a_hex_board_is_loaded_and_painted(join, served, tmp_path):
     player.sees("Thunderbolt is cut off")
 
 
+def test_the_settings_are_saved_as_they_change(join, served):
+    player = join(f"/battles/{(id := served.begin('thunderbolt'))}?tab=battle", "phone")
+    player.fill(**{"Side 1": "Steiner"})
+    player.page.keyboard.press("Enter")
+    player.press("West", within="Home edges of Steiner")
+    player.switch("Forced Withdrawal")
+    player.sees("Sides")
+    battle = served.battle(id)
+    assert battle["scenario"]["sides"]["Steiner"] == {"home": ["south", "west"]}
+    assert (battle["scenario"]["options"], len(battle["log"])) == ({"forced_withdrawal": False}, 3)
+    player.press("Undo")
+    expect(player.page.get_by_role("switch")).to_be_checked()
+    player.page.goto("/")
+    player.press("Delete A crippled Thunderbolt")
+    assert served.http.get(f"/api/battles/{id}").status_code == 404
+
+
 def test_a_game_by_keyboard(join, served):
     player = join(f"/battles/{(id := served.begin('thunderbolt'))}")
     keys = player.page.keyboard
@@ -282,6 +305,8 @@ def test_a_tiller_scenario_lists_its_endangered_units(join):
     player = join()
     player.upload("Drop a file here", *folder.glob("*/Vitoria.*"), *folder.glob("*/168.*.scn"))
     player.sees("to seal", within="Endangered units")
+    player.sees("Reinforcements left out")
+    player.page.locator("#toast").click()
     player.page.locator(".dangers a").first.click()
-    player.sees("lost a melee")
+    player.sees("If it lost a melee now")
     expect(player.page.locator(".chosen")).to_be_in_viewport()

@@ -71,8 +71,7 @@ def test_sharing_prints_a_link_and_a_code(monkeypatch, capsys, tmp_path):
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process.")
 def test_ctrl_c_stops_a_shared_server_while_a_page_waits(tmp_path):
     with Served(tmp_path, "--share") as server, ThreadPoolExecutor(1) as pool:
-        assert server.http.get("/api/changes").status_code == 401
-        server.http.headers["authorization"] = f"Bearer {server.key}"
+        assert server.http.get("/api/changes", headers={"authorization": ""}).status_code == 401
         stamp = server.http.get("/api/changes").json()["stamp"]
         waiting = pool.submit(server.http.get, "/api/changes", params={"seen": stamp})
         with pytest.raises(TimeoutError):

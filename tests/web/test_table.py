@@ -62,17 +62,20 @@ def test_a_tap_that_was_not_sent_outlives_a_reload(join, served):
 
 
 def test_a_restart_loses_nothing(join, tmp_path):
-    with Served(tmp_path) as first:
+    with Served(tmp_path, "--share") as first:
         first.http.post(
             "/api/cards", files={"files": ("c.csv", "name,move,armor,structure,damage\nWasp,10,2,1,1/1/0")}
         )
-        player = join(f"/battles/{first.begin('thunderbolt')}?tab=cards", "phone", first)
+        player = join(first.link, "phone", first)
+        player.page.goto(f"/battles/{first.begin('thunderbolt')}?tab=cards")
         player.press("1 damage", within="Dragon")
     player.control("2 damage", within="Dragon").tap()
     player.sees("No connection")
-    with Served(tmp_path, port=first.port) as second:
+    with Served(tmp_path, "--share", port=first.port) as second:
+        player.sees("Scan its QR code again")
+        player.context.new_page().goto(second.link)
         player.sees("2/5", within="Dragon")
-        expect(player.page.get_by_text("No connection")).to_be_hidden()
+        expect(player.page.locator("#offline")).to_be_empty()
         assert [card["name"] for card in second.http.get("/api/cards?q=was").json()] == ["Wasp"]
 
 

@@ -73,7 +73,7 @@ def battlefield(battle: Battle, memo: Memo, look: Look) -> Battlefield:
     if moving and ruling.route and not sheet.moved:
         ends = memo.ask(api.legal_ends, name, pace)
     if moving and look.to and not sheet.unit.is_aerospace:
-        verdict = memo.ask(api.check, name, look.to, (), pace)
+        verdict = memo.ask(api.check, name, scenario.read_place(look.to), (), pace)
     picture = api.draw(
         scenario, [*roster.values()], unit=name, pace=pace, ends=ends, verdict=verdict, window=window
     )

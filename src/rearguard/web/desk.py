@@ -1,5 +1,6 @@
 """Everything that the app keeps: battles, campaigns and a card file, all in one folder."""
 
+import asyncio
 import secrets
 from collections.abc import Callable, Hashable
 from functools import lru_cache
@@ -16,6 +17,7 @@ from rearguard.campaign.state import Scenario
 from rearguard.errors import InputError
 from rearguard.store import CampaignStore, NotFound, Store
 from rearguard.web.changes import Changes
+from rearguard.web.workers import apart
 
 Answer = TypeVar("Answer")
 
@@ -24,17 +26,34 @@ _POSITIONS_KEPT = 16
 _ANSWERS_KEPT = 24
 
 
+def _slots(most: int) -> Callable[[Hashable], list[Any]]:
+    """For each key a list of its own, empty at first. Those least recently asked for are forgotten."""
+    return lru_cache(most)(lambda key: [])
+
+
 class Memo:
     """Answers about one position. Marking a card leaves that as it is, so no route is planned again."""
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario, self.token = scenario, secrets.token_hex(4)
-        self._ask = lru_cache(_ANSWERS_KEPT)(lambda question, *details: question(scenario, *details))
+        self._answers = _slots(_ANSWERS_KEPT)
 
     def ask(self, question: Callable[..., Answer], *details: Hashable) -> Answer:
         """`question(scenario, *details)`."""
-        answer: Answer = self._ask(question, *details)
+        if not (kept := self._answers((question, *details))):
+            kept.append(question(self.scenario, *details))
+        answer: Answer = kept[0]
         return answer
+
+    async def ask_apart(self, question: Callable[..., Answer], *details: Hashable) -> Answer:
+        """The same from a worker process. All the phones that ask share one job."""
+        if not (kept := self._answers((question, *details))):
+            kept.append(asyncio.ensure_future(apart(question, self.scenario, *details)))
+        answer: Answer = await asyncio.shield(kept[0])
+        return answer
+
+    def keep(self, answer: Answer, question: Callable[..., Answer], *details: Hashable) -> None:
+        self._answers((question, *details))[:] = [answer]
 
 
 class Desk:
@@ -48,12 +67,11 @@ class Desk:
         self.battles.battles()  # A foreign or newer file is refused now, and not at the first tap.
         self.card_file = folder / "cards.json"
         self._cards: tuple[alphastrike.Unit, ...] | None = None
-        self._memos: Callable[[str | None], list[Memo]] = lru_cache(_POSITIONS_KEPT)(lambda id: [])
-        self._answers: Callable[[Hashable], list[Any]] = lru_cache(_KEYS_KEPT)(lambda key: [])
+        self._memos, self._answers = _slots(_POSITIONS_KEPT), _slots(_KEYS_KEPT)
         self._writing = Lock()
 
     def memo(self, battle: Battle) -> Memo:
-        kept = self._memos(battle.id)
+        kept: list[Memo] = self._memos(battle.id)
         memo = next((memo for memo in kept if memo.scenario == battle.scenario), None) or Memo(
             battle.scenario
         )

@@ -15,7 +15,7 @@ from rearguard.alphastrike.odds import escape
 from rearguard.campaign import PROFILES, Battle, ending
 from rearguard.errors import InputError
 from rearguard.model import EdgeName
-from rearguard.napoleonic.scan import scan
+from rearguard.napoleonic.scan import Danger, scan
 from rearguard.napoleonic.series import HEXSIDES, KINDS, TERRAIN
 from rearguard.napoleonic.unit import Formation
 from rearguard.views.alphastrike import own_reasons
@@ -23,11 +23,10 @@ from rearguard.views.battle import victory_text
 from rearguard.views.campaign import accounts, criticals, fate_label
 from rearguard.web import boards
 from rearguard.web.cards import cards
-from rearguard.web.desk import Desk, TheDesk
+from rearguard.web.desk import Desk, Memo, TheDesk
 from rearguard.web.look import Look
 from rearguard.web.routes.campaigns import Number
 from rearguard.web.templating import TEMPLATES
-from rearguard.web.workers import apart
 
 router = APIRouter()
 
@@ -140,13 +139,24 @@ def battle_page(id: str, screen: TheScreen) -> HTMLResponse:
         return screen.show("log.html", **context, lines=lines[:LINES_A_PAGE], more=len(lines) > LINES_A_PAGE)
     if tab == "battle":
         if look.dialog == "end":
-            context |= {"ending": ending(battle, look.side), "campaigns": desk.campaigns()}
+            context |= _ending(battle, desk, look)
         return screen.show("settings.html", **context)
     if isinstance(scenario, napoleonic.Scenario):
         return screen.show("melee.html", **context, board=boards.melee(scenario, look))
     if not has_ground:
         return screen.show("no_battlefield.html", **context)
     return screen.show("battlefield.html", **context, board=boards.battlefield(battle, memo, look))
+
+
+def _ending(battle: Battle, desk: Desk, look: Look) -> dict[str, object]:
+    """It offers first the newest campaign in which any of these units has fought."""
+    campaigns, here = desk.campaigns(), {(unit.name, unit.side) for unit in battle.scenario.units}
+    known = [
+        number
+        for number, campaign in campaigns.items()
+        if campaign and any((one.unit.name, one.unit.side) in here for one in campaign.veterans.values())
+    ]
+    return {"ending": ending(battle, look.side), "campaigns": campaigns, "continued": max(known, default=0)}
 
 
 def _page_of_cards(battle: Battle, look: Look) -> dict[str, object]:
@@ -162,25 +172,26 @@ def _page_of_cards(battle: Battle, look: Look) -> dict[str, object]:
 
 @router.get("/battles/{id}/escape")
 async def escape_frame(id: str, screen: TheScreen) -> HTMLResponse:
-    battle = await run_in_threadpool(screen.desk.battles.battle, id)
-    if not isinstance(battle.scenario, alphastrike.Scenario):
-        raise InputError("Escape odds are for Alpha Strike.")
-    unit = battle.scenario.unit(screen.look.unit or "")
-    return screen.show(
-        "escape.html", odds=await apart(escape, battle.scenario, unit.name), jumps=unit.condition.jump
-    )
+    memo = await _position(screen.desk, id, alphastrike.Scenario)
+    unit: Any = memo.scenario.unit(screen.look.unit or "")
+    return screen.show("escape.html", odds=await memo.ask_apart(escape, unit.name), jumps=unit.condition.jump)
 
 
 @router.get("/battles/{id}/dangers")
 async def dangers_frame(id: str, screen: TheScreen) -> HTMLResponse:
-    battle = await run_in_threadpool(screen.desk.battles.battle, id)
-    if not isinstance(battle.scenario, napoleonic.Scenario):
-        raise InputError("Only a Napoleonic or Civil War battle has melees.")
-    return screen.show("dangers.html", dangers=await apart(_near_the_enemy, battle.scenario))
+    memo = await _position(screen.desk, id, napoleonic.Scenario)
+    return screen.show("dangers.html", dangers=await memo.ask_apart(_near_the_enemy))
 
 
-def _near_the_enemy(scenario: napoleonic.Scenario) -> list[Any]:
-    return [danger for danger in scan(scenario) if danger.seal or not danger.ruling.to]
+async def _position(desk: Desk, id: str, game: type) -> Memo:
+    battle = await run_in_threadpool(desk.battles.battle, id)
+    if not isinstance(battle.scenario, game):
+        raise InputError(f"That is for the other game. These rules are {battle.scenario.rules}.")
+    return desk.memo(battle)
+
+
+def _near_the_enemy(scenario: napoleonic.Scenario) -> list[Danger]:
+    return [danger for danger in scan(scenario) if danger.seal]
 
 
 @router.get("/campaigns/{number}")

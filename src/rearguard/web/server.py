@@ -37,6 +37,8 @@ class Server(uvicorn.Server):
             raise InputError(
                 f"Port {port} {cause}. Choose another with --port, or any with --port 0."
             ) from None
+        # asyncio sets this only on sockets of its own making. Without it an answer can be held back 40 ms.
+        self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         port = self.socket.getsockname()[1]
         self.access = Access(port, secrets.token_urlsafe(16), local_addresses()) if share else Access(port)
         self.app, self.ready = create_app(data, self.access), ready

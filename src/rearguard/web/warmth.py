@@ -1,6 +1,7 @@
 """Does once, at the start, what would otherwise make the first tap or drag slow."""
 
 import asyncio
+import gc
 from threading import Thread
 
 from rearguard import api
@@ -23,6 +24,8 @@ def _rehearse() -> None:
         unit = battle.scenario.units[0]
         for event in ({"kind": "place-unit", "at": unit.at}, {"kind": "damage", "points": 1}):
             battle.play(read_event(event | {"unit": unit.name}))
+    # The compiler leaves so many objects that one sweep over them would outlast a tap.
+    gc.freeze()
 
 
 async def warm_up() -> None:

@@ -9,8 +9,8 @@ from pydantic import BaseModel, Field, SkipValidation
 
 from rearguard import api, formats
 from rearguard.alphastrike.ruling import Pace
-from rearguard.campaign import Battle, Event, ending, read_event
-from rearguard.campaign.events import AddUnits, Edit, Play, SetBattlefield
+from rearguard.campaign import Battle, Event, IllegalMove, ending, read_event
+from rearguard.campaign.events import AddUnits, Edit, Move, Play, SetBattlefield
 from rearguard.campaign.state import Scenario
 from rearguard.errors import InputError, quoted, suggestion
 from rearguard.views.battle import battle_json, ending_json, log_json
@@ -58,7 +58,14 @@ def _example(name: str) -> Scenario:
 
 
 def _played(desk: Desk, id: str, event: Event, key: str | None, notes: tuple[str, ...] = ()) -> Saved:
-    battle = desk.battles.play(id, event, key)
+    before = desk.battles.battle(id)
+    try:
+        battle = desk.battles.play(id, event, key)
+    except IllegalMove as refused:
+        # The page that shows why is asked for next, and need not have the move judged again.
+        if refused.verdict and isinstance(event, Move) and desk.battles.revision(id) == before.revision:
+            desk.memo(before).keep(refused.verdict, api.check, refused.unit, event.to, event.via, event.pace)
+        raise
     desk.changes.announce()
     return Saved.of(battle, notes)
 
@@ -124,6 +131,8 @@ def _battlefield_in(files: dict[str, bytes]) -> tuple[Event, tuple[str, ...]]:
     table = getattr(scenario, "table", None)
     if not (scenario.map or table):
         raise InputError("This file holds no map or table.")
+    if scenario.terrain:
+        notes = (*notes, "The file's changes to the terrain table are left out.")
     return SetBattlefield(map=scenario.map, table=table), notes
 
 

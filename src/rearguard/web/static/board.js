@@ -32,9 +32,15 @@ app.addEventListener("drawn", () => {
   }
   chosen = board.dataset.chosen;
   camera.show();
-  const area = camera.table?.areas[asked("area")];
-  draw("marked", area ? areaOutline(camera, area) : camera.hexes && asked("hex") ? outline(camera, numbers(asked("hex"))) : "");
+  draw("marked", marked());
 });
+
+function marked() {
+  // Inside the hex's rim, which may carry a ruling's tags.
+  if (camera.hexes) return asked("hex") ? outline(camera, numbers(asked("hex")), 0.84) : "";
+  const area = camera.table.areas[asked("area")];
+  return area ? areaOutline(camera, area) : "";
+}
 
 const resizing = new ResizeObserver(() => camera?.show());
 
@@ -51,7 +57,7 @@ function attach(board) {
 app.addEventListener("panned", () => {
   clearTimeout(settling);
   settling = setTimeout(() => {
-    if (!camera?.hexes?.windowed || fingers.size) return;
+    if (!camera?.hexes?.windowed || fingers.size || app.ariaBusy) return;
     const [seen, drawn] = [camera.window(1), numbers(asked("window") ?? "0,0,0,0")];
     const size = ([west, north, east, south]) => (east - west + 9) * (south - north + 9);
     const covered = seen.every((edge, index) => (index < 2 ? edge >= drawn[index] : edge <= drawn[index]));

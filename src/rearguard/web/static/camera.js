@@ -87,8 +87,9 @@ export class Camera {
       return most - least <= 2 * half ? (least + most) / 2 : clamp(wanted, least + half, most - half);
     });
     const [left, top, right, bottom] = this.seen;
+    const view = `${left} ${top} ${right - left} ${bottom - top}`;
     for (const svg of this.board.querySelectorAll(":scope > svg")) {
-      svg.setAttribute("viewBox", `${left} ${top} ${right - left} ${bottom - top}`);
+      if (svg.getAttribute("viewBox") !== view) svg.setAttribute("viewBox", view);
     }
     this.board.style.setProperty("--enlarged", clamp(READABLE / this.zoom, 1, 1.6));
     this.board.dispatchEvent(new Event("panned", { bubbles: true }));
@@ -104,7 +105,8 @@ export class Camera {
     const all = (selector) => [...this.drawing.querySelectorAll(selector)];
     const subjects = all(".chosen, .route path, .placed");
     const boxes = (subjects.length ? subjects : all(".unit")).map((shape) => shape.getBBox());
-    if (!boxes.length) return this.show([0, 0], this.board.dataset.tool === "counter" ? READABLE * 0.8 : 0);
+    const narrow = this.size[0] < 600;
+    if (!boxes.length) return this.show([0, 0], this.board.dataset.tool !== "counter" ? 0 : narrow ? 0.58 : 0.85);
     const room = this.hexes ? this.scale * 1.4 : 44;
     const box = [
       Math.min(...boxes.map(({ x }) => x)) - room,
@@ -114,7 +116,7 @@ export class Camera {
     ];
     const middle = [(box[0] + box[2]) / 2, (box[1] + box[3]) / 2];
     const fitsWhole = this.zoomFor(this.whole) > READABLE * 0.9;
-    this.show(middle, fitsWhole ? 0 : Math.min(this.zoomFor(box), this.size[0] < 600 ? READABLE : 1));
+    this.show(middle, fitsWhole ? 0 : Math.min(this.zoomFor(box), narrow ? READABLE : 1));
   }
 
   // The columns and rows in view, and `spare` more on each side.

@@ -4,10 +4,10 @@
 //   data-then                the address to show afterwards; {id} stands for that key of the answer
 //   data-confirm             a question to ask first
 //   data-tells, data-says    afterwards, show the log's new line, or these words
-//   data-at-once             a form that is sent whenever a field changes
+//   data-at-once             a form that sends a field whenever it changes
 //   data-changes-only        a form that leaves out what was not changed, so as not to undo another phone's edit
 
-import { complain, say } from "./notice.js";
+import { complain, say, tell } from "./notice.js";
 import { answerOf, send } from "./outbox.js";
 import { busyWith, go, look, refresh } from "./page.js";
 
@@ -19,9 +19,8 @@ function changed(field) {
   return field.value !== field.defaultValue;
 }
 
-function withFields(body, form) {
-  for (const field of form.elements) {
-    if (!field.name || (form.hasAttribute("data-changes-only") && !changed(field))) continue;
+function withFields(body, fields) {
+  for (const field of fields) {
     const keys = field.name.split(".");
     const holder = keys.slice(0, -1).reduce((parent, key) => (parent[key] ??= {}), body);
     holder[keys.at(-1)] = field.type === "checkbox" ? field.checked : field.value.trim() || null;
@@ -36,16 +35,19 @@ async function conclude(source, { ok, data }, refused) {
     return refresh();
   }
   form?.querySelector(".problems")?.replaceChildren();
-  if (source.closest("dialog") && !source.closest("[data-stays-open]")) look({ dialog: null }, { later: true });
+  const dialog = source.closest("[data-stays-open]") ? null : source.closest("dialog");
+  if (dialog) look({ dialog: null }, { later: true });
   const then = source.dataset.then?.replace(/\{(\w+)\}/g, (_, key) => encodeURIComponent(data[key]));
-  const told = source.hasAttribute("data-tells") && (data.text ?? data.log.at(-1).text);
-  const notes = [told, source.dataset.says, ...(data.notes ?? [])].filter(Boolean).join("\n");
+  const notes = (data.notes ?? []).join("\n");
   if (then && new URL(then, location).pathname !== location.pathname) {
     sessionStorage.setItem("notes", notes);
     location.assign(then);
     return new Promise(() => {}); // Busy until this page is gone, so that a second tap begins no second battle.
   }
-  if (notes) say(notes);
+  dialog?.close();
+  if (notes) tell(notes);
+  else if (source.hasAttribute("data-tells")) say(data.text ?? data.log.at(-1).text);
+  else if (source.dataset.says) say(source.dataset.says);
   if (!form?.hasAttribute("data-at-once")) form?.reset();
   await (then ? go(then) : refresh());
 }
@@ -93,16 +95,23 @@ addEventListener("click", (click) => {
 
 addEventListener("close", () => look({ dialog: null, card: null }), { capture: true });
 
-addEventListener("submit", (submit) => {
-  const form = submit.target;
-  submit.preventDefault();
-  if (!form.dataset.post) look(withFields({}, form));
-  else if (form.hasAttribute("data-at-once") || !form.ariaBusy) act(form, withFields(bodyOf(form), form));
+// A form that posts nowhere changes what is looked at.
+function submit(form, fields) {
+  if (form.dataset.post) act(form, withFields(bodyOf(form), fields));
+  else look(withFields({}, fields));
+}
+
+addEventListener("submit", (event) => {
+  const form = event.target;
+  event.preventDefault();
+  if (form.ariaBusy || form.hasAttribute("data-at-once")) return;
+  const all = !form.hasAttribute("data-changes-only");
+  submit(form, [...form.elements].filter((field) => field.name && (all || changed(field))));
 });
 
 addEventListener("change", ({ target }) => {
   if (target.type === "file") upload(target.form, target.files);
-  else if (target.form?.hasAttribute("data-at-once")) target.form.requestSubmit();
+  else if (target.form?.hasAttribute("data-at-once")) submit(target.form, [target]);
 });
 
 let typing;

@@ -1,11 +1,11 @@
 import "./board.js";
 import "./controls.js";
-import { say } from "./notice.js";
+import { tell } from "./notice.js";
 import { flush } from "./outbox.js";
 import { follow, settle } from "./page.js";
 
 // What a file's reader guessed or left out, carried over from the page where the file was dropped.
-say(sessionStorage.getItem("notes") ?? "");
+tell(sessionStorage.getItem("notes") ?? "");
 sessionStorage.removeItem("notes");
 
 // A page that Back brings out of the browser's memory may still think that it is leaving.

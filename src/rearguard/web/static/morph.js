@@ -13,7 +13,6 @@ export function morph(old, fresh) {
     if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
     return;
   }
-  if (old.matches("input[data-shows-saved]")) old.checked = fresh.hasAttribute("checked");
   if (old.isEqualNode(fresh)) return;
   for (const { name } of [...old.attributes]) {
     if (!fresh.hasAttribute(name) && !belongsToPlayer(old, name)) old.removeAttribute(name);

@@ -1,19 +1,29 @@
 // Messages to the player. They are always set as text.
 
 const toast = document.getElementById("toast");
+const offline = document.getElementById("offline");
+const TROUBLES = {
+  lost: "No connection. Your taps are kept, and sent when it is back.",
+  restarted: "Rearguard has a new link. Scan its QR code again, and your taps will be sent.",
+};
 let timer;
 
-// It stays long enough to be read, or until the next touch. As a popover it shows above a dialog too.
-export function say(text) {
+// It stays until it is tapped. As a popover it shows above a dialog too.
+export function tell(text, stays = true) {
   clearTimeout(timer);
   toast.togglePopover?.(false);
   toast.textContent = text;
-  if (!text) return;
-  toast.togglePopover?.(true);
-  timer = setTimeout(() => say(""), 3000 + 60 * text.length);
+  toast.classList.toggle("stays", stays && text !== "");
+  if (text) toast.togglePopover?.(true);
 }
 
-// Inside a form it goes next to the fields, where an open dialog cannot hide it.
+// It stays long enough to be read, or until the next touch.
+export function say(text) {
+  tell(text, false);
+  timer = setTimeout(tell, 3000 + 60 * text.length, "");
+}
+
+// Inside a form it goes next to the fields, under the field's own label.
 export function complain(problems, form) {
   const worded = ({ text, cause, path = [] }) => {
     const field = [...(form?.elements ?? [])].find(({ name }) => name && name.split(".").at(-1) === path.at(-1));
@@ -26,8 +36,15 @@ export function complain(problems, form) {
   slot.scrollIntoView({ block: "nearest" });
 }
 
-export function showConnected(connected) {
-  document.getElementById("offline").hidden = connected;
+// Gives the response, or null if the request did not get through, and says so.
+export async function reach(url, options) {
+  const response = await fetch(url, options).catch(() => null);
+  const trouble = response === null ? "lost" : response.status === 401 ? "restarted" : null;
+  if (options.signal.reason?.name !== "AbortError") offline.textContent = TROUBLES[trouble] ?? "";
+  return trouble ? null : response;
 }
 
-addEventListener("pointerdown", () => say(""));
+// Above a dialog the toast cannot be tapped itself, so any touch closes it.
+addEventListener("pointerdown", () => (!toast.matches(".stays") || document.querySelector("dialog[open]")) && tell(""));
+toast.addEventListener("click", () => tell(""));
+addEventListener("keydown", ({ key }) => key === "Escape" && tell(""));

@@ -1,7 +1,7 @@
 // Sends the player's taps one at a time, in order. A tap waits here until the server has answered it,
 // through a lost connection or a reload, and its key makes it count once however often it is sent.
 
-import { showConnected } from "./notice.js";
+import { complain, reach } from "./notice.js";
 
 export const RETRY_MS = 1000;
 export const PATIENCE_MS = 70_000;
@@ -36,13 +36,12 @@ export async function flush() {
   sending = true;
   while (waiting.length) {
     const { method, url, body, key } = waiting[0];
-    const response = await fetch(url, {
+    const response = await reach(url, {
       method,
       headers: { "Content-Type": "application/json", "Idempotency-Key": key },
       body: JSON.stringify(body),
       signal: AbortSignal.timeout(PATIENCE_MS),
-    }).catch(() => null);
-    showConnected(response !== null);
+    });
     if (response === null) {
       await pause(RETRY_MS);
       continue;
@@ -50,7 +49,8 @@ export async function flush() {
     const answer = await answerOf(response);
     waiting.shift();
     keep();
-    listeners.get(key)?.(answer);
+    if (listeners.has(key)) listeners.get(key)(answer);
+    else if (!answer.ok) complain(answer.data.problems); // It was tapped before a reload.
     listeners.delete(key);
   }
   sending = false;

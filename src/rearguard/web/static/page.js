@@ -1,7 +1,7 @@
 // Keeps the page equal to what the server would draw now. All that is being looked at is in the address.
 
 import { morph, morphChildren } from "./morph.js";
-import { say, showConnected } from "./notice.js";
+import { reach, say } from "./notice.js";
 import { PATIENCE_MS, pause, RETRY_MS } from "./outbox.js";
 
 const LONGEST_POLL_MS = 25_000;
@@ -14,12 +14,9 @@ let drawing = null;
 let outdated = false;
 let listening = new AbortController();
 
-async function fetchPage(address) {
-  const html = await fetch(address, { signal: AbortSignal.timeout(PATIENCE_MS) })
-    .then((response) => response.text())
-    .catch(() => null);
-  showConnected(html !== null);
-  return html;
+async function read(address, signal = AbortSignal.timeout(PATIENCE_MS)) {
+  const response = await reach(address, { signal });
+  return response && response.text().catch(() => null);
 }
 
 // The page is busy from a tap until its result is drawn.
@@ -43,12 +40,12 @@ async function drawUntilCurrent() {
   while (outdated) {
     outdated = false;
     const address = location.href;
-    const html = await fetchPage(address);
+    const html = await read(address);
     if (html === null) return;
     if (address !== location.href) continue;
     const fresh = parse(html);
     if (!fresh.getElementById("app")) {
-      say(fresh.querySelector(".note")?.textContent ?? "This page could not be drawn.");
+      say(fresh.querySelector(".refusal")?.textContent.trim() ?? "This page could not be drawn.");
       continue;
     }
     document.title = fresh.title;
@@ -60,6 +57,10 @@ async function drawUntilCurrent() {
 export function settle() {
   const dialog = app.querySelector("dialog");
   if (dialog && !dialog.open && new URL(location).searchParams.has("dialog")) dialog.showModal();
+  // These show what is saved, whoever changed it, unless the player is typing in one.
+  for (const form of app.querySelectorAll("[data-at-once]")) {
+    if (!form.querySelector("input:not([type]):focus")) form.reset();
+  }
   for (const row of app.querySelectorAll(".choices")) {
     const current = row.querySelector("[aria-current]");
     if (current && shown.get(row) !== current) row.scrollTo(current.offsetLeft - 60, current.offsetTop - 54);
@@ -79,12 +80,12 @@ async function fill(frame) {
   frame.ariaBusy = state.source !== source;
   if (state.busy || state.source === source) return;
   state.busy = true;
-  const html = await fetchPage(source);
+  const html = await read(source);
   state.busy = false;
   if (html === null || !frame.isConnected) return;
   state.source = source;
   const fresh = parse(html);
-  morphChildren(frame, fresh.querySelector("main") ?? fresh.body);
+  morphChildren(frame, fresh.querySelector(".refusal") ?? fresh.body);
   fill(frame);
 }
 
@@ -111,25 +112,18 @@ export async function follow() {
     if (document.hidden) await new Promise((wake) => addEventListener("visibilitychange", wake, { once: true }));
     const poll = (listening = new AbortController());
     const timer = setTimeout(() => poll.abort(), LONGEST_POLL_MS);
-    try {
-      const response = await fetch(`/api/changes?seen=${seen}`, { signal: poll.signal });
-      if (response.status === 401) return location.reload();
-      seen = (await response.json()).stamp;
-      showConnected(true);
-      // The answer to our own tap is about to redraw the page anyway.
-      await Promise.race([Promise.allSettled(underWay), pause(RETRY_MS)]);
-      await drawing;
-      const before = app.dataset.stamp;
-      if (seen !== before) await refresh();
-      if (app.dataset.stamp !== before) seen = app.dataset.stamp;
-    } catch {
-      if (!poll.signal.aborted) {
-        showConnected(false);
-        seen = "";
-        await pause(RETRY_MS);
-      }
-    }
+    const answer = await read(`/api/changes?seen=${seen}`, poll.signal);
     clearTimeout(timer);
+    if (answer === null) {
+      // The next question is answered at once, which shows that the connection is back.
+      seen = "";
+      if (!poll.signal.aborted) await pause(RETRY_MS);
+      continue;
+    }
+    seen = JSON.parse(answer).stamp;
+    // The answer to our own tap is about to redraw the page anyway.
+    await Promise.race([Promise.allSettled(underWay), pause(RETRY_MS)]);
+    if (seen !== app.dataset.stamp) await refresh();
   }
 }
 

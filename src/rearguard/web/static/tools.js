@@ -8,9 +8,9 @@ import { look } from "./page.js";
 const THUMB_REACH = 24;
 const USUAL_RADIUS = 3;
 
-export function outline(camera, hex) {
+export function outline(camera, hex, size = 1) {
   const [x, y] = camera.pointOf(hex);
-  const radius = camera.scale / Math.sqrt(3);
+  const radius = (size * camera.scale) / Math.sqrt(3);
   const corners = [0, 1, 2, 3, 4, 5].map((turn) => (turn * Math.PI) / 3);
   return `M${corners.map((angle) => [x + radius * Math.cos(angle), y + radius * Math.sin(angle)]).join(" ")}z`;
 }
