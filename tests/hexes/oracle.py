@@ -111,6 +111,9 @@ class Oracle:
             {at: value for value, hexes in given.items() for at in hexes}
             for given in (self.board.levels, self.board.depths, self.board.heights)
         )
+        for at, depth in self.depths.items():
+            water = {0: "clear", 1: "water"}.get(depth, "deep-water")
+            self.kinds[at] = [water if kind.endswith("water") else kind for kind in self.kinds[at]]
         others = [other for other in scenario.units if other is not unit and scenario.on_the_ground(other)]
         self.friends = {other.at for other in others if other.side == unit.side}
         self.enemies = {other.at for other in others if other.side != unit.side}
@@ -150,7 +153,7 @@ class Oracle:
         climb = abs(self.floor(end) - self.floor(start))
         if footing.prohibited or climb > self.mover.climb_limit:
             return None
-        if footing.hazard and not (self.desperate or self.footing(start).hazard):
+        if footing.hazard > self.footing(start).hazard and not self.desperate:
             return None
         if footing.hazard == HAZARD["drowning"] != self.footing(start).hazard:
             return None

@@ -1,7 +1,7 @@
 """The planner against the oracle, and the referee against the planner, on seeded random maps."""
 
 import random
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 import numpy as np
 import pytest
@@ -89,9 +89,10 @@ def test_any_path_is_priced_as_the_oracle_prices_it():
             path = [unit.at]
             for _ in range(rng.randint(1, 4)):
                 path.append(rng.choice(neighbours(path[-1])))
-            priced = planner.price(path, "ground")
-            if not all(map(scenario.map.holds, path)):
-                assert [obstacle.what for obstacle in priced.obstacles] == ["the edge of the map"]
+            priced, on_map = planner.price(path, "ground"), list(takewhile(scenario.map.holds, path))
+            if on_map != path:
+                leaves = scenario.must_withdraw(unit, unit.condition) and any(map(oracle.is_home, on_map))
+                assert leaves != ("the edge of the map" in [obstacle.what for obstacle in priced.obstacles])
             elif "deep-water" not in priced.exposure:
                 steps = [oracle.step(*step) for step in pairwise(path)]
                 assert bool(priced.obstacles) != (

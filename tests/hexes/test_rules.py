@@ -169,6 +169,11 @@ def test_it_leaves_damaging_terrain_by_the_least_damaging_way():
     assert (route.moves[0].path[1], route.cost, route.toll) == ((2, 1), 8, None)
 
 
+def test_standing_in_fire_does_not_open_the_lava_beside_it():
+    assert costs(lane(4, terrain={"fire": [1], "lava": [2]})) is None
+    assert costs(lane(4, terrain={"lava": [1], "fire": [2]})) == [6]
+
+
 def test_it_walks_out_of_prohibited_terrain_but_not_further_in():
     assert costs(lane(3, terrain={"heavy-woods": [1]}, **TANK)) == [4]
     assert costs(lane(3, terrain={"heavy-woods": [1, 2]}, **TANK)) is None
@@ -212,6 +217,13 @@ def test_a_straight_move_between_two_hexes_takes_the_open_one():
 def test_a_move_off_the_map_is_blocked(pace, to):
     verdict = check(lane(4, move='8"j'), "Runner", to, pace=pace)
     assert any("the edge of the map" in reason.text for reason in verdict.reasons)
+
+
+@pytest.mark.parametrize("pace", ["ground", "jump"])
+def test_only_a_withdrawing_unit_runs_off_its_home_edge(pace):
+    verdict = check(lane(4, move='8"j'), "Runner", "0106", pace=pace)
+    assert (verdict.legal, verdict.withdrawn, verdict.move.end, verdict.move.cost) == (True, True, (1, 4), 6)
+    assert not check(lane(4, move='8"j', exempt=True), "Runner", "0105", pace=pace).legal
 
 
 def test_units_that_move_alike_share_one_search(monkeypatch):

@@ -12,7 +12,7 @@ from rearguard.model import ONE_OR_MANY, Model, fold, keyed_by, keyword
 
 TraitName = Literal[
     "all", "mech", "vehicle", "infantry", "foot", "industrial", "tracked", "wheeled", "cycle", "hover",
-    "wige", "vtol", "naval", "dune-buggy", "amphibious", "sealed", "fire-resistant",
+    "wige", "vtol", "naval", "dune-buggy", "amphibious", "fire-resistant",
 ]  # fmt: skip
 Trait = Annotated[TraitName, keyword("a kind of unit", TraitName)]
 Traits = Annotated[tuple[Trait, ...], ONE_OR_MANY]
@@ -48,7 +48,7 @@ def _building(extra: float) -> TerrainRule:
 
 _SKIMS = {"hover": 0, "wige": 0}
 _SWIMS = {**_SKIMS, "naval": 0}
-_SINKS = "tracked wheeled cycle foot"
+_SINKS = "tracked wheeled cycle infantry"
 
 TERRAIN: Mapping[str, TerrainRule] = {
     "clear": _row(),
@@ -64,7 +64,7 @@ TERRAIN: Mapping[str, TerrainRule] = {
     "mud": _row(1, extra_for=_SKIMS),
     "deep-snow": _row(1, "wheeled cycle naval", extra_for=_SKIMS),
     "ice": _row(1, extra_for=_SKIMS),
-    "sand": _row(extra_for={"dune-buggy": 0, "infantry": 1, "wheeled": 1, "cycle": 1}),
+    "sand": _row(extra_for={"infantry": 1, "dune-buggy": 0, "wheeled": 1, "cycle": 1}),
     "water": _row(1, _SINKS, unless=("amphibious",), extra_for=_SWIMS, depth=1),
     "deep-water": _row(
         3, f"{_SINKS} industrial", unless=("amphibious",), extra_for=_SWIMS, depth=2, harm="drowning"
@@ -83,10 +83,11 @@ _MODES: dict[str, TraitName] = {
     "t": "tracked", "w": "wheeled", "w(b)": "cycle", "w(m)": "cycle", "h": "hover", "g": "wige", "v": "vtol",
     "n": "naval", "s": "naval",
 }  # fmt: skip
-_ABILITIES: dict[str, TraitName] = {"DUN": "dune-buggy", "SEAL": "sealed", "FR": "fire-resistant"}
+_ABILITIES: dict[str, TraitName] = {"DUN": "dune-buggy", "FR": "fire-resistant"}
+_WATER_BY_DEPTH = ("clear", "water", "deep-water")
 
 # Routes weigh an inch in one against an inch in another. What takes points counts for far more than heat.
-_WOUNDING = 40
+WOUNDING = 40
 HAZARD: Mapping[HarmName, int] = {"none": 0, "crust": 1, "fire": 2, "collision": 3, "lava": 4, "drowning": 50}
 
 
@@ -115,18 +116,14 @@ class Mover:
     @classmethod
     def of(cls, card: Card, now: Condition) -> "Mover":
         traits: set[TraitName] = {"all", *(trait for code, trait in _ABILITIES.items() if card.has(code))}
-        if card.family in ("mech", "protomech"):
-            traits.add("mech")
+        if card.family in ("mech", "protomech") or card.letter in ("qt", "qw"):
+            traits |= {"mech", "industrial"} if card.type == "IM" and not card.has("SEAL") else {"mech"}
         elif card.family == "infantry" and card.letter not in _MODES:
-            traits |= {"infantry", "foot"}
+            traits |= {"infantry"} if (card.type, card.letter) == ("CI", "m") else {"infantry", "foot"}
         else:
             traits |= {"vehicle", _MODES.get(card.letter, "tracked")}
-        if card.type == "IM" and "sealed" not in traits:
-            traits.add("industrial")
-        elif any(map(card.has, ("AMP", "SEAL", "UMU"))) and "mech" not in traits:
+        if "mech" not in traits and any(map(card.has, ("AMP", "SEAL", "UMU"))):
             traits.add("amphibious")
-        if "mech" in traits:
-            traits.discard("sealed")
         return cls(frozenset(traits), now.armor > 0)
 
     @property
@@ -170,25 +167,27 @@ class Mover:
         rate = 1 + max(map(self._extra, rows.values()))
         return Footing(rate, next(iter(closed), None), damaging if hazard else None, hazard, wades)
 
-    def harm(self, row: TerrainRule) -> HarmName:
-        """What this terrain does to this unit as it is now."""
+    def _hazard(self, row: TerrainRule) -> int:
         spared = {
             "fire": "fire-resistant" in self.traits,
             "collision": "infantry" in self.traits,
             "drowning": self.armored or self._fits(_SWIMS),
         }
-        return "none" if spared.get(row.harm) else row.harm
-
-    def _hazard(self, row: TerrainRule) -> int:
-        harm = self.harm(row)
-        wounds = (harm == "lava" and not self.armored) or (harm == "fire" and "mech" not in self.traits)
-        return _WOUNDING if wounds else HAZARD[harm]
+        wounded = {"lava": not self.armored, "fire": "mech" not in self.traits}
+        return 0 if spared.get(row.harm) else WOUNDING if wounded.get(row.harm) else HAZARD[row.harm]
 
     def _fits(self, traits: Iterable[str]) -> bool:
         return not self.traits.isdisjoint(traits)
 
     def _extra(self, row: TerrainRule) -> float:
         return next((extra for trait, extra in row.extra_for.items() if trait in self.traits), row.extra)
+
+
+def at_depth(kind: str, depth: int | None) -> str:
+    """Water is of the kind that its depth says, whichever it was given as. At depth 0 it is a ford."""
+    if depth is None or kind not in _WATER_BY_DEPTH[1:]:
+        return kind
+    return _WATER_BY_DEPTH[min(max(depth, 0), 2)]
 
 
 def _as_row(value: object) -> object:

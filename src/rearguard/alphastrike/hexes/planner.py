@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise, repeat
+from itertools import pairwise, repeat, takewhile
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -125,7 +125,7 @@ class HexPlanner:
 
     def way_to(self, start: Place, end: Place, mode: Pace) -> tuple[Place, ...] | None:
         if mode == "jump":
-            return start, end
+            return start, self._leaving(hex_lines(_hex(start), _hex(end), self.ground.map.holds)[0])[-1]
         if not self.ground.map.holds(_hex(end)):
             return None
         grid, course, here, there = self.ground.grid, self._course(), self._cell(start), self._cell(end)
@@ -157,7 +157,7 @@ class HexPlanner:
         for end in map(_hex, path[1:]):
             lines = hex_lines(hexes[-1], end, self.ground.map.holds)
             hexes += (lines[0] if len(lines) == 1 else min(lines, key=self._trouble))[1:]
-        return tuple(hexes)
+        return self._leaving(hexes)
 
     def legal_ends(self, start: Place, speed: Speed, legal: Callable[[Place], bool]) -> LegalEnds:
         grid, stride = self.ground.grid, _stride(speed.first)
@@ -243,15 +243,15 @@ class HexPlanner:
             if not self.mover.flies:
                 yield from self._others(end, friends=False)
             if footing.prohibited:
-                yield _terrain(footing.prohibited)
+                yield Obstacle(words(footing.prohibited))
             elif damage and footing.damaging and footing.damaging not in self.opened:
-                yield _terrain(footing.damaging)
+                yield Obstacle(words(footing.damaging))
             elif steep:
                 yield Obstacle("a slope too steep for it")
             elif delay and footing.rate > 1:
-                yield _terrain(going.dearest(index))
+                yield Obstacle(words(going.dearest(index)))
             elif delay and cost > HEX:
-                yield Obstacle("the change of level")
+                yield Obstacle("a change of level")
 
     def _beeline(self, start: Hex) -> tuple[Hex, ...]:
         """Along its own column or row to the nearest home edge."""
@@ -268,6 +268,16 @@ class HexPlanner:
             key=len,
             default=(start,),
         )
+
+    def _leaving(self, path: list[Hex]) -> tuple[Hex, ...]:
+        """A withdrawing unit that would run off the map by its home edge stops there, and is removed."""
+        scenario = self.ground.scenario
+        on_map = list(takewhile(self.ground.map.holds, path))
+        if len(on_map) < len(path) and scenario.must_withdraw(self.unit, self.now):
+            for count, at in enumerate(on_map, 1):
+                if scenario.at_home(self.unit, at):
+                    return tuple(path[:count])
+        return tuple(path)
 
     def _trouble(self, line: list[Hex]) -> tuple[float, float, float]:
         if not all(map(self.ground.map.holds, line)):
@@ -287,18 +297,14 @@ class HexPlanner:
         if going.in_water[here]:
             obstacles.append(Obstacle("the water that it stands in, where no jump can start"))
         if footing.prohibited:
-            obstacles.append(_terrain(footing.prohibited))
+            obstacles.append(Obstacle(words(footing.prohibited)))
         clearance = _stride(Allowance(0, jump)).clearance
         peak = too_high(here, there, int(going.height[here]) + clearance, relief.grid.width, relief.tops)
         if peak >= 0:
             place = self.ground.scenario.place_label(relief.grid.hex(peak))
             rise = relief.tops[peak] - going.height[here]
             obstacles.append(Obstacle(f"the height at {place}, {rise} up where its jump clears {clearance}"))
-        return Priced(cost, False, tuple(obstacles), {footing.damaging: HEX} if footing.damaging else {})
-
-
-def _terrain(kind: str) -> Obstacle:
-    return Obstacle({"clear": "dry land", "impassable": "impassable terrain"}.get(kind) or words(kind))
+        return Priced(cost, False, tuple(obstacles), {footing.damaging: 0} if footing.damaging else {})
 
 
 def _over_empty_ground(line: tuple[Hex, ...], speed: Speed) -> tuple[Move, ...]:

@@ -1,12 +1,13 @@
 """A hex map's terrain as arrays, and what each step over it is to one kind of unit."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from rearguard.alphastrike.terrain import HAZARD, Footing, Mover, TerrainRule
+from rearguard.alphastrike.terrain import HAZARD, Footing, Mover, TerrainRule, at_depth
+from rearguard.geometry.hexes import Hex
 from rearguard.geometry.hexfield import Array, Grid
 from rearguard.geometry.hexfield_kernels import Course
 from rearguard.geometry.hexmap import HexMap
@@ -30,16 +31,15 @@ class Relief:
         self.mixes: list[tuple[str, ...]] = [()]
         self.mix = np.zeros(grid.size, np.int32)
         for kind, hexes in board.terrain.items():
-            cells = grid.cells(hexes)
-            before, index = np.unique(self.mix[cells], return_inverse=True)
-            self.mix[cells] = len(self.mixes) + index
-            self.mixes += [(*self.mixes[old], kind) for old in before]
+            self.mixes += [(*mix, kind) for mix in self._renumber(hexes)]
+        for depth, hexes in board.depths.items():
+            self.mixes += [tuple(at_depth(kind, depth) for kind in mix) for mix in self._renumber(hexes)]
 
         def most(column: str) -> Array:
             values = [max((getattr(table[kind], column) for kind in mix), default=0) for mix in self.mixes]
             return np.array(values, np.int16)[self.mix]
 
-        def given(values: Array, by_value: Mapping[int, tuple[tuple[int, int], ...]]) -> Array:
+        def given(values: Array, by_value: Mapping[int, Collection[Hex]]) -> Array:
             for value, hexes in by_value.items():
                 values[grid.cells(hexes)] = value
             return values
@@ -56,6 +56,13 @@ class Relief:
         self.roadless = np.zeros(grid.size, bool)
         spans = np.flatnonzero(bridge & self.paved)
         self.roadless[spans] = ~(self.paved & ~bridge)[grid.around(spans)].any(axis=1)
+
+    def _renumber(self, hexes: Collection[Hex]) -> list[tuple[str, ...]]:
+        """Gives the mixes on these hexes the next free numbers, and returns them for the caller to append."""
+        cells = self.grid.cells(hexes)
+        before, index = np.unique(self.mix[cells], return_inverse=True)
+        self.mix[cells] = len(self.mixes) + index
+        return [self.mixes[old] for old in before]
 
 
 class Steps(NamedTuple):
@@ -102,11 +109,11 @@ class Going:
         return max(kinds, key=lambda kind: self.mover.footing([kind], self.relief.table).rate)
 
     def course(self, opened: frozenset[str], desperate: bool) -> Course:
-        """Only a `desperate` unit goes from safe ground into damaging terrain, and none goes in to drown."""
+        """Only a `desperate` unit steps into worse terrain than it stands in, and none goes in to drown."""
         hazards = np.array([0 if f.damaging in opened else f.hazard for f in self.footings], np.int8)
         here = hazards[self.standing]
         drowning = HAZARD["drowning"]
-        worst = np.where(here == drowning, drowning, np.where(desperate | (here > 0), drowning - 1, 0))
+        worst = np.maximum(here, drowning - 1) if desperate else here
         costs, footings = self._entries
         harms = hazards[footings]
         costs = costs.copy()
