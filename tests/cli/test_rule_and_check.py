@@ -4,6 +4,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import pytest
+from rich.cells import cell_len
 
 
 def test_alpha_strike_json_has_the_promised_shape(run):
@@ -49,6 +50,13 @@ def test_a_narrow_terminal_loses_no_word(run, monkeypatch, file, width):
     result = run("rule", file)
     assert result.words == words
     assert max(map(len, result.out.splitlines())) <= width
+
+
+def test_wide_letters_wrap_by_their_columns(run):
+    unit = {"name": "雷電 " * 30 + "雷" * 60, "move": 8, "armor": 1, "structure": 2, "damage": "1/1/1"}
+    Path("wide.json").write_text(json.dumps({"rules": "alpha-strike", "units": [unit]}))
+    out = run("rule", "wide.json").out
+    assert (max(map(cell_len, out.splitlines())), out.count("雷")) == (80, 90)
 
 
 def test_a_long_roster_tells_only_the_crippled_in_full(run):

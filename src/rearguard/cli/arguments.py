@@ -39,9 +39,13 @@ def read(file: str, settings: Iterable[str] | None = None) -> Position:
         return loaded.scenario
     options = dict(map(_setting, settings))
     try:
-        return loaded.scenario.with_options(**options)
+        changed = loaded.scenario.with_options(**options)
     except InputError as error:
         raise InputError(replace(problem, file="--set") for problem in error.problems) from None
+    for text in changed.doubts():
+        if text not in loaded.notes:
+            note(text)
+    return changed
 
 
 def of_game(scenario: Position, game: type[Game], command: str) -> Game:

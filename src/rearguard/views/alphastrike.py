@@ -167,7 +167,9 @@ def _route_lines(route: Route, title: str) -> Iterator[Line]:
     yield Line()
     yield Line(f"{title}:", "  ", STRONG)
     for turn, move in enumerate(route.moves, 1):
-        faces = f"; face {compass(move.facing)}" if turn < route.turns else ""
+        # A unit that stands without firing is shut down or stunned, and cannot turn either.
+        turns = turn < route.turns and (move.may_fire or len(move.path) > 1)
+        faces = f"; face {compass(move.facing)}" if turns else ""
         yield Line(move.text + faces, f"    Turn {turn:<{len(str(route.turns))}}  ", lead_style=STRONG)
     for reason in route.reasons:
         yield reason_line(reason, "    ")

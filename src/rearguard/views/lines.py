@@ -1,11 +1,10 @@
 """Text for a terminal, before its width is known. It is never parsed for markup, so a name stays a name."""
 
-import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from rich.cells import cell_len
+from rich.cells import cell_len, chop_cells
 
 from rearguard.errors import printable
 from rearguard.reasons import Reason
@@ -16,7 +15,6 @@ MOST_IN_FULL = 30
 """A report on more units than this gives one line to each ruling that needs no more."""
 
 _NARROW_INDENT = 7
-_UNBROKEN = "\0"
 
 
 class Line(NamedTuple):
@@ -64,14 +62,23 @@ def _wrapped(line: Line, width: int) -> tuple[tuple[str, str], ...]:
         return (lead.rstrip(), line.lead_style), ("\n", "")
     spans = [(lead, line.lead_style)]
     whole = f"{text} {source}".strip()
-    if hang + len(whole) > width and hang > width * 0.55:
-        # Too little room is left beside the lead.
-        hang = _NARROW_INDENT
-        spans = [(lead.rstrip() + "\n" * bool(lead.strip()), line.lead_style), (" " * hang, "")]
-    rows = [whole]
-    if hang + len(whole) > width:
-        kept = source.replace(" ", _UNBROKEN) if len(source) <= width - hang else source
-        rows = textwrap.wrap(f"{text} {kept}".strip(), max(width - hang, 10), break_on_hyphens=False)
-    text = ("\n" + " " * hang).join(rows).replace(_UNBROKEN, " ")
-    cut = text.rindex("[") if source else len(text)
-    return *spans, (text[:cut], line.style), (text[cut:], FAINT), ("\n", "")
+    if hang + cell_len(whole) > width:
+        if hang > width * 0.55:
+            # Too little room is left beside the lead.
+            hang = _NARROW_INDENT
+            spans = [(lead.rstrip() + "\n" * bool(lead.strip()), line.lead_style), (" " * hang, "")]
+        words = text.split() + ([source] if 0 < len(source) <= width - hang else source.split())
+        whole = ("\n" + " " * hang).join(_rows(words, width - hang))
+    cut = whole.rindex("[") if source else len(whole)
+    return *spans, (whole[:cut], line.style), (whole[cut:], FAINT), ("\n", "")
+
+
+def _rows(words: Iterable[str], width: int) -> list[str]:
+    """As `textwrap` would, but by columns: a Chinese letter takes two."""
+    rows: list[str] = []
+    for word in words:
+        if rows and cell_len(longer := f"{rows[-1]} {word}") <= width:
+            rows[-1] = longer
+        else:
+            rows += chop_cells(word, width) if cell_len(word) > width else [word]
+    return rows

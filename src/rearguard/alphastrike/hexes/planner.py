@@ -117,7 +117,8 @@ class HexPlanner:
         walked = {step for move in moves if move.mode != "jump" for step in pairwise(move.path)}
         missed = [step for step in pairwise(line) if step not in walked]
         starts, ends = (self.ground.grid.cells([step[side] for step in missed]) for side in (0, 1))
-        obstacles = list(self._hindrances(starts, ends, damage=True, delay=True))
+        # What merely slows it is named only where nothing closes the straight way.
+        obstacles = [*self._hindrances(starts, ends, damage=True)] or [*self._delays(starts, ends)]
         if missed and not obstacles:
             for move in direct:
                 obstacles += self._in_the_end(self._cell(start), self._cell(move.end))
@@ -232,13 +233,11 @@ class HexPlanner:
         if end != start:
             yield from self._others(end, friends=not self._home[end])
 
-    def _hindrances(
-        self, starts: Array, ends: Array, damage: bool = False, delay: bool = False
-    ) -> Iterator[Obstacle]:
-        """What closes each step; and, if asked, what makes it hurt or makes it slow."""
+    def _hindrances(self, starts: Array, ends: Array, damage: bool = False) -> Iterator[Obstacle]:
+        """What closes each step and, if asked, what makes it hurt."""
         going = self._going
         steps = going.steps(starts, ends)
-        for end, cost, index, steep in zip(ends.tolist(), *(part.tolist() for part in steps), strict=True):
+        for end, index, steep in zip(ends.tolist(), steps.footing.tolist(), steps.steep, strict=True):
             footing = going.footings[index]
             if not self.mover.flies:
                 yield from self._others(end, friends=False)
@@ -248,9 +247,14 @@ class HexPlanner:
                 yield Obstacle(words(footing.damaging))
             elif steep:
                 yield Obstacle("a slope too steep for it")
-            elif delay and footing.rate > 1:
+
+    def _delays(self, starts: Array, ends: Array) -> Iterator[Obstacle]:
+        going = self._going
+        steps = going.steps(starts, ends)
+        for cost, index in zip(steps.cost.tolist(), steps.footing.tolist(), strict=True):
+            if going.footings[index].rate > 1:
                 yield Obstacle(words(going.dearest(index)))
-            elif delay and cost > HEX:
+            elif cost > HEX:
                 yield Obstacle("a change of level")
 
     def _beeline(self, start: Hex) -> tuple[Hex, ...]:

@@ -100,7 +100,7 @@ class Bases:
             tag = self.initials[name] if len(shown) > 1 else ""
             for turn, move in enumerate(route.moves, 1):
                 if len(move.path) > 1:
-                    self._move(unit, move, RED if hurts else colour, f"{tag}{turn}", lane)
+                    self._move(unit, move, RED if hurts else colour, f"{tag}{turn}", lane, turn < route.turns)
                     meaning, dashes = _LINES[move.mode]
                     key["last resort" if hurts else meaning] = svg.stroke(
                         "M-12,0h24", RED if hurts else INK, 3, dashes
@@ -115,14 +115,14 @@ class Bases:
             (verdict.nearest, ("nearest legal move", GREEN, "✓"), _LANES[1]),
         ):
             if move:
-                self._move(unit, move, colour, mark, lane)
+                self._move(unit, move, colour, mark, lane, False)
                 self.canvas.key[meaning] = _stop((0, 0), 8, colour, mark, None)
 
     def _radius(self, unit: Unit) -> float:
         return 14 if self.scenario.map else max(unit.base / 2 * self.canvas.scale, 5)
 
-    def _move(self, unit: Unit, move: Move, colour: str, mark: str, lane: Pixel) -> None:
-        """Its line, and a disc where it ends."""
+    def _move(self, unit: Unit, move: Move, colour: str, mark: str, lane: Pixel, faces: bool) -> None:
+        """Its line, and a disc where it ends, which shows the facing if it `faces`."""
         canvas = self.canvas
         if not any(map(canvas.shows, move.path)):
             return
@@ -141,7 +141,7 @@ class Bases:
                 beside = self.stops.near(end, radius + 8, 2 * radius, 2 * radius) or end
                 canvas.under.append(svg.cased(svg.trace((end, beside)), colour, 1))
                 end = beside
-            canvas.over.append(_stop(end, radius, colour, mark, move.facing))
+            canvas.over.append(_stop(end, radius, colour, mark, move.facing if faces else None))
             canvas.room.take(Box.around(end, 2 * radius + 10, 2 * radius + 10))
 
 

@@ -35,7 +35,7 @@ def briefly(sentences: Sequence[str]) -> list[tuple[str, str]]:
 
 
 class Canvas(ABC):
-    """From the bottom up, the layers are `ground`, `shade`, `figures`, `under`, `units` and `over`."""
+    """From the bottom up, the layers are `ground`, `shade`, `under`, `figures`, `units` and `over`."""
 
     def __init__(self, board: str, origin: Pixel, scale: float, field: Box, margin: float) -> None:
         self.scale = scale
@@ -126,8 +126,8 @@ class Canvas(ABC):
         layers: Sequence[tuple[str, list[str]]] = (
             ('class="ground"', self.ground),
             (_OVERLAY, self.shade),
-            ('class="figures"', self.figures),
             (_OVERLAY, self.under),
+            ('class="figures"', self.figures),
             ('class="units"', self.units),
             (_OVERLAY, self.over),
         )

@@ -47,9 +47,8 @@ class Window(NamedTuple):
         held = (cls.around(subjects[0], reach) if subjects else cls(0, 0, side, side)).within(whole)
         for subject in subjects[1:]:
             near = cls.around(subject, reach).within(whole)
-            if (wider := cls.around((held[:2], held[2:], near[:2], near[2:]), 0)).size <= max(
-                most, held.size
-            ):
+            wider = cls.around((held[:2], held[2:], near[:2], near[2:]), 0)
+            if wider.size <= max(most, held.size):
                 held = wider
         return held
 
@@ -154,18 +153,19 @@ class HexGrid(Canvas):
 
     def mark_heights(self, board: HexMap) -> None:
         """For a game in which they count."""
+        if self.window.size > _MOST_NUMBERED:
+            return
         figures: dict[Hex, list[str]] = {}
-        for letter, meaning, by_level in (
-            ("L", "level", board.levels),
-            ("D", "depth of water", board.depths),
-            ("H", "height of a roof or deck", board.heights),
+        # No capitals, which would look like the ends of turns.
+        for mark, meaning, by_level in (
+            ("{:+}", "level", board.levels),
+            ("d{}", "depth of water", board.depths),
+            ("h{}", "height of a roof or deck", board.heights),
         ):
             for level, hexes in by_level.items():
-                for at in sorted(
-                    self.window.keep(hexes if level and self.window.size <= _MOST_NUMBERED else ())
-                ):
-                    figures.setdefault(at, []).append(f"{letter}{level}")
-                    self.terrain_key[meaning] = text(f"{letter}2", (0, 0), 11)
+                for at in sorted(self.window.keep(hexes if level else ())):
+                    figures.setdefault(at, []).append(mark.format(level))
+                    self.terrain_key[meaning] = text(mark.format(2), (0, 0), 11)
         for at, marks in figures.items():
             x, y = self.pixel(at)
             self.figures.append(text(" ".join(marks), (x, y + self._down - 7), 9, halo=True))
@@ -196,9 +196,8 @@ class HexGrid(Canvas):
             spokes = []
             for at in sorted(hexes):
                 x, y = self.pixel(at)
-                for east, south in [self.pixel(other) for other in neighbours(at) if other in paved] or [
-                    (x, y)
-                ]:
+                beside = [other for other in neighbours(at) if other in paved]
+                for east, south in map(self.pixel, beside or [at]):
                     spokes.append(trace(((x, y), ((x + east) / 2, (y + south) / 2))))
             self._lines(kind, _ROADS[kind], spokes)
 
@@ -227,7 +226,7 @@ class HexGrid(Canvas):
             self.terrain_key[kind.replace("-", " ")] = stroke("M-10,0h20", *style[:3])
 
     def _numbers(self) -> None:
-        halo = f'stroke="{PAPER}" stroke-opacity=".75" stroke-width="2" paint-order="stroke"'
+        halo = f'stroke="{PAPER}" stroke-opacity=".85" stroke-width="2.5" paint-order="stroke"'
         size = 8 + self.scale // 48
         self.figures.append(f'<g class="hexes" font-size="{size}" fill="{GREY}" {halo}>')
         for column in range(self.window.west, self.window.east + 1):

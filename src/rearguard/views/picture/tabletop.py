@@ -3,6 +3,7 @@
 import math
 from itertools import pairwise
 
+from rearguard.alphastrike.terrain import at_depth
 from rearguard.geometry.table import Area, Point, Table
 from rearguard.views.picture.canvas import Canvas
 from rearguard.views.picture.svg import (
@@ -59,7 +60,8 @@ class Tabletop(Canvas):
             outline = f'circle cx="{x:.1f}" cy="{y:.1f}" r="{area.circle[2] * self.scale:.1f}"'
         else:
             outline = f'path d="{trace(map(self.pixel, area.corners))}z"'
-        paints = [self.terrain(area.kind)] if area.kind != "clear" else []
+        kind = at_depth(area.kind, area.depth)
+        paints = [self.terrain(kind)] if kind != "clear" else []
         if area.level:
             paints.append(self.level(area.level))
         shapes = "".join(f"<{outline} {paint}/>" for paint in paints or [f'fill="{PAPER}" stroke="{GREY}"'])
