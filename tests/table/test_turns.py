@@ -161,10 +161,36 @@ def test_a_unit_in_lava_leaves_by_the_shortest_way_even_away_from_home():
     assert found.route.toll.damage == 1
 
 
+def test_a_jump_out_of_lava_is_recommended_over_a_walk_that_kills():
+    found = ruling([{"kind": "lava", "rect": [22, 18, 26, 22]}], mech(move="12/4j"))
+    assert (found.routes["ground"].fatal, found.recommended) == (True, "jump")
+
+
+def test_the_last_resort_takes_heat_before_damage_and_does_not_wander():
+    belts = [{"kind": "lava", "rect": [0, 10, 40, 10.2]}, {"kind": "fire", "rect": [40, 1, 48, 19]}]
+    assert ruling(belts, mech(structure=8, hits=[5])).last_resort.toll.damage == 0
+    fire = {"kind": "fire", "rect": [23.1, 7, 25.3, 8]}
+    assert ruling([belt("lava", 6, 7), fire], mech(structure=8, hits=[5])).last_resort.cost < 21
+
+
+def test_the_last_resort_may_need_a_jump():
+    found = ruling([belt("impassable", 17, 18), belt("fire", 3, 13)], mech(move="6j"))
+    assert (found.status, found.last_resort.pace) == ("cut-off", "jump")
+
+
+@pytest.mark.parametrize("at", [(0, 36), (48, 20), (0.3, 20)])
+def test_a_base_that_hangs_over_the_side_first_gets_onto_the_table(at):
+    assert 0.624 < ruling([], mech(at=at)).route.moves[0].end[0] < 47.376
+
+
 @pytest.mark.parametrize(
     "scene",
-    [([], [enemy("E", (24, 19.2))]), ([{"kind": "impassable", "rect": [20, 19.6, 28, 19.7]}], [])],
-    ids=["enemy", "thin wall"],
+    [
+        ([], [enemy("E", (24, 19.2))]),
+        ([{"kind": "impassable", "rect": [20, 19.6, 28, 19.7]}], []),
+        ([{"kind": "lava", "rect": [20, 12, 28, 19.7]}], []),
+    ],
+    ids=["enemy", "thin wall", "lava"],
 )
 def test_a_base_that_overlaps_something_first_backs_clear_of_it(scene):
     path = ruling(scene[0], mech(), *scene[1]).route.moves[0].path

@@ -73,6 +73,11 @@ class Route:
         return total_cost(self.moves)
 
     @property
+    def fatal(self) -> bool:
+        """Only the way out of damaging terrain can be."""
+        return bool(self.toll and not self.toll.survives)
+
+    @property
     def may_fire(self) -> bool:
         """Whether the pace allows it. A turn spent shut down, stunned or leaving does not."""
         return self.pace != "sprint"
@@ -103,6 +108,8 @@ class Ruling:
         """One sentence with the outcome."""
         crippled = f" (crippled: {', '.join(self.crippled_by)})" if self.crippled_by else ""
         leaves = f" It leaves on turn {self.route.turns} at {self.recommended} pace." if self.route else ""
+        if self.route and self.route.fatal:
+            leaves = " It does not survive the way out of the terrain that it stands in."
         return f"{self.unit} is {self.status.replace('-', ' ')}{crippled}.{leaves}"
 
     def __str__(self) -> str:

@@ -1,7 +1,9 @@
 """An Alpha Strike position: units, sides and the battlefield."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Annotated, Any, Literal, cast
 
 from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, WithJsonSchema
@@ -26,6 +28,7 @@ from rearguard.model import (
     keyed_by,
     keyword,
     read_name,
+    up_to,
 )
 
 Place = tuple[float, float]
@@ -105,8 +108,7 @@ class Unit(Card):
 
     @property
     def condition(self) -> Condition:
-        now = after_hits(self, self.hits)
-        return now if self.stunned is None else now._replace(stunned=self.stunned)
+        return _condition(self)
 
     def faults(self) -> Iterator[Problem]:
         for index, hit in enumerate(self.hits):
@@ -117,6 +119,12 @@ class Unit(Card):
                 yield Problem(
                     f"A unit of type {self.type} cannot take the hit '{hit}'.{hint}", ("hits", index)
                 )
+
+
+@lru_cache(maxsize=512)
+def _condition(unit: Unit) -> Condition:
+    now = after_hits(unit, unit.hits)
+    return now if unit.stunned is None else now._replace(stunned=unit.stunned)
 
 
 class Side(Model):
@@ -143,7 +151,23 @@ class Scenario(Position):
         ],
         keyed_by(read_name),
     ] = Field(default={})
-    units: tuple[Unit, ...] = Field(default=(), max_length=limits.UNITS)
+    units: Annotated[tuple[Unit, ...], up_to(limits.UNITS)] = ()
+
+    def model_post_init(self, _context: object) -> None:
+        """Gives each side one spelling. Letter case matters only where it tells two of `sides` apart."""
+        written = dict.fromkeys(unit.side for unit in self.units if unit.side and unit.side not in self.sides)
+        spellings = defaultdict[str, list[str]](list)
+        for side in self.sides or written:
+            spellings[side.casefold()].append(side)
+        meant: dict[str | None, str] = {
+            side: alike[0]
+            for side in written
+            if (alike := spellings[side.casefold()]) and (len(alike) == 1 or not self.sides) and alike[0] != side
+        }
+        if meant:
+            self.__dict__["units"] = tuple(
+                unit.model_copy(update={"side": meant.get(unit.side, unit.side)}) for unit in self.units
+            )
 
     def unit(self, name: str) -> Unit:
         return cast(Unit, super().unit(name))

@@ -1,6 +1,6 @@
 """Forced Withdrawal (CE p.126): each unit's status, and its way home at each pace."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from types import MappingProxyType
 
 from rearguard.alphastrike.battlefield import Battlefield
@@ -8,7 +8,7 @@ from rearguard.alphastrike.crippling import BOOK as CRIPPLING
 from rearguard.alphastrike.crippling import checklist, margin
 from rearguard.alphastrike.hits import SHUTDOWN, Condition
 from rearguard.alphastrike.planner import Obstacle, Planner, Speed
-from rearguard.alphastrike.ruling import PACES, Move, Pace, Route, Ruling, Status
+from rearguard.alphastrike.ruling import PACES, Move, Pace, Route, Ruling, Status, total_cost
 from rearguard.alphastrike.scenario import Place, Scenario, Unit
 from rearguard.alphastrike.tape import in_words, inches, length
 from rearguard.alphastrike.toll import toll
@@ -16,6 +16,7 @@ from rearguard.reasons import OUR_READING, Reason, counted, listed
 
 BOOK = "CE p.126"
 _MOST_NAMED = 6
+_WORTH_TELLING = 0.5
 
 
 def rule(scenario: Scenario, names: Sequence[str] | None = None) -> tuple[Ruling, ...]:
@@ -35,8 +36,7 @@ def rule_unit(field: Battlefield, unit: Unit) -> Ruling:
     assert unit.at is not None
     way = WayHome(field, unit, now, unit.at)
     routes = {pace: way.route(pace) for pace in PACES}
-    ground, jump, sprint = routes["ground"], routes["jump"], routes["sprint"]
-    best = (jump if jump and (not ground or jump.turns < ground.turns) else ground) or sprint
+    best = _recommended(routes)
     resort = None if best else way.last_resort()
     reasons += way.going(best) if best else way.cut_off(resort)
     status: Status = "withdrawing" if best else "cut-off"
@@ -46,12 +46,18 @@ def rule_unit(field: Battlefield, unit: Unit) -> Ruling:
     )
 
 
+def _recommended(routes: Mapping[Pace, Route | None]) -> Route | None:
+    """Ground, or jump where that is quicker; sprint only if it must. But first, one that it survives."""
+    found = filter(None, routes.values())
+    return min(found, key=lambda route: (route.fatal, route.pace == "sprint", route.turns), default=None)
+
+
 def _without_a_route(
     scenario: Scenario, unit: Unit, now: Condition, crippled: bool
 ) -> tuple[Status, Reason] | None:
     """The status of every unit but one that has to find its way home over the battlefield."""
     if now.destroyed:
-        return "destroyed", Reason("destroyed", f"It is destroyed: {now.destroyed_by}.", "CE p.48-53")
+        return "destroyed", Reason("destroyed", f"{str(now.destroyed_by).capitalize()}.", "CE p.48-53")
     if not crippled:
         return "fighting", margin(unit, now, scenario.options.half_structure)
     if not scenario.options.forced_withdrawal:
@@ -99,11 +105,12 @@ class WayHome:
     def speed(self, pace: Pace) -> Speed:
         return Speed.of(self.unit, self.now, pace)
 
+    def _has(self, pace: Pace) -> bool:
+        return bool(self.now.jump if pace == "jump" else self.now.move)
+
     def route(self, pace: Pace) -> Route | None:
         speed = self.speed(pace)
-        if not (speed.later.jump if pace == "jump" else speed.later.ground):
-            return None
-        moves = self.planner.route(self.start, speed)
+        moves = self.planner.route(self.start, speed) if self._has(pace) else None
         if not moves:
             return None
         # A safe route can only leave damaging terrain, so its first move tells whether there is any.
@@ -113,10 +120,10 @@ class WayHome:
 
     def last_resort(self) -> Route | None:
         """The least damaging route that it survives, at whichever pace does least harm."""
-        speeds = [self.speed(pace) for pace in ("ground", "sprint")] if self.now.move else []
+        speeds = [self.speed(pace) for pace in PACES if self._has(pace)]
         found = ((speed, self.planner.last_resort(self.start, speed)) for speed in speeds)
         routes = [self._told(speed, moves, (), True) for speed, moves in found if moves]
-        survived = [route for route in routes if not route.toll or route.toll.survives]
+        survived = [route for route in routes if not route.fatal]
         return min(survived, key=lambda route: route.toll.damage if route.toll else 0, default=None)
 
     def told(self, move: Move, first: bool = True) -> Move:
@@ -148,13 +155,18 @@ class WayHome:
             return
         longer = self._distance(moves) - self._distance(direct)
         extra = len(moves) - len(direct)
-        jumps = any(move.mode == "jump" for move in moves)
-        if longer >= 0.05:
-            verb, how = "jumps over or goes around" if jumps else "goes around", f"{inches(longer)} longer"
+        later = counted(extra, "extra turn") if extra > 0 else "no extra turn"
+        jumps, what = any(move.mode == "jump" for move in moves), named(obstacles)
+        if longer >= _WORTH_TELLING:
+            text = f"It goes {'over or ' * jumps}around {what}: {inches(longer)} longer, {later}."
+        elif jumps:
+            text = f"It jumps to get past {what}: {later}."
+        elif extra > 0:
+            text = f"It is slowed by {what}: {later}."
+        elif longer >= 0.05 and total_cost(moves) < self._distance(moves) + 0.01:
+            text = f"It skirts {what}: {inches(longer)} longer, {later}."
         else:
-            verb, how = "jumps over or passes" if jumps else "passes", "no longer"
-        turns = counted(extra, "extra turn") if extra > 0 else "no extra turn"
-        text = f"It {verb} {named(obstacles)}: {how}, {turns}."
+            return
         yield Reason("detour", text, BOOK, units_among(obstacles))
 
     def _distance(self, moves: Sequence[Move]) -> float:
@@ -183,8 +195,10 @@ class WayHome:
 
     def cut_off(self, resort: Route | None) -> Iterator[Reason]:
         blockers = self.planner.blockers(self.start) if self.now.move else ()
+        friends = {unit.name for unit in self.field.standing if unit.side == self.unit.side}
         if blockers:
-            text = f"It has no safe route home: the way is blocked by {named(blockers)}."
+            slow = " It is too slow to pass over a friend." * (not friends.isdisjoint(units_among(blockers)))
+            text = f"It has no safe route home: the way is blocked by {named(blockers)}.{slow}"
         else:
             text = "It has no safe route home: it has too little Move left to get there."
         yield Reason("cut-off", text, BOOK, units_among(blockers))

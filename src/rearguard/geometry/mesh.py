@@ -46,6 +46,10 @@ class Mesh:
         self.next: Ints = index - place + (place + 1) % counts[ring]
         self.previous: Ints = index - place + (place - 1) % counts[ring]
         self.length: Floats = np.abs(self.head - self.tail)
+        self.heading: Points = (self.head - self.tail) / self.length
+        self.opening: Floats = np.angle(-self.heading[self.previous] / self.heading) % (2 * np.pi)
+        """The angle of the face at each edge's tail."""
+        self.convex = np.bincount(self.face, self.opening > np.pi) == 0
         self.twin = self._twins()
         self.beyond: Ints = np.where(self.twin < 0, -1, self.face[self.twin])
 
@@ -80,7 +84,7 @@ class Mesh:
         wall, place = counting(span[:, 0] * span[:, 1])
         column, row = low[wall, 0] + place % span[wall, 0], low[wall, 1] + place // span[wall, 0]
         # A long slanted wall passes through few of the squares in the box around it.
-        along = ((self.head - self.tail) / self.length)[kept][wall]
+        along = self.heading[kept][wall]
         aside = (((column + 0.5 + 1j * (row + 0.5)) * size - self.tail[kept][wall]) / along).imag
         near = np.abs(aside) < size * 0.71
         square, wall = (row * columns + column)[near], wall[near]
@@ -108,8 +112,7 @@ class Mesh:
 
     def along(self, edges: Ints, shares: Floats) -> Points:
         """Points part of the way along edges, a hair inside their faces."""
-        run = (self.head - self.tail)[edges]
-        inside: Points = self.tail[edges] + run * (shares + 1j * _NUDGE / self.length[edges])
+        inside: Points = self.tail[edges] + self.heading[edges] * (shares * self.length[edges] + 1j * _NUDGE)
         return inside
 
 
@@ -131,9 +134,7 @@ class Nodes:
         self.edge, self.mark = edge, mark = np.divmod(self._keys, self._stride)
         corner = mark == 0
         before = np.where(corner, mesh.previous[edge], edge)
-        heading = (mesh.head - mesh.tail) / mesh.length
-        on, back = heading[edge], -heading[before]
-        turn = np.angle(back / on) % (2 * np.pi)
+        on, back, turn = mesh.heading[edge], -mesh.heading[before], mesh.opening[edge]
         inward = mesh.tail[edge] + _NUDGE * on * np.exp(0.5j * turn)
         self.points: Points = np.where(corner, inward, mesh.along(edge, mark / parts[edge]))
         twin = mesh.twin[edge]
@@ -151,6 +152,7 @@ class Nodes:
             self.points.imag.copy(),
             face,
             np.searchsorted(face, np.arange(len(mesh.faces) + 1)).astype(np.int64),
+            mesh.convex,
             np.column_stack([back, on]).view(np.float64),
             corner & (turn > np.pi),
             (links[:, 0] >= 0) | (links[:, 1] >= 0),

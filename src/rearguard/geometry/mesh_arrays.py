@@ -38,6 +38,8 @@ class NodeArrays(NamedTuple):
     face: Ints
     first: Ints
     """Where each face's nodes start."""
+    convex: Flags
+    """For each face, whether all of it is in sight from anywhere in it."""
     wedges: Floats
     """Unit vectors back along its face's outline, and on along it."""
     juts: Flags

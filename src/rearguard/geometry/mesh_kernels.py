@@ -1,6 +1,5 @@
 """The inner loops of routes on an open table. `kernels.Kernels` runs them plain or compiled."""
 
-import heapq
 import math
 from typing import Any
 
@@ -89,35 +88,37 @@ def spread(walls: Walls, nodes: NodeArrays, weights: Any, tolls: Any, cost: Any,
     """Dijkstra's search from the nodes already reached. For any other, `cost` is an upper bound."""
     xs, ys, wedges, juts, links = nodes.x, nodes.y, nodes.wedges, nodes.juts, nodes.links
     runs = _runs(xs, ys)
-    heap = [(0.0, -1)]
+    # Costs fall far more often than nodes are settled, so each run's least beats a heap.
+    waiting, least = np.full(len(runs) * _RUN, math.inf), np.full(len(runs), math.inf)
     for node in range(len(xs)):
         if parent[node] != UNREACHED:
-            heapq.heappush(heap, (cost[node], node))
-    while len(heap):
-        spent, node = heapq.heappop(heap)
-        if node < 0 or spent > cost[node]:
-            continue
+            waiting[node], least[node // _RUN] = cost[node], min(cost[node], least[node // _RUN])
+    while len(runs):
+        node = _cheapest(waiting, least)
+        if node < 0:
+            return
+        spent, face, x, y = cost[node], nodes.face[node], xs[node], ys[node]
         for side in range(2):
-            twin = links[node, side]
-            if twin >= 0 and spent + tolls[nodes.across[node, side]] < cost[twin]:
-                cost[twin], parent[twin] = spent + tolls[nodes.across[node, side]], node
-                heapq.heappush(heap, (cost[twin], twin))
-        face, x, y = nodes.face[node], xs[node], ys[node]
+            twin, total = links[node, side], spent + tolls[nodes.across[node, side]]
+            if twin >= 0 and total < cost[twin]:
+                cost[twin], parent[twin], waiting[twin] = total, node, total
+                least[twin // _RUN] = min(least[twin // _RUN], total)
         # Inside one face a best route bends only around a corner that juts into it.
         taut = spent > 1e-4 if parent[node] == AT_GOAL else nodes.face[parent[node]] == face
         if taut and not juts[node]:
             continue
         weight, begin, end, wall = weights[face], nodes.first[face], nodes.first[face + 1], -1
+        convex, per_cost = nodes.convex[face], 1 / weight
         for run in range(begin // _RUN, (end + _RUN - 1) // _RUN):
             dx, dy, radius = runs[run, 0] - x, runs[run, 1] - y, runs[run, 2]
-            if not fits(wedges, node, dx, dy, juts[node], taut, radius):
-                continue
-            reach = (runs[run, 3] - spent) / weight + radius
+            reach = (runs[run, 3] - spent) * per_cost + radius
             if reach <= 0 or dx * dx + dy * dy >= reach * reach:
+                continue
+            if not fits(wedges, node, dx, dy, juts[node], taut, radius):
                 continue
             dearest = -math.inf
             for other in range(run * _RUN, min(run * _RUN + _RUN, len(xs))):
-                reach = (cost[other] - spent) / weight - 1e-9
+                reach = (cost[other] - spent) * per_cost - 1e-9
                 dx, dy = xs[other] - x, ys[other] - y
                 if (
                     reach > 0
@@ -127,12 +128,25 @@ def spread(walls: Walls, nodes: NodeArrays, weights: Any, tolls: Any, cost: Any,
                     and fits(wedges, other, -dx, -dy, juts[other], not nodes.ends[other], _GRAZE)
                     and (wall < 0 or not crosses(walls.edges, wall, x, y, xs[other], ys[other]))
                 ):
-                    wall = wall_between(walls, x, y, xs[other], ys[other])
+                    wall = -1 if convex else wall_between(walls, x, y, xs[other], ys[other])
                     if wall < 0:
-                        cost[other], parent[other] = spent + weight * math.sqrt(dx * dx + dy * dy), node
-                        heapq.heappush(heap, (cost[other], other))
+                        total = spent + weight * math.sqrt(dx * dx + dy * dy)
+                        cost[other], parent[other], waiting[other] = total, node, total
+                        least[run] = min(least[run], total)
                 dearest = max(dearest, cost[other])
             runs[run, 3] = dearest
+
+
+def _cheapest(waiting: Any, least: Any) -> int:
+    """Takes the cheapest node from those `waiting`; -1 if there is none."""
+    run = least.argmin()
+    if least[run] == math.inf:
+        return -1
+    nodes = waiting[run * _RUN : run * _RUN + _RUN]
+    node = nodes.argmin()
+    nodes[node] = math.inf
+    least[run] = nodes[nodes.argmin()]
+    return int(run * _RUN + node)
 
 
 def _runs(xs: Any, ys: Any) -> Any:

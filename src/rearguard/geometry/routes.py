@@ -108,7 +108,8 @@ class Field:
         for margin in _MARGINS:
             if best is None or not field.nodes.arrays.ends.any():
                 break
-            near = field.backward(start, best[0] + margin).reached
+            dearest = max(self.weights[stretch.face] for stretch in best[1])
+            near = field.backward(start, best[0] + margin * max(dearest / 10, 1)).reached
             if not field.nodes.arrays.ends[near].any():
                 break
             field = Field(field.nodes.around(near, _FINER), self.weights, self.tolls, self.goals)

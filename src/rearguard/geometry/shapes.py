@@ -58,11 +58,13 @@ def kept_off(shapes: Sequence[Shape], clearance: float) -> Any:
         disc(at.real, at.imag, radius + margin)
         for at, radius in zip(points_of(cores[discs]), radii[discs], strict=True)
     ]
+    if margin == SEAM:
+        grown[~discs] = shapely.buffer(cores[~discs], SEAM, join_style="mitre", mitre_limit=2)
+        return grown
     # A plain buffer cuts its corners. Rounding minutely and then mitring keeps each side outside the curve.
     rounded = shapely.buffer(cores[~discs], SEAM, quad_segs=_sides(margin) // 4)
     grown[~discs] = shapely.buffer(rounded, margin - SEAM, join_style="mitre")
-    if margin > SEAM:
-        _reopen_gaps(grown, cores, radii + margin)
+    _reopen_gaps(grown, cores, radii + margin)
     return grown
 
 

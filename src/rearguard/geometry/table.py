@@ -83,7 +83,7 @@ class Area(Model):
 
             if len(set(self.polygon)) < 3:
                 yield Problem("A polygon needs three corners or more.", ("polygon",))
-            elif not shapely.Polygon(self.polygon).is_valid:
+            elif not shapely.is_valid(shapely.polygons(self.polygon)):
                 yield Problem("Its outline crosses itself. List the corners in order.", ("polygon",))
 
 

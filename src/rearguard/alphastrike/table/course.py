@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 import shapely
@@ -11,26 +11,27 @@ import shapely
 from rearguard import limits
 from rearguard.alphastrike.planner import MINIMUM_MOVE, Obstacle
 from rearguard.alphastrike.table.terrain import Barrier, Terrain
-from rearguard.alphastrike.terrain import HAZARD
+from rearguard.alphastrike.terrain import HAZARD, WOUNDING
 from rearguard.errors import InputError
 from rearguard.geometry.mesh import Mesh, Nodes, points_of
 from rearguard.geometry.mesh_arrays import Flags, Floats
 from rearguard.geometry.routes import SPACING, Field, Goal, Stretch
 from rearguard.geometry.shapes import Shape, kept_off, surroundings
+from rearguard.model import EdgeName
 
-Harm = Literal["avoided", "left", "braved"]
-"""Damaging terrain is never entered; or left by the least damaging way; or crossed as a last resort."""
+Harm = Literal["avoided", "left", "risked", "suffered"]
+"""Damaging terrain is never entered; or is left by the least damaging way; or, as a last resort, is crossed
+where it takes no points; or even where it does."""
 
-SIDES = ("north", "east", "south", "west")
+SIDES = get_args(EdgeName)
 CLIFF = Obstacle("a change of level too steep for it")
-# How many inches of safe ground a unit would rather walk than one inch of Move at hazard 1.
-_DREAD = 50
+# How many inches of safe ground a unit would rather walk than spend one inch of Move at hazard 1.
+_DREAD = 16
 _RIM = 0.25
 _MOST_CROSSINGS = 12_000
 # The first probe is the point itself, off any edge. The others forgive a position rounded onto a border.
-_PROBES = np.concatenate(
-    [[3e-8 + 1.7e-8j], np.outer([2e-6, 0.008], np.exp(0.25j * np.pi * np.arange(8))).ravel()]
-)
+_AROUND = np.exp(1j * (np.arange(12) + 0.37) * np.pi / 6)
+_PROBES = np.concatenate([[3e-8 + 1.7e-8j], 2e-6 * _AROUND, 0.008 * _AROUND])
 
 
 class Base(NamedTuple):
@@ -84,8 +85,10 @@ class Course:
 
     @cached_property
     def _closed(self) -> Flags:
-        lethal = {"avoided": 0, "left": math.inf, "braved": HAZARD["drowning"]}[self.harm]
-        return np.array([not 0 < barrier.hazard < lethal for barrier in self.barriers])
+        worst = {"avoided": 0, "left": math.inf, "risked": WOUNDING, "suffered": HAZARD["drowning"]}[
+            self.harm
+        ]
+        return np.array([not 0 < barrier.hazard < worst for barrier in self.barriers])
 
     @cached_property
     def room(self) -> Any:
@@ -157,7 +160,7 @@ class Course:
             return np.minimum(costs, most) + 1e-4 * np.maximum(costs - most, 0)
 
         most = min(max(allowance, MINIMUM_MOVE), 1e6)
-        weights = capped(self.faces.rate, most / MINIMUM_MOVE) * (1 + _DREAD * self.faces.hazard)
+        weights = capped(self.faces.rate, most / MINIMUM_MOVE) * (1 + _DREAD * np.sqrt(self.faces.hazard))
         return weights, capped(self.climbs, most - MINIMUM_MOVE)
 
     def field(self, goals: tuple[Goal, ...], allowance: float) -> Field:
@@ -195,41 +198,6 @@ class Course:
             Leg(start, end, float(self.faces.rate[face]), climb)
             for (start, end, face), climb in zip(stretches, climbs.tolist(), strict=True)
         ]
-
-    def fence(self, at: complex, goals: Sequence[Goal]) -> list[Obstacle]:
-        """What stands between all the ground that a base at `at` can reach and the goals."""
-        mesh, here = self.mesh, shapely.Point(at.real, at.imag)
-        starts = (
-            self.footholds(at) or [hold for clear in self.clear_of(at) for hold in self.footholds(clear)][:1]
-        )
-        reached = np.zeros(len(self.faces.rate), dtype=bool)
-        reached[[face for _, face in starts]] = True
-        while (more := np.isfinite(self.climbs) & reached[mesh.face] & ~reached[mesh.beyond]).any():
-            reached[mesh.beyond[more]] = True
-        if not reached.any():
-            return [self.barriers[index].obstacle for index in self.overlaps(here) if index >= len(SIDES)]
-        ground = shapely.union_all(mesh.faces[reached[:-1]])
-        # Barriers that the unit can walk all around, or that lie behind it, keep it from nothing.
-        inset = max(self.radius, 0.001) + 0.001
-        beyond = shapely.get_parts(self.terrain.layout.top.buffer(-inset).difference(ground))
-        lines = [
-            shapely.LineString(
-                [
-                    (0 if x is None else x, 0 if y is None else y),
-                    (mesh.width if x is None else x, mesh.depth if y is None else y),
-                ]
-            )
-            for x, y in goals
-        ]
-        outside = shapely.union_all(beyond[shapely.dwithin(beyond, shapely.union_all(lines), 0.01)])
-        rim = shapely.intersection(ground.boundary, outside.buffer(1e-4))
-        touching = np.flatnonzero(shapely.dwithin(self.grown, rim, 1e-5))
-        found = [self.barriers[index].obstacle for index in touching if index >= len(SIDES)]
-        steep = reached[mesh.face] & ~reached[mesh.beyond] & np.isfinite(self.faces.rate[mesh.beyond])
-        middles = ((mesh.tail + mesh.head) / 2)[steep]
-        return found + [CLIFF] * bool(
-            shapely.dwithin(shapely.points(middles.real, middles.imag), rim, 1e-5).any()
-        )
 
 
 class Faces(NamedTuple):

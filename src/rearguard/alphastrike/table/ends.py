@@ -11,6 +11,7 @@ from rearguard.alphastrike.planner import MINIMUM_MOVE, Speed
 from rearguard.alphastrike.ruling import Move, total_cost
 from rearguard.alphastrike.scenario import Place
 from rearguard.alphastrike.table.course import Course
+from rearguard.alphastrike.table.ways import cost_of, get_clear
 from rearguard.geometry.mesh import KERNELS
 from rearguard.geometry.mesh_arrays import Flags, Points
 from rearguard.geometry.routes import Field, Goal, gap
@@ -58,10 +59,10 @@ def outlines(planner: "TablePlanner", start: Place, speed: Speed) -> tuple[tuple
 
 def _walks(planner: "TablePlanner", start: complex, ends: Points, allowance: float) -> Flags:
     course = planner.course_from((start.real, start.imag))
-    holds, lead = planner.get_clear(course, start)
+    holds, lead = get_clear(course, start)
     if not (allowance and holds):
         return np.zeros(len(ends), dtype=bool)
-    most = allowance + _SLACK - sum(leg.cost for leg in lead)
+    most = allowance + _SLACK - cost_of(lead)
     mesh, nodes = course.mesh, course.nodes
     bound = np.where(np.abs(nodes.points - start) < most, most, -np.inf)
     field = Field(nodes, course.faces.rate, course.climbs[mesh.twin], [Goal.at(holds[0][0])], bound)

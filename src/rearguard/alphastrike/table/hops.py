@@ -20,7 +20,7 @@ from rearguard.geometry.routes import Goal, gap, nearest_feet, spread
 EAGER = 1e-3
 """Added for each inch left to go, so that of two equal routes the one whose early turns go further wins."""
 
-_COMPASS = np.exp(2j * np.pi * np.arange(16) / 16)
+_DIRECTIONS = 16
 _RIM_SPACING = 0.4
 _MOST_RIM_PLACES = 12_000
 _NOTHING = np.zeros(0, dtype=np.int64)
@@ -68,7 +68,9 @@ class Hops:
     def __init__(self, course: Course, home: Sequence[Goal], crowd: Crowd) -> None:
         self.course, self.home, self.crowd = course, home, crowd
 
-    def anywhere(self, last: Turn, allowance: Allowance, within: float, also: Sequence[complex]) -> Turn:
+    def anywhere(
+        self, last: Turn, allowance: Allowance, within: float, also: Sequence[complex], fineness: int
+    ) -> Turn:
         """To every place that may be worth reaching, and leaves at most `within` inches to go."""
         sources = self._sources(last, allowance)
         bends = self._bends(sources, allowance.ground, self.home, within)
@@ -77,9 +79,10 @@ class Hops:
             self.course.nodes.arrays.face[bends.nodes]
         ]
         homeward = corners + left * np.exp(1j * np.angle(nearest_feet(corners, self.home) - corners))
-        rings = last.points[:, None, None] + sources[:, 5:7, None] * _COMPASS
+        compass = np.exp(1j * np.linspace(0, 2 * np.pi, _DIRECTIONS * fineness, endpoint=False))
+        rings = last.points[:, None, None] + sources[:, 5:7, None] * compass
         feet = [goal.nearest(starts) for goal in self.home for starts in (last.points, corners)]
-        rims = _rims(self.course)
+        rims = _rims(self.course, _RIM_SPACING / fineness)
         rims = rims[_near(rims, last.points, reach(allowance))]
         targets = np.unique(np.concatenate([rings.ravel(), homeward, *feet, rims, also]))
         return self._turn(last, sources, bends, allowance, targets[gap(targets, self.home) <= within])
@@ -154,11 +157,11 @@ class Hops:
 
 
 @lru_cache(maxsize=16)
-def _rims(course: Course) -> Points:
+def _rims(course: Course, spacing: float) -> Points:
     """Places all along the edges of the ground, to take off from and land on."""
     mesh, nodes = course.mesh, course.nodes
     sheer = np.isfinite(course.faces.rate[mesh.face]) & ~nodes.crossable
-    spacing = max(_RIM_SPACING, math.fsum(mesh.length[sheer]) / _MOST_RIM_PLACES)
+    spacing = max(spacing, math.fsum(mesh.length[sheer]) / _MOST_RIM_PLACES)
     parts = np.ceil(mesh.length / spacing).astype(np.int64)
     edges, marks = counting(np.where(sheer, parts - 1, 0))
     return np.concatenate([nodes.points, mesh.along(edges, (marks + 1) / parts[edges])])

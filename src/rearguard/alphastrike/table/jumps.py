@@ -20,6 +20,7 @@ from rearguard.geometry.mesh_arrays import Flags, Floats, Ints, Points
 from rearguard.geometry.routes import gap, nearest_feet
 
 _JOG = (np.arange(-2, 3)[:, None] + 1j * np.arange(-2, 3)).ravel() / 2
+_FINER = 3
 _JOGS = (1.2, 0.6, 0.3, 0.15, 0.06, 0.02)
 
 
@@ -60,10 +61,12 @@ class _Search:
             return None
         # A tight bound on the turns keeps the search to a narrow cone, and nearly always holds.
         most = len(self.walk) or math.inf
-        for turns in dict.fromkeys(min(turns, most) for turns in (fewest, fewest + 1, fewest + 3, most)):
-            if found := self._search(turns):
-                return self._moves(self._slid(found))
-        return None
+        bounds = dict.fromkeys(min(turns, most) for turns in (fewest, fewest + 1, fewest + 3, most))
+        found = next(filter(None, (self._search(turns, 1) for turns in bounds)), None)
+        # What that search missed by a hair, a finer one may find.
+        sooner = len(found) - 2 if found else most - 1
+        found = (self._search(sooner, _FINER) if sooner >= fewest else None) or found
+        return self._moves(self._slid(found)) if found else None
 
     def _allowance(self, done: int) -> Allowance:
         return self.speed.later if done else self.speed.first
@@ -91,9 +94,9 @@ class _Search:
             reached = reached | fresh
         return False
 
-    def _search(self, most: float) -> list[Turn] | None:
+    def _search(self, most: float, fineness: int) -> list[Turn] | None:
         mesh = self.course.mesh
-        size = max(min(self.stride / 3, 2), 0.7, math.sqrt(mesh.width * mesh.depth) / 100)
+        size = max(min(self.stride / 3, 2) / fineness, 0.5, math.sqrt(mesh.width * mesh.depth) / 100)
         rows = int(mesh.depth / size) + 1
         # For each square, the furthest east, north, west and south that any turn has reached in it.
         records = np.full(((int(mesh.width / size) + 1) * rows, 4), -np.inf)
@@ -101,7 +104,9 @@ class _Search:
         while (done := len(turns) - 1) < most:
             walked = [complex(*move.end) for move in self.walk[done : done + 1]]
             within = (most - done - 1) * self.stride + TOUCHING
-            turn = self._reached(turns, self.hops.anywhere(turns[-1], self._allowance(done), within, walked))
+            turn = self._reached(
+                turns, self.hops.anywhere(turns[-1], self._allowance(done), within, walked, fineness)
+            )
             left = gap(turn.points, self.home)
             if (home := np.flatnonzero(left <= TOUCHING / 2)).size:
                 return [*turns, turn.only(home[[turn.costs[home].argmin()]])]

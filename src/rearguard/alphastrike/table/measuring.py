@@ -84,7 +84,7 @@ def exposure(terrain: Terrain, legs: Sequence[tuple[Leg, int]]) -> dict[str, flo
 def struck(course: Course, path: Sequence[complex], slack: float) -> list[Barrier]:
     """The barriers that a base reaches into by more than `slack` along `path`.
 
-    One that prohibits does not count while the base only gets clear of it.
+    One does not count while the base only gets clear of it.
     """
     points = [(at.real, at.imag) for at in path]
     line = shapely.LineString(points) if len(points) > 1 else shapely.Point(points[0])
@@ -99,8 +99,7 @@ def struck(course: Course, path: Sequence[complex], slack: float) -> list[Barrie
         deep = {
             index
             for index in deep
-            if course.barriers[index].hazard
-            or index not in before
+            if index not in before
             or overlaps[index] > before[index] + 0.05
             or after.get(index, 0) > max(slack, before[index] - TOUCHING)
             or (course.reach[index] <= slack and not shapely.contains_xy(course.cores[index], *points[0]))

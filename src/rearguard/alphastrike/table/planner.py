@@ -1,6 +1,5 @@
 """Answers what withdrawal and checking ask of an open table."""
 
-import math
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import pairwise
@@ -9,16 +8,18 @@ import numpy as np
 import shapely
 
 from rearguard.alphastrike.hits import Condition
-from rearguard.alphastrike.planner import MINIMUM_MOVE, Obstacle, Priced, Speed
+from rearguard.alphastrike.planner import MINIMUM_MOVE, Allowance, Obstacle, Priced, Speed
 from rearguard.alphastrike.ruling import LegalEnds, Move, Pace
-from rearguard.alphastrike.scenario import TOUCHING, Place, Scenario, Unit
+from rearguard.alphastrike.scenario import Place, Scenario, Unit
 from rearguard.alphastrike.table import measuring
 from rearguard.alphastrike.table.course import SIDES, Base, Course, Harm, Leg, course_of
+from rearguard.alphastrike.table.fence import fence
 from rearguard.alphastrike.table.hops import Hops
 from rearguard.alphastrike.table.jumps import with_jumps
 from rearguard.alphastrike.table.terrain import Terrain
 from rearguard.alphastrike.table.turns import Crowd, as_path, into_turns
-from rearguard.alphastrike.terrain import Mover
+from rearguard.alphastrike.table.ways import cheapest_to, cost_of, follow, get_clear
+from rearguard.alphastrike.terrain import HAZARD, Mover
 from rearguard.geometry.layout import layout_of
 from rearguard.geometry.routes import Field, Goal, nearest_feet
 from rearguard.geometry.shapes import SEAM
@@ -97,9 +98,16 @@ class TablePlanner:
         return TablePlanner(self.ground, self.unit, self.now, self.opened | kinds)
 
     def starts_in_harm(self, start: Place) -> bool:
-        if not any(spot.hazard for spot in self.terrain.spots):
+        """By its centre. A base that only overlaps the rim gets clear as it would of any other."""
+        if not self._hazards:
             return False
-        return any(barrier.hazard for barrier in measuring.struck(self.course, [complex(*start)], TOUCHING))
+        return bool(
+            self.terrain.spots[self.terrain.layout.mesh.locate(np.array([complex(*start)]))[0]].hazard
+        )
+
+    @cached_property
+    def _hazards(self) -> dict[str, int]:
+        return {spot.damaging: spot.hazard for spot in self.terrain.spots if spot.damaging}
 
     def route(self, start: Place, speed: Speed) -> tuple[Move, ...] | None:
         if self.is_home(start):
@@ -112,7 +120,15 @@ class TablePlanner:
         )
 
     def last_resort(self, start: Place, speed: Speed) -> tuple[Move, ...] | None:
-        return self._walk(start, speed, "braved") if any(spot.hazard for spot in self.terrain.spots) else None
+        if not self._hazards:
+            return None
+        if not speed.later.jump:
+            return self._walk(start, speed, "risked") or self._walk(start, speed, "suffered")
+        for worst in sorted(set(self._hazards.values()) - {HAZARD["drowning"]}):
+            kinds = frozenset(kind for kind, hazard in self._hazards.items() if hazard <= worst)
+            if moves := self.opening(kinds).route(start, speed):
+                return moves
+        return None
 
     def _walk(self, start: Place, speed: Speed, harm: Harm) -> tuple[Move, ...] | None:
         return self._around_friends(start, speed, harm)[0] if speed.later.ground and self.home else None
@@ -141,9 +157,9 @@ class TablePlanner:
         course = self.ground.course(self.unit, self.mover, self.opened, harm, friends)
         field = course.field(self.home, allowance)
         if (start, field) not in self._legs:
-            legs = self._follow(course, field, complex(*start))
+            legs = follow(course, field, complex(*start))
             # The search only comes near a straight line, and a hair's breadth can cost a turn.
-            if legs and clear and abs(_cost(straight) - _cost(legs)) < 0.002:
+            if legs and clear and abs(cost_of(straight) - cost_of(legs)) < 0.002:
                 legs = straight
             self._legs[start, field] = legs
         return self._legs[start, field]
@@ -153,26 +169,6 @@ class TablePlanner:
 
     def _harm(self, start: Place) -> Harm:
         return "left" if self.starts_in_harm(start) else "avoided"
-
-    def get_clear(self, course: Course, start: complex) -> tuple[list[tuple[complex, int]], list[Leg]]:
-        """Its footholds, and the legs that a base which overlaps something first takes to get to them."""
-        if holds := course.footholds(start):
-            return holds, []
-        for clear in course.clear_of(start):
-            measured = measuring.measure(self.terrain, [start, clear])
-            if not any(measuring.cliffs(self.terrain, measured)) and (holds := course.footholds(clear)):
-                return holds, [leg for leg, _ in measured]
-        return [], []
-
-    def _follow(self, course: Course, field: Field, start: complex) -> list[Leg] | None:
-        holds, lead = self.get_clear(course, start)
-        if len(holds) > 1:
-            points, faces = map(np.array, zip(*holds, strict=True))
-            holds = [holds[(field.cost_from(points, faces)[0] + 0.05 * (np.arange(len(holds)) > 0)).argmin()]]
-        if not holds or not (stretches := field.route(*holds[0])):
-            return None
-        legs = course.legs(stretches)
-        return [*lead, Leg(lead[-1].end if lead else start, legs[0].start, legs[0].rate), *legs]
 
     def _straight_home(self, start: Place) -> tuple[list[Leg], list[Obstacle], bool]:
         """The straight way to the nearest home edge, what lies on it, and whether it can be walked."""
@@ -190,7 +186,8 @@ class TablePlanner:
     def blockers(self, start: Place) -> Sequence[Obstacle]:
         friends = self._around_friends(start, Speed.of(self.unit, self.now, "ground"), self._harm(start))[1]
         course = self.ground.course(self.unit, self.mover, self.opened, "avoided", friends)
-        return course.fence(complex(*start), self.home)
+        faces = [face for _, face in get_clear(course, complex(*start))[0]]
+        return fence(course, complex(*start), faces, self.home)
 
     def detour(self, start: Place, speed: Speed) -> tuple[Sequence[Obstacle], tuple[Move, ...]]:
         straight, obstacles, _ = self._straight_home(start)
@@ -199,12 +196,9 @@ class TablePlanner:
         path = [straight[0].start, straight[-1].end]
         if not obstacles and any(leg.rate > 1 or leg.climb for leg in straight):
             obstacles = self._slow_ground(measuring.measure(self.terrain, path))
-        fastest = speed._replace(
-            first=speed.first._replace(ground=max(speed.first)),
-            later=speed.later._replace(ground=max(speed.later)),
-        )
         if not obstacles:
             return (), ()
+        fastest = Speed(speed.pace, Allowance(max(speed.first), 0), Allowance(max(speed.later), 0))
         return obstacles, into_turns([Leg(path[0], path[1], 1)], fastest, None, self.is_home).moves or ()
 
     def _slow_ground(self, measured: Sequence[tuple[Leg, int]]) -> list[Obstacle]:
@@ -244,24 +238,8 @@ class TablePlanner:
         open_ground = all(leg.rate == 1 and not leg.climb for leg, _ in measured)
         if open_ground and not measuring.struck(self.course, [here, there], _EXACT):
             return start, end
-        course = self.course_from(start)
-        holds = course.footholds(there)
-        if not holds:
-            near = (clear for clear in course.clear_of(there) if abs(clear - there) <= self.slack)
-            holds = [hold for clear in near for hold in course.footholds(clear)][:1]
-        weights, tolls = course.weights(math.inf)
-        ways = []
-        for goal, _ in holds:
-            # Nearly every move is short, so search close by first.
-            for most in (2 * abs(there - here) + 10, math.inf):
-                bound = most - np.abs(course.nodes.points - here)
-                legs = self._follow(course, Field(course.nodes, weights, tolls, [Goal.at(goal)], bound), here)
-                if legs and (course.harm == "avoided" or most == math.inf) and _cost(legs) <= most:
-                    ways.append(legs)
-                    break
-        if not ways:
-            return None
-        return (start, *as_path([here, *(leg.end for leg in min(ways, key=_cost)), there])[1:-1], end)
+        legs = cheapest_to(self.course_from(start), here, there)
+        return (start, *as_path([here, *(leg.end for leg in legs), there])[1:-1], end) if legs else None
 
     def price(self, path: Sequence[Place], mode: Pace, jump: float = 0) -> Priced:
         points = [complex(*place) for place in path]
@@ -273,10 +251,8 @@ class TablePlanner:
             obstacles = [*measuring.too_high(self.terrain, points[0], points[-1], jump)]
         else:
             measured = measuring.measure(self.terrain, points)
-            cost, obstacles = (
-                _cost([leg for leg, _ in measured]),
-                [*measuring.cliffs(self.terrain, measured)],
-            )
+            cost = cost_of([leg for leg, _ in measured])
+            obstacles = [*measuring.cliffs(self.terrain, measured)]
         exposure = measuring.exposure(self.terrain, measured)
         for barrier in measuring.struck(self.course, points[-1:] if mode == "jump" else points, self.slack):
             if barrier.hazard and barrier.kind:
@@ -294,7 +270,3 @@ class TablePlanner:
         from rearguard.alphastrike.table.ends import outlines
 
         return LegalEnds(self.unit.name, speed.pace, outlines=outlines(self, start, speed))
-
-
-def _cost(legs: Sequence[Leg]) -> float:
-    return sum(leg.cost for leg in legs)

@@ -136,7 +136,7 @@ class Terrain:
     def name(self, face: int, kind: str) -> str:
         """What a player calls the terrain of this kind on this face."""
         named = (area.name for area in self.layout.covers[face] if area.name and kind_of(area) == kind)
-        return next(named, "dry land" if kind == "clear" else words(kind))
+        return next(named, words(kind))
 
     @cached_property
     def ridges(self) -> Floats:
