@@ -107,6 +107,8 @@ def test_an_illegal_move_is_offered_the_nearest_legal_one():
     nearest = check(scenario, "A", (15, 17)).nearest
     assert nearest.end == pytest.approx((17.9, 14.8), abs=0.5)
     assert faults(scenario, nearest.end) == []
+    assert check(table([], mech()), "A", (25, 2)).nearest.cost < 8.05
+    assert check(table([], mech(at=(24, 6))), "A", (24, 3)).nearest.end[1] == pytest.approx(0.625)
 
 
 @pytest.mark.parametrize("bad", [{"to": "north"}, {"to": (1e9, 0)}, {"to": (1, 1), "pace": "run"}])

@@ -156,8 +156,21 @@ class Referee:
         near = [*ends.hexes, *ends.points_near(end), plan[0].end if plan else self.start]
         for place in sorted(near, key=lambda at: math.dist(self.way.field.point(at), wanted))[:_MOST_TRIED]:
             if (verdict := self.judge(place)).legal:
-                return verdict.move
+                return self._without_slack(verdict, plan) if self.planner.slack else verdict.move
         return self.way.told(plan[0]) if plan else None
+
+    def _without_slack(self, verdict: Verdict, plan: Sequence[Move] | None) -> Move | None:
+        """The quarter inch is for a player's tape. A move that the referee offers should not need it."""
+        assert verdict.move is not None
+        end, surely = complex(*verdict.move.end), complex(*(plan[0].end if plan else self.start))
+        allowed = self.speed.first.jump if verdict.move.mode == "jump" else self.speed.first.ground
+        for share in (0, 0.01, 0.03, 0.1, 0.3, 1):
+            place = end + (surely - end) * share
+            tried = self.judge((round(place.real, 4), round(place.imag, 4))) if share else verdict
+            paid = tried.move and tried.move.cost < allowed + 0.05
+            if tried.legal and paid and (tried.withdrawn or len(plan or ()) != 1):
+                return tried.move
+        return verdict.move
 
 
 def _to_go(moves: Sequence[Move] | None) -> str:

@@ -1,5 +1,6 @@
 """A hex map as a scenario writes it: which hexes hold each kind of terrain."""
 
+import re
 from collections.abc import Collection, Iterator
 from typing import Annotated, Any
 
@@ -8,7 +9,7 @@ from pydantic import BeforeValidator, Field
 from rearguard import limits
 from rearguard.errors import KeyPath, Problem, quoted, suggestion
 from rearguard.geometry.hexes import Hex, WrittenHex, label, neighbours
-from rearguard.model import ONE_OR_MANY, Level, Model, fold, keyed_by
+from rearguard.model import ONE_OR_MANY, Level, Model, fold, keyed_by, up_to
 
 
 def _level(key: Any) -> int:
@@ -18,7 +19,15 @@ def _level(key: Any) -> int:
         raise ValueError(f"{quoted(key)} is not a level. Write, for example, {{1: [0505]}}.") from None
 
 
-Hexes = Annotated[tuple[WrittenHex, ...], ONE_OR_MANY, BeforeValidator(lambda hexes: hexes or ())]
+def _listed(hexes: object) -> object:
+    """`0506, 0507` without its brackets is still two hexes."""
+    if isinstance(hexes, str) and re.fullmatch(r"\d{4}([,; ]+\d{4})+", hexes.strip()):
+        return re.findall(r"\d+", hexes)
+    return hexes or ()
+
+
+Hexes = Annotated[tuple[WrittenHex, ...], ONE_OR_MANY, BeforeValidator(_listed)]
+Hexsides = Annotated[tuple[tuple[WrittenHex, WrittenHex], ...], up_to(3 * limits.MAP_HEXES)]
 ByLevel = Annotated[dict[Level, Hexes], keyed_by(_level)]
 BY_KIND = keyed_by(lambda kind: fold(str(kind)))
 
@@ -33,7 +42,7 @@ class HexMap(Model):
     levels: ByLevel = Field(default={}, description="For water, the level of its surface.")
     depths: ByLevel = Field(default={}, description="Of water, where its kind does not say.")
     heights: ByLevel = Field(default={}, description="Of a roof or a bridge's deck, above the hex's level.")
-    hexsides: Annotated[dict[str, tuple[tuple[WrittenHex, WrittenHex], ...]], BY_KIND] = Field(default={})
+    hexsides: Annotated[dict[str, Hexsides], BY_KIND] = Field(default={})
 
     def holds(self, at: Hex) -> bool:
         return 0 <= at[0] - self.first < self.columns and 0 <= at[1] - self.first < self.rows

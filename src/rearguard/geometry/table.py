@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field
 
 from rearguard import limits
 from rearguard.errors import Problem, quoted
-from rearguard.model import Level, Model, Name, fold
+from rearguard.model import Level, Model, Name, fold, up_to
 
 Point = tuple[float, float]
 
@@ -90,7 +90,7 @@ class Area(Model):
 class Table(Model):
     width: Length
     depth: Length
-    terrain: tuple[Area, ...] = Field(default=(), max_length=limits.TABLE_AREAS)
+    terrain: Annotated[tuple[Area, ...], up_to(limits.TABLE_AREAS)] = ()
 
     def holds(self, at: Point) -> bool:
         return 0 <= at[0] <= self.width and 0 <= at[1] <= self.depth

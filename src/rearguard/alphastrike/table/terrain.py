@@ -10,14 +10,13 @@ import numpy as np
 import shapely
 
 from rearguard.alphastrike.planner import Obstacle
-from rearguard.alphastrike.terrain import Mover, TerrainRule
+from rearguard.alphastrike.terrain import Mover, TerrainRule, at_depth
 from rearguard.alphastrike.toll import words
 from rearguard.geometry.layout import Layout
 from rearguard.geometry.mesh_arrays import Floats
 from rearguard.geometry.shapes import Shape
 from rearguard.geometry.table import Area
 
-_WATER_BY_DEPTH = ("clear", "water", "deep-water")
 
 
 class Patch(NamedTuple):
@@ -56,10 +55,7 @@ class Barrier(NamedTuple):
 
 
 def kind_of(area: Area) -> str:
-    """Water is as deep as its `depth` says."""
-    if area.depth is not None and area.kind in _WATER_BY_DEPTH[1:]:
-        return _WATER_BY_DEPTH[min(area.depth, 2)]
-    return area.kind
+    return at_depth(area.kind, area.depth)
 
 
 @lru_cache(maxsize=8)
