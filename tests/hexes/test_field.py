@@ -46,6 +46,12 @@ def test_cheap_and_dear_hexes_mix(either_way):
     assert np.array_equal(cost_to_edge(costs, "west"), by_scipy(costs, "west"))
 
 
+def test_a_front_as_large_as_the_map(either_way):
+    costs = np.random.default_rng(0).integers(900, 1000, (60, 60))
+    costs[:, ::3] = 1
+    assert np.array_equal(cost_to_edge(costs, "south"), by_scipy(costs, "south"))
+
+
 def test_the_planner_pays_what_the_field_says():
     woods = np.random.default_rng(1).random((9, 8)) < 0.5
     hexes = [(int(column) + 1, int(row) + 1) for row, column in np.argwhere(woods)]

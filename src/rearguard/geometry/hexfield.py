@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from rearguard.errors import InputError
 from rearguard.geometry import hexfield_kernels
 from rearguard.geometry.hexes import Hex
-from rearguard.geometry.hexfield_kernels import NEGATIVE, NEVER, OVERFLOW
+from rearguard.geometry.hexfield_kernels import BATCH, FIXED_SPACE, NEGATIVE, NEVER, OVERFLOW
 from rearguard.geometry.kernels import Kernels
 from rearguard.model import EdgeName, read_edge
 
@@ -39,6 +39,11 @@ class Grid(NamedTuple):
     @property
     def size(self) -> int:
         return (self.rows + 2) * self.width
+
+    @property
+    def space(self) -> int:
+        """How many integers `spread` works in. A front that outgrows them is only slower."""
+        return FIXED_SPACE + 4 * (BATCH + 9 * (self.columns + self.rows))
 
     def cell(self, at: Any) -> Any:
         """Of a column and a row, or of an array of each."""
@@ -83,10 +88,16 @@ def readable(kernels: Any, values: Array) -> Any:
     return values.data if kernels is hexfield_kernels else values
 
 
+def blank(kernels: Any, size: int) -> Any:
+    """Working space, not yet filled."""
+    return readable(kernels, np.empty(size, np.int64))
+
+
 def joined(grid: Grid, passable: Array, seeds: Array) -> Array:
     """Whether each cell has a way to one of the cells `seeds`."""
     kernels, keys = KERNELS.expecting(30 * grid.size), ~passable.astype(np.int64)
-    kernels.spread(readable(kernels, keys), readable(kernels, seeds), grid.width, None)
+    space = blank(kernels, grid.space)
+    kernels.spread(readable(kernels, keys), readable(kernels, seeds), grid.width, space, None)
     return keys >= 0
 
 
@@ -99,18 +110,19 @@ def cost_to_edge(costs: ArrayLike, edge: str) -> NDArray[np.int64]:
     global _called
     given = _read_costs(costs)
     rows, columns = given.shape
-    corner, width, size, seeds = _layout(columns, rows, str(edge))
+    corner, width, size, space, seeds = _layout(columns, rows, str(edge))
     # A program that asks twice will ask many times, so it is worth the compiler.
     kernels = KERNELS.expecting(math.inf if _called else 30 * size)
     _called = True
-    field, keys = given.astype(np.int64, order="C"), np.empty(size, np.int64)
+    field = given.astype(np.int64, order="C")
     fault = kernels.edge_costs(
         readable(kernels, field.ravel()),
         columns,
         corner,
         width,
         readable(kernels, seeds),
-        readable(kernels, keys),
+        blank(kernels, size),
+        blank(kernels, space),
     )
     if fault == NEGATIVE:
         row, column = np.argwhere(given < 0)[0]
@@ -121,10 +133,16 @@ def cost_to_edge(costs: ArrayLike, edge: str) -> NDArray[np.int64]:
 
 
 @lru_cache(maxsize=16)
-def _layout(columns: int, rows: int, edge: str) -> tuple[int, int, int, Array]:
+def _layout(columns: int, rows: int, edge: str) -> tuple[int, int, int, int, Array]:
     grid = Grid(columns, rows)
     try:
-        return grid.cell((1, 1)), grid.width, grid.size, grid.edge(cast(EdgeName, read_edge(edge)))
+        return (
+            grid.cell((1, 1)),
+            grid.width,
+            grid.size,
+            grid.space,
+            grid.edge(cast(EdgeName, read_edge(edge))),
+        )
     except ValueError as error:
         raise InputError(str(error)) from None
 

@@ -17,7 +17,8 @@ UNSEEN = 32_767
 UNLIMITED = 1 << 30
 _LANDED = UNSEEN - 1
 _RING = 1024
-_BATCH = 128
+BATCH = 32
+FIXED_SPACE = _RING + 16
 _CELL = (1 << 32) - 1
 # East, and south along a slanted axis, which make the six directions the same in every column.
 _AXES = ((0, -1), (1, -1), (1, 0), (0, 1), (-1, 1), (-1, 0))
@@ -67,7 +68,7 @@ def shifts(at: int, width: int) -> tuple[int, int, int, int, int, int]:
     return -width, up + 1, up + width + 1, width, up + width - 1, up - 1
 
 
-def spread(keys: Cells, seeds: Cells, width: int, turns: Turns | None) -> int:
+def spread(keys: Cells, seeds: Cells, width: int, space: Cells, turns: Turns | None) -> int:
     """Sets `keys` to each cell's best way to a seed. They are final up to the key that is returned.
 
     With `turns`, keys start as NEVER. A dearer way still goes on from a cell if it has spent less of its
@@ -75,33 +76,43 @@ def spread(keys: Cells, seeds: Cells, width: int, turns: Turns | None) -> int:
 
     Without, a key starts as `~cost` of entering its cell, and the first way to come is the best. Numba then
     drops every branch that counts turns. The search fails, with -1, if a key would not fit in 64 bits.
+
+    A label in the queue is a cell and, above it, what the way has spent or else the side that it heads for.
+    The queue lives in `space`. Masking an index with `_CELL` spares numba its test for a negative one.
     """
     # Dijkstra's queue: a ring of linked buckets for the keys just ahead, and a heap for the rest.
-    heads, labels, links, far = [-1] * _RING, [0], [-1], [(0, 0)][:0]
-    free = near = key = found = 0
+    heads, fans, far = space, space[_RING:], [(0, 0)][:0]
+    slots = (len(space) - FIXED_SPACE) // 4
+    labels, links = space[FIXED_SPACE:], space[FIXED_SPACE + slots :]
     # What is found waits here to be queued, so that finding it needs no branch.
-    steps, arrivals = [0] * max(_BATCH + 6, len(seeds)), [0] * max(_BATCH + 6, len(seeds))
+    steps, arrivals = links[slots:], links[2 * slots :]
+    for bucket in range(_RING):
+        heads[bucket] = -1
+    # For an even column and then an odd one, the steps from north-west round to north again.
+    for index in range(16):
+        side = (index % 8 + 5) % 6
+        fans[index] = (side << 32) + shifts(index // 8, width)[side]
+    free, near, key, found = -1, 0, 0, 0
     if turns is not None:
         course, gait, until, least_spent, best_spent = turns
         costs, harms, allowance = course.costs, course.harms, gait.allowance
     for seed in seeds:
-        if keys[seed] != -1:
-            steps[found], arrivals[found] = (
-                (~keys[seed], seed) if turns is None else (0, seed | _LANDED << 32)
-            )
-            keys[seed] = 0
+        if turns is not None:
+            keys[seed], steps[found], arrivals[found] = 0, 0, seed | _LANDED << 32
             found += 1
+        elif keys[seed] < -1:
+            # It heads both north and south, and so looks all around.
+            steps[found] = steps[found + 1] = ~keys[seed]
+            keys[seed], arrivals[found], arrivals[found + 1] = 0, seed, seed | 3 << 32
+            found += 2
     while True:
         for index in range(found):
-            if steps[index] >= _RING:
-                heappush(far, (key + min(steps[index], NEVER - key), arrivals[index]))
+            step = steps[index]
+            if step >= _RING or near == slots:
+                heappush(far, (key + min(step, NEVER - key), arrivals[index]))
                 continue
-            if free < 0:
-                free = len(labels)
-                labels.append(0)
-                links.append(-1)
-            bucket, entry = (key + steps[index]) & (_RING - 1), free & _CELL
-            free, labels[entry] = links[entry], arrivals[index]
+            bucket, entry = (key + step) & (_RING - 1), (near if free < 0 else free) & _CELL
+            free, labels[entry] = free if free < 0 else links[entry], arrivals[index]
             links[entry], heads[bucket] = heads[bucket], entry
             near += 1
         if not near and not len(far):
@@ -111,7 +122,7 @@ def spread(keys: Cells, seeds: Cells, width: int, turns: Turns | None) -> int:
         while heads[key & (_RING - 1)] < 0 and not (len(far) and far[0][0] == key):
             key += 1
         found, entry = 0, heads[key & (_RING - 1)]
-        while found < _BATCH:
+        while found < BATCH:
             if entry >= 0:
                 label = labels[entry]
                 links[entry], free, entry = free, entry, links[entry]
@@ -121,13 +132,13 @@ def spread(keys: Cells, seeds: Cells, width: int, turns: Turns | None) -> int:
             else:
                 break
             at, spent = label & _CELL, label >> 32
-            around = shifts(at, width)
             if turns is None:
-                for side in range(6):
-                    other = (at + around[side]) & _CELL
-                    held = keys[other]
-                    steps[found & _CELL], arrivals[found & _CELL] = ~held, other
-                    keys[other] = key if held < -1 else held
+                # The cell that it came from has found the three behind it, so it looks only ahead.
+                fan = (8 * (at & 1) + spent) & 15
+                for label in (at + fans[fan], at + fans[fan + 1], at + fans[fan + 2]):
+                    held = keys[label & _CELL]
+                    steps[found & _CELL], arrivals[found & _CELL] = ~held, label
+                    keys[label & _CELL] = key if held < -1 else held
                     found += held < -1
                 continue
             if spent >= least_spent[at]:
@@ -139,7 +150,7 @@ def spread(keys: Cells, seeds: Cells, width: int, turns: Turns | None) -> int:
                     heappush(far, (key + TURN, at))
                 if len(gait.hops) and course.landings[at] >= 0:
                     _queue_jumps(at, key + TURN + course.landings[at] * HARM, keys, width, turns, far)
-            least_spent[at] = spent
+            least_spent[at], around = spent, shifts(at, width)
             for side in range(6 if spent < allowance else 0):
                 other, step = at + around[side], costs[6 * at + side]
                 used = spent + step
@@ -157,7 +168,9 @@ def spread(keys: Cells, seeds: Cells, width: int, turns: Turns | None) -> int:
             return -1
 
 
-def edge_costs(costs: Cells, columns: int, corner: int, width: int, seeds: Cells, keys: Cells) -> int:
+def edge_costs(
+    costs: Cells, columns: int, corner: int, width: int, seeds: Cells, keys: Cells, space: Cells
+) -> int:
     """Replaces `costs`, row after row, with the least cost to a seed. Returns 0, or the fault that it met.
 
     `corner` is the cell of the first hex, and `keys` is working space with an entry for each cell.
@@ -172,7 +185,7 @@ def edge_costs(costs: Cells, columns: int, corner: int, width: int, seeds: Cells
             cells[column] = ~given[column]
     if signs < 0:
         return NEGATIVE
-    if spread(keys, seeds, width, None) < 0:
+    if spread(keys, seeds, width, space, None) < 0:
         return OVERFLOW
     for row in range(len(costs) // columns):
         given, cells = costs[row * columns :], keys[corner + row * width :]
@@ -185,15 +198,16 @@ def _queue_jumps(
     at: int, key: int, keys: Cells, width: int, turns: Turns, far: list[tuple[int, int]]
 ) -> None:
     hops, floors, tops = turns.gait.hops, turns.course.floors, turns.course.tops
+    clearance, best_spent = turns.gait.clearance, turns.best_spent
     for hop in range(0, len(hops), 4):
-        start, reached = at + hops[hop + (at & 1)], key + hops[hop + 3]
+        start, reached = (at + hops[hop + (at & 1)]) & _CELL, key + hops[hop + 3]
         if (
-            0 <= start < len(keys)
+            start < len(keys)
             and reached < keys[start]
             and 0 <= at % width + hops[hop + 2] < width
-            and too_high(start, at, floors[start] + turns.gait.clearance, width, tops) < 0
+            and too_high(start, at, floors[start] + clearance, width, tops) < 0
         ):
-            keys[start], turns.best_spent[start] = reached, _LANDED
+            keys[start], best_spent[start] = reached, _LANDED
             heappush(far, (reached, start | _LANDED << 32))
 
 

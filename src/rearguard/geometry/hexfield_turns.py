@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rearguard.geometry.hexes import distance
-from rearguard.geometry.hexfield import KERNELS, Array, Grid, readable
+from rearguard.geometry.hexfield import KERNELS, Array, Grid, blank, readable
 from rearguard.geometry.hexfield_kernels import NEVER, TURN, UNLIMITED, UNSEEN, Course, Gait, Turns
 
 # Rough counts of inner-loop steps, by which `Kernels` tells when compiling pays.
@@ -69,18 +69,16 @@ class TurnField:
         keys, spent = np.full(grid.size, NEVER), np.full((2, grid.size), UNSEEN, np.int16)
         course, gait = _readable(kernels, self._course), _gait(kernels, grid, self._stride)
         turns = Turns(course, gait, until, readable(kernels, spent[0]), readable(kernels, spent[1]))
-        seeds = readable(kernels, self._seeds)
-        self._final = kernels.spread(readable(kernels, keys), seeds, grid.width, turns)
+        seeds, space = readable(kernels, self._seeds), blank(kernels, grid.space)
+        self._final = kernels.spread(readable(kernels, keys), seeds, grid.width, space, turns)
         self._keys = keys
         return keys
 
 
 def within(grid: Grid, course: Course, start: int, allowance: int = UNLIMITED) -> Array:
     """For each cell, 0 if steps from `start` cannot reach it, and otherwise its rank: the nearest is 1."""
-    kernels, ranks = (
-        KERNELS.expecting(_STEPS_A_CELL * min(grid.size, allowance**2)),
-        np.zeros(grid.size, np.int64),
-    )
+    kernels = KERNELS.expecting(_STEPS_A_CELL * min(grid.size, allowance**2))
+    ranks = np.zeros(grid.size, np.int64)
     kernels.flood(start, allowance, grid.width, _readable(kernels, course), readable(kernels, ranks))
     return ranks
 
