@@ -5,7 +5,7 @@ from functools import cache
 from itertools import pairwise
 
 import pytest
-from odds.dice_oracle import TOTALS, Target, Thrown, every_throw
+from odds.dice_oracle import TOTALS, Scripted, Target, Thrown, every_throw
 
 from rearguard.alphastrike import Scenario
 from rearguard.alphastrike.odds.flight import MOST_TURNS, escape
@@ -17,6 +17,7 @@ from rearguard.geometry import hexes
 FATES = ("escaped", "immobilized", "destroyed")
 MECH = {"move": '8"', "armor": 2, "structure": 10, "damage": "2/2/1", "hits": [7]}
 TANK = MECH | {"type": "CV", "move": '10"t'}
+DISARMED = {"armor": 5, "structure": 3, "damage": "4/1/0", "hits": ["weapon"] * 2, "abilities": ["CASE"]}
 OPEN_TABLE = {"table": {"width": 20, "depth": 120}}
 OPEN_MAP = {"map": {"columns": 9, "rows": 20}}
 
@@ -51,7 +52,8 @@ def straight_south(at, move, heat, pace):
 def play(runner, at, enemies, pace, dice, advance=straight_south, apart=math.dist, woods=()):
     """One chase: its end, the turn of that, and the damage that the runner's own shots were worth."""
     unit, heat, dealt, turn = Target(runner), 0, 0, 0
-    unit.hurt(runner["hits"][0])
+    for hit in runner["hits"]:
+        unit.hurt(hit) if isinstance(hit, int) else unit.critical(Scripted([9 if unit.vehicle else 6]))
     while True:
         turn += 1
         stunned, unit.stunned, inches = unit.stunned, False, 0
@@ -108,7 +110,7 @@ def test_a_short_chase_agrees_with_every_throw(runner, pace):
     assert_agrees(escape(chase(runner, at, enemies), "A").paces[pace], games, lambda _: 1e-11)
 
 
-@pytest.mark.parametrize("runner", [MECH | {"abilities": ["CASE"]}, TANK])
+@pytest.mark.parametrize("runner", [MECH | {"abilities": ["CASE"]}, TANK, MECH | DISARMED, TANK | DISARMED])
 def test_four_pursuers_agree_with_thrown_dice(runner):
     at = (10, 33)
     enemies = [
@@ -172,8 +174,22 @@ def test_losing_its_jump_can_cut_it_off():
 def test_the_lava_that_it_stands_in_takes_its_toll():
     lava = {"map": {"columns": 1, "rows": 6, "terrain": {"lava": ["0102", "0103", "0104"]}}}
     scenario = chase(MECH | {"hits": [11]}, "0103", [enemy("0101", "0/0/0")], lava)
-    assert not rule(scenario)[0].routes["ground"].toll.survives
     assert escape(scenario, "A").paces["ground"][-1].destroyed == 1
+
+
+def test_lava_on_the_way_off_the_map_calls_for_its_critical_roll():
+    lava = {"map": {"columns": 1, "rows": 3, "terrain": {"lava": ["0101", "0102"]}}}
+    (turn,) = escape(chase(MECH, "0101", field=lava), "A").paces["ground"]
+    assert (turn.escaped, turn.destroyed) == pytest.approx((34 / 36, 2 / 36))
+
+
+@pytest.mark.parametrize(("kind", "stranded"), [("deep-water", True), ("rough", False)])
+def test_losing_its_armor_closes_deep_water(kind, stranded):
+    runner = {"move": '4"', "armor": 1, "structure": 9, "damage": "0/1/0", "hits": ["weapon"] * 2}
+    river = {"map": {"columns": 1, "rows": 8, "terrain": {kind: ["0107"]}}}
+    first = escape(chase(runner, "0102", [enemy("0101")], river), "A").paces["ground"][0]
+    # The pursuer needs 4. Only a natural 12 can do more than strip the armor.
+    assert first.cut_off + first.destroyed == pytest.approx(33 / 36 if stranded else 2 / 36 / 36)
 
 
 def test_a_unit_that_is_cut_off_has_no_pace():

@@ -1,4 +1,5 @@
 import json
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -46,7 +47,7 @@ def test_bars_and_each_modifier_with_its_source(run):
         run(NAME, "--from", "Dragon", "--jumped", NAME, "--stood", "Dragon", "--range", "3").split()
     )
     assert f"After 1 shot {NAME} is fighting 0%" in text
-    assert "crippled 95.2% " + "#" * 29 + " " in text
+    assert "crippled 95.2% " + "#" * 19 + " " in text
     assert (
         "Dragon: 2 damage on 5+; it hits 83.3% of the time 4 Skill [CE p.42-44] "
         "+0 Short range, 3 inches [CE p.42-44] -1 the attacker stood still [CE p.42-44] "
@@ -71,6 +72,15 @@ def test_the_chart_shows_the_figures_and_keeps_a_name_as_text(run, tmp_path, wor
     shown = " ".join(ElementTree.parse(tmp_path / "odds.svg").getroot().itertext())
     assert NAME in shown
     assert f"{found['crippled'] if words else found['paces']['sprint']['escaped']:.1%}" in shown
+
+
+@pytest.mark.parametrize("words", [(), ("--shot", "3@7")])
+def test_bars_and_tables_fit_a_narrow_terminal(run, monkeypatch, words):
+    def figures(width):
+        monkeypatch.setenv("COLUMNS", str(width))
+        return [line for line in run(NAME, *words).splitlines() if re.match(r"  (\w+ +\S+%|Turn)", line)]
+
+    assert figures(44) == figures(100) != []
 
 
 def test_a_unit_that_is_cut_off_gets_an_answer(run, tmp_path):

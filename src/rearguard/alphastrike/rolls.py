@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from rearguard.alphastrike.card import Card
+from rearguard.alphastrike.card import MINIMAL, Card
 from rearguard.alphastrike.hits import (
     CRITICAL_TABLE,
     MOTIVE_HITS,
@@ -30,6 +30,12 @@ class Roll(NamedTuple):
 
     kind: RollKind
     why: str
+
+
+def points_of_attack(target: Card, damage: float, rear: bool, die: int | None) -> int:
+    """What an attack that hits does. `die` is the 1D6 that `0*` needs: it does 1 damage on a 4 or more."""
+    points = (die or 0) >= 4 if damage == MINIMAL else int(damage)
+    return points + (rear and target.family != "infantry")
 
 
 def rolls_for(card: Card, before: Condition, hit: Hit, natural_twelve: bool = False) -> tuple[Roll, ...]:

@@ -9,7 +9,7 @@ from rearguard.reasons import listed
 from rearguard.views.data import Json, reasons_json
 from rearguard.views.lines import BAD, FAINT, GOOD, STRONG, WARNING, Line, columns, reason_line
 
-_BAR = 30
+_BAR = 20
 _STYLES = {
     "fighting": GOOD,
     "escaped": GOOD,
@@ -138,10 +138,11 @@ def _pace_lines(pace: Pace, turns: Sequence[Fates]) -> Iterator[Line]:
     }
     for name, chance in outcomes.items():
         yield _bar(name, chance)
-    names = list(dict.fromkeys([*outcomes, "under way"]))
+    ends = [name for name in outcomes if name != "under way"]
     rows = [
-        (turn, *(percent(chances(fates)[name]) for name in names), f"{fates.damage_dealt:.1f}")
+        (turn, *(percent(chances(fates)[name]) for name in ends), f"{fates.damage_dealt:.1f}")
         for turn, fates in telling_turns(turns)
     ]
+    titles = (name.replace("immobilized", "immobile").capitalize() for name in ends)
     yield Line()
-    yield from columns(("By turn", *map(str.capitalize, names), "Dealt"), rows, "  ")
+    yield from columns(("Turn", *titles, "Dealt"), rows, "  ")

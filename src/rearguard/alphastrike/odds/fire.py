@@ -1,11 +1,13 @@
 """One attack: the number that it needs, and the damage that it may do (CE p.42-44)."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from rearguard.alphastrike.card import MINIMAL, Card, damage_label
 from rearguard.alphastrike.hits import SHUTDOWN, Condition, heated_tmm
+from rearguard.alphastrike.rolls import points_of_attack
 from rearguard.errors import InputError, quoted
 from rearguard.reasons import OUR_READING, counted
 
@@ -44,6 +46,11 @@ class Blow(NamedTuple):
     chance: float
 
 
+MISS = Blow(0, False, 1)
+Volley = tuple[tuple[Blow, ...], ...]
+"""Shots in order, each as the ways that it can land."""
+
+
 @dataclass(frozen=True, slots=True)
 class Shot:
     """An attack for `damage` (0.5 is `0*`) that hits when 2D6 shows `needs` or more."""
@@ -78,13 +85,13 @@ class Shot:
     def blows(self, target: Card) -> tuple[Blow, ...]:
         """Every way that it can land on `target`. Their chances sum to 1."""
         if not (self.damage and (hits := self.chance)):
-            return (Blow(0, False, 1),)
-        extra = self.rear and target.family != "infantry"
-        damages = (0, 1) if self.damage == MINIMAL else (int(self.damage),)
+            return (MISS,)
+        faces = range(1, 7) if self.damage == MINIMAL else [None]
+        points = Counter(points_of_attack(target, self.damage, self.rear, die) for die in faces)
         landed = [
-            Blow(points + extra, twelve, chance / len(damages))
+            Blow(done, twelve, chance * ways / len(faces))
             for twelve, chance in ((False, hits - 1 / 36), (True, 1 / 36))
-            for points in damages
+            for done, ways in points.items()
         ]
         return tuple(blow for blow in (Blow(0, False, 1 - hits), *landed) if blow.chance)
 

@@ -1,23 +1,21 @@
 """Can a withdrawing unit make it home under fire? The exact odds at each pace, turn by turn."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
-from typing import NamedTuple, cast
+from functools import cache, partial
+from typing import NamedTuple
 
 from rearguard.alphastrike.hits import Condition
-from rearguard.alphastrike.odds.fire import Blow, heat_from_firing
+from rearguard.alphastrike.odds.fire import Blow, Volley, heat_from_firing
 from rearguard.alphastrike.odds.pursuit import (
     Pursuit,
-    Volley,
     attack_of,
     choose_pursuers,
     defence_of,
 )
 from rearguard.alphastrike.odds.routes import Routes, Step
 from rearguard.alphastrike.odds.shots import percent
-from rearguard.alphastrike.odds.walk import Spread, Walk
+from rearguard.alphastrike.odds.walk import Walk
 from rearguard.alphastrike.ruling import PACES, Pace
 from rearguard.alphastrike.scenario import Place, Scenario, Unit
 from rearguard.alphastrike.toll import toll
@@ -98,8 +96,8 @@ def _model(pursuers: tuple[str, ...]) -> tuple[Reason, ...]:
         "hits the rear."
     )
     route = (
-        "Each turn the unit plans its route again, with the damage that it has by then and with the others "
-        "standing where they are now. It leaves on reaching the edge, before that turn's fire."
+        "The unit plans its route again whenever damage or heat slows it, with the others standing where "
+        "they are now. It leaves on reaching the edge, before that turn's fire."
     )
     reply = (
         "Unless it sprints or has heat to shed, it fires at the pursuer that it can expect to hurt most. "
@@ -112,19 +110,25 @@ def _model(pursuers: tuple[str, ...]) -> tuple[Reason, ...]:
     )
 
 
+class _Spot(NamedTuple):
+    """Where a turn leaves the unit, and at what heat. `at` is None once it is off the table."""
+
+    at: Place | None
+    heat: int = 0
+
+
 class _Flight:
-    """Walks the unit home at one pace. Its state is a place, a level of heat, and a state of the `Walk`."""
+    """Walks the unit home at one pace."""
 
     def __init__(self, scenario: Scenario, unit: Unit, pace: Pace, routes: Routes, pursuit: Pursuit) -> None:
         self._scenario, self._unit, self._pursuit = scenario, unit, pursuit
         self._fires = pace != "sprint"
         self._hopeless = pursuit.hopeless_fire_control() if self._fires else 0
-        self._walk = Walk(unit, self._what_counts)
+        self._turn = 0
         self._tally = dict.fromkeys(Fates._fields, 0.0)
-        now = self._walk.conditions
-        self._next_step = cache(lambda state, heat: routes.next_step(now[state], heat, pace))
-        self._attack = cache(lambda state, moved: attack_of(unit, now[state], 0, moved))
-        self._defence = cache(lambda state, *stance: defence_of(unit, now[state], *stance))
+        self._next_step = cache(lambda now, heat: routes.next_step(now, heat, pace))
+        self._attack = cache(lambda now, moved: attack_of(unit, now, 0, moved))
+        self._defence = cache(partial(defence_of, unit))
 
     def _what_counts(self, now: Condition) -> Condition:
         """Fire-control hits count only until it can hit nothing."""
@@ -132,60 +136,47 @@ class _Flight:
         return now if now.fire_control_hits <= most else now._replace(fire_control_hits=most)
 
     def follow(self) -> tuple[Fates, ...] | None:
-        walk, tally, start = self._walk, self._tally, (cast(Place, self._unit.at), self._unit.heat)
-        if self._fate(walk.start, *start):
-            return None
-        under_way = {start: {walk.start: 1.0}}
+        unit, tally = self._unit, self._tally
+        walk = Walk(unit, _Spot(unit.at, unit.heat), self._what_counts)
         turns: list[Fates] = []
-        while under_way and len(turns) < MOST_TURNS:
-            targets = self._move(under_way, len(turns) + 1)
-            under_way, tally["under_way"] = defaultdict(lambda: defaultdict(float)), 0
-            for (at, heat, volley), spread in targets.items():
-                for blows in volley:
-                    spread = walk.fire(spread, blows)
-                for state, chance in spread.items():
-                    fate = self._fate(state, at, heat)
-                    tally[fate or "under_way"] += chance
-                    if not fate:
-                        under_way[at, heat][state] += chance
-            *shares, dealt = tally.values()
+        while walk and self._turn <= MOST_TURNS:
+            dealt, tally["under_way"] = tally["damage_dealt"], 0
+            self._turn += 1
+            walk.turn(self._go_on)
+            *shares, _ = tally.values()
             # Dividing by the total keeps a certainty at exactly 1, whatever the floats lost on the way.
             turns.append(Fates._make([*(share / sum(shares) for share in shares), dealt]))
-        return tuple(turns)
+        # The first entry is how things stand before it moves.
+        return tuple(turns[1:]) or None
 
-    def _move(
-        self, under_way: Mapping[tuple[Place, int], Spread], turn: int
-    ) -> Mapping[tuple[Place, int, Volley], Spread]:
-        """Moves and fires in every state. What is left is sorted by place, heat and the fire to come."""
-        walk, pursuit, tally = self._walk, self._pursuit, self._tally
-        targets: dict[tuple[Place, int, Volley], Spread] = defaultdict(lambda: defaultdict(float))
-        for (at, heat), spread in under_way.items():
-            walk.spend(len(spread))
-            for state, chance in spread.items():
-                now, step = walk.conditions[state], cast(Step, self._next_step(state, heat)(at))
-                price = toll(self._scenario, self._unit, now, [step.exposure]) if step.exposure else None
-                if price and not price.survives:
-                    tally["destroyed"] += chance
-                    continue
-                if step.leaves:
-                    tally["escaped"] += chance
-                    continue
-                contact, coming_heat = pursuit.contact(turn, step.end), 0
-                if self._fires and not (heat or now.stunned):
-                    damage = pursuit.reply(contact, now.damage, self._attack(state, step.moved))
-                    tally["damage_dealt"] += chance * damage
-                    coming_heat = heat_from_firing(self._unit, now) if damage else 0
-                volley = pursuit.volley(contact, self._defence(state, heat, step.moved, step.in_woods))
-                if price:
-                    volley = ((Blow(price.damage, False, 1),), *volley)
-                    coming_heat += price.heat
-                targets[step.end, coming_heat, volley][walk.recovered(state)] += chance
-        return targets
-
-    def _fate(self, state: int, at: Place, heat: int) -> str | None:
-        now = self._walk.conditions[state]
+    def _go_on(self, spot: _Spot, now: Condition, chance: float) -> tuple[_Spot, Volley] | None:
+        """Counts how the last turn left the unit. If it is still under way, it takes its next step."""
+        step = None
         if now.destroyed:
-            return "destroyed"
-        if not now.mobile:
-            return "immobilized"
-        return None if self._next_step(state, heat)(at) else "cut_off"
+            fate = "destroyed"
+        elif not spot.at:
+            fate = "escaped"
+        elif not now.mobile:
+            fate = "immobilized"
+        else:
+            step = self._next_step(now, spot.heat)(spot.at)
+            fate = "under_way" if step else "cut_off"
+        self._tally[fate] += chance
+        return step and self._take(step, now, spot.heat, chance)
+
+    def _take(self, step: Step, now: Condition, heat: int, chance: float) -> tuple[_Spot, Volley]:
+        """Where the step leaves the unit, and all that strikes it: the terrain, and then the pursuers."""
+        pursuit, coming_heat = self._pursuit, 0
+        terrain: Volley = ()
+        if step.exposure and (price := toll(self._scenario, self._unit, now, [step.exposure])):
+            points = price.damage if price.survives else now.armor + now.structure
+            terrain, coming_heat = ((Blow(points, False, 1),),), price.heat
+        if step.leaves:
+            return _Spot(None), terrain
+        contact = pursuit.contact(self._turn, step.end)
+        if self._fires and not (heat or now.stunned):
+            damage = pursuit.reply(contact, now.damage, self._attack(now, step.moved))
+            self._tally["damage_dealt"] += chance * damage
+            coming_heat += heat_from_firing(self._unit, now) if damage else 0
+        volley = pursuit.volley(contact, self._defence(now, heat, step.moved, step.in_woods))
+        return _Spot(step.end, coming_heat), terrain + volley

@@ -8,10 +8,10 @@ from rearguard.alphastrike.hits import SHUTDOWN, Condition, apply_hit
 from rearguard.alphastrike.odds.aim import ground_move, inches_between, on_foot
 from rearguard.alphastrike.odds.fire import (
     BANDS,
-    Blow,
     Modifier,
     Moved,
     Shot,
+    Volley,
     attacker_modifiers,
     band_at,
     out_of_action,
@@ -23,7 +23,6 @@ from rearguard.errors import InputError
 MOST_PURSUERS = 100
 
 ByBand = tuple[int, ...]
-Volley = tuple[tuple[Blow, ...], ...]
 
 
 class _Stance(NamedTuple):

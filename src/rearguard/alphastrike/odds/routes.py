@@ -2,18 +2,19 @@
 
 from collections.abc import Callable, Mapping
 from functools import cache, partial
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from rearguard.alphastrike.battlefield import Battlefield
 from rearguard.alphastrike.hits import Condition
 from rearguard.alphastrike.odds.aim import HEX_INCHES, on_foot, woods_of
 from rearguard.alphastrike.odds.fire import Moved
-from rearguard.alphastrike.planner import Planner, Speed
+from rearguard.alphastrike.planner import MINIMUM_MOVE, Planner, Speed
 from rearguard.alphastrike.ruling import Move, Pace
 from rearguard.alphastrike.scenario import Place, Scenario, Unit
 from rearguard.alphastrike.tape import length
 from rearguard.alphastrike.terrain import Mover
 from rearguard.errors import InputError
+from rearguard.geometry.table import Table
 
 MOST_ROUTES = 5_000
 
@@ -45,23 +46,35 @@ class Routes:
         self._ahead: dict[tuple[Mover, Speed, Place], tuple[Move, ...]] = {}
         self._places: dict[Place, Place] = {}
         self._planned = 0
+        self._start = unit.condition
+        self._minds_armor = self._armor_can_change_the_way()
+
+    def _armor_can_change_the_way(self) -> bool:
+        """Only where it might drown without any, or in the damaging terrain that it starts in."""
+        scenario, unit = self._scenario, self._unit
+        board, table, rules = scenario.map, scenario.table, scenario.terrain_rules
+        kinds = board.terrain if board else [area.kind for area in cast(Table, table).terrain]
+        wet = any(rules[kind].depth or rules[kind].harm == "drowning" for kind in kinds)
+        return wet or self._battlefield.planner(unit, self._start).starts_in_harm(cast(Place, unit.at))
 
     def next_step(self, now: Condition, heat: int, pace: Pace) -> NextStep:
+        now = now if self._minds_armor else now._replace(armor=self._start.armor)
         key = Mover.of(self._unit, now), Speed.of(self._at_heat(heat), now, pace)
         if key not in self._known:
             self._known[key] = cache(partial(self._step, self._battlefield.planner(self._unit, now), *key))
         return self._known[key]
 
     def _step(self, planner: Planner, mover: Mover, speed: Speed, at: Place) -> Step | None:
-        if not (moves := self._ahead.get((mover, speed, at)) or self._plan(planner, at, speed)):
+        moves = self._ahead.get((mover, speed.next_turn, at))
+        # It keeps to its route while it can. Heat does not shorten a jump.
+        kept = moves and (speed == speed.next_turn or (moves[0].mode == "jump" and speed.first.jump))
+        if not (moves := moves if kept else self._plan(planner, at, speed)):
             return None
         mode, path = moves[0].mode, moves[0].path
         inches = HEX_INCHES * (len(path) - 1) if self._scenario.map else length(path)
         # One spot reached by different turns differs in its last digits, and must still merge.
         end = self._places.setdefault((round(path[-1][0], 3), round(path[-1][1], 3)), path[-1])
-        if not speed.later.jump:
-            # The rest of a route on the ground is what planning again would give.
-            self._ahead[mover, speed.next_turn, end] = moves[1:]
+        self._ahead[mover, speed.next_turn, end] = moves[1:]
         moved = "jump" if mode == "jump" and inches else on_foot(inches)
         exposed = moved != "jump" and planner.starts_in_harm(at)
         exposure = planner.price(path, mode).exposure if exposed else {}
@@ -74,4 +87,8 @@ class Routes:
             raise InputError(
                 f"{self._unit.name} has more ways home than the limit of {MOST_ROUTES:,} routes."
             )
+        if 0 < speed.later.jump < min(MINIMUM_MOVE, self._start.jump):
+            # Walking outdoes what is left of its jump, and a search for such hops is by far the slowest.
+            walking = Speed("ground", speed.first._replace(jump=0), speed.later._replace(jump=0))
+            return planner.route(at, walking) or planner.route(at, speed)
         return planner.route(at, speed)

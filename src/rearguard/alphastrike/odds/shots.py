@@ -76,16 +76,14 @@ def odds(
         *(Shot.read(shot) if isinstance(shot, str) else shot for shot in shots),
         *(shot for shot in aimed if isinstance(shot, Shot)),
     )
-    walk = Walk(unit, _what_cripples)
-    spread = {walk.start: 1.0}
-    for shot in fired:
-        spread = walk.fire(spread, shot.blows(unit))
+    walk = Walk(unit, None, _what_cripples)
+    volley = tuple(shot.blows(unit) for shot in fired)
+    walk.turn(lambda *_: (None, volley))
 
     fighting = crippled = 0.0
     tests = dict.fromkeys(get_args(TestName), 0.0)
     causes = defaultdict[str, float](float)
-    for state, chance in spread.items():
-        now = walk.conditions[state]
+    for now, chance in walk.conditions():
         if now.destroyed_by:
             causes[now.destroyed_by] += chance
         elif failed := crippled_by(unit, now, scenario.options.half_structure):
