@@ -21,9 +21,9 @@ sides:
   Davion: {home: south}
   Kurita: {home: north}
 units:
-  - {name: Warhammer, side: Davion, move: 8", armor: 5, structure: 6, damage: 3/3/2, at: 1105, hits: [5, 3]}
-  - {name: Griffin, side: Davion, move: 10"j, armor: 5, structure: 5, damage: 1/2/2, at: 0305, hits: [4, 3]}
-  - {name: Locust, side: Davion, move: 12", armor: 2, structure: 2, damage: 1/1/0, at: 1503, hits: [weapon, weapon]}
-  - {name: Centurion, side: Davion, move: 8", armor: 5, structure: 4, damage: 2/3/1, at: 0605, facing: N, hits: [3]}
-  - {name: Dragon, side: Kurita, move: 10", armor: 5, structure: 5, damage: 3/3/1, at: 1002, facing: S}
-  - {name: Panther, side: Kurita, move: 8"j, armor: 3, structure: 3, damage: 2/2/1, at: 0601, facing: S, hits: [1]}
+  - {name: Warhammer, side: Davion, size: 3, pv: 32, move: 8", armor: 5, structure: 6, damage: 3/3/2, at: 1105, hits: [5, 3]}
+  - {name: Griffin, side: Davion, size: 2, pv: 30, move: 10"j, armor: 5, structure: 5, damage: 1/2/2, at: 0305, hits: [4, 3]}
+  - {name: Locust, side: Davion, size: 1, pv: 18, move: 12", armor: 2, structure: 2, damage: 1/1/0, at: 1503, hits: [weapon, weapon]}
+  - {name: Centurion, side: Davion, size: 2, pv: 28, move: 8", armor: 5, structure: 4, damage: 2/3/1, at: 0605, facing: N, hits: [3]}
+  - {name: Dragon, side: Kurita, size: 3, pv: 30, move: 10", armor: 5, structure: 5, damage: 3/3/1, at: 1002, facing: S}
+  - {name: Panther, side: Kurita, size: 1, pv: 20, move: 8"j, armor: 3, structure: 3, damage: 2/2/1, at: 0601, facing: S, hits: [1]}

@@ -26,10 +26,10 @@ sides:
   Davion: {home: south}
   Kurita: {home: north}
 units:
-  - {name: Warhammer, side: Davion, move: 8", armor: 5, structure: 6, damage: 3/3/2, at: [29, 24], hits: [5, 3]}
-  - {name: Griffin, side: Davion, move: 10"j, armor: 5, structure: 5, damage: 1/2/2, at: [8, 25], hits: [4, 3]}
-  - {name: Locust, side: Davion, move: 16", armor: 2, structure: 2, damage: 1/1/0, at: [44, 27], hits: [weapon, weapon]}
-  - {name: Centurion, side: Davion, move: 8", armor: 5, structure: 4, damage: 2/3/1, at: [18, 24], facing: N, hits: [3]}
-  - {name: Dragon, side: Kurita, move: 10", armor: 5, structure: 5, damage: 3/3/1, at: [26, 32], facing: S}
-  - {name: Panther, side: Kurita, move: 8"j, armor: 3, structure: 3, damage: 2/2/1, at: [14, 33], facing: SW, hits: [1]}
-  - {name: Jenner, side: Kurita, move: 14"/10"j, armor: 2, structure: 3, damage: 2/2/0, at: [37, 31], hits: [3, ammo]}
+  - {name: Warhammer, side: Davion, size: 3, pv: 32, move: 8", armor: 5, structure: 6, damage: 3/3/2, at: [29, 24], hits: [5, 3]}
+  - {name: Griffin, side: Davion, size: 2, pv: 30, move: 10"j, armor: 5, structure: 5, damage: 1/2/2, at: [8, 25], hits: [4, 3]}
+  - {name: Locust, side: Davion, size: 1, pv: 18, move: 16", armor: 2, structure: 2, damage: 1/1/0, at: [44, 27], hits: [weapon, weapon]}
+  - {name: Centurion, side: Davion, size: 2, pv: 28, move: 8", armor: 5, structure: 4, damage: 2/3/1, at: [18, 24], facing: N, hits: [3]}
+  - {name: Dragon, side: Kurita, size: 3, pv: 30, move: 10", armor: 5, structure: 5, damage: 3/3/1, at: [26, 32], facing: S}
+  - {name: Panther, side: Kurita, size: 1, pv: 20, move: 8"j, armor: 3, structure: 3, damage: 2/2/1, at: [14, 33], facing: SW, hits: [1]}
+  - {name: Jenner, side: Kurita, size: 1, pv: 26, move: 14"/10"j, armor: 2, structure: 3, damage: 2/2/0, at: [37, 31], hits: [3, ammo]}

@@ -12,6 +12,8 @@ sides:
 units:
   - name: Thunderbolt
     side: Davion
+    size: 3
+    pv: 36
     move: 8"
     armor: 7
     structure: 6
@@ -20,6 +22,8 @@ units:
     hits: [7, 3]
   - name: Dragon
     side: Kurita
+    size: 3
+    pv: 30
     move: 10"
     armor: 5
     structure: 5

@@ -48,6 +48,35 @@ def test_the_battle_says_which_rolls_are_due(unit, attack, rolls):
     assert due(played(roster(unit), event("damage", "A", **attack)), "A") == rolls
 
 
+@pytest.mark.parametrize(
+    ("unit", "attack", "marked", "rolls"),
+    [
+        (mech("A"), {"points": 7, "rear": True}, (8,), ["critical"]),
+        (mech("A", type="BA"), {"points": 7, "rear": True}, (7,), []),
+        (tank("A"), {"points": "0*", "die": 4}, (1,), ["motive"]),
+        (tank("A"), {"points": "0*", "die": 3, "natural_twelve": True}, (), []),
+        (mech("A"), {"points": "0*", "die": 3, "rear": True}, (1,), []),
+        (mech("A"), {"points": "0*", "die": 6, "rear": True}, (2,), []),
+    ],
+)
+def test_minimal_damage_and_rear_hits_are_worked_out(unit, attack, marked, rolls):
+    battle = played(roster(unit), event("damage", "A", **attack))
+    assert (battle.sheet("A").marked, due(battle, "A")) == (marked, rolls)
+
+
+def test_the_die_for_minimal_damage_is_thrown_once_and_kept():
+    attack = event("damage", "Dragon", points="0*")
+    battle = Battle.read(played(duel(), attack, attack, dice=iter([1, 5]).__next__).written())
+    assert [line.text for line in battle.log()] == [
+        "Rearguard rolls 1 for minimal damage. Dragon takes no damage.",
+        "Rearguard rolls 5 for minimal damage. Dragon takes 1 damage.",
+    ]
+    with pytest.raises(InputError, match="your 1D6"):
+        battle.play(attack)
+    with pytest.raises(InputError, match="needs a die"):
+        event("damage", "Dragon", points=2, die=4)
+
+
 def test_arm_is_spent_once_for_the_whole_game():
     twelve = event("damage", "A", points=1, natural_twelve=True)
     assert due(played(roster(mech("A", abilities="ARM")), twelve, END, twelve), "A") == ["critical"]

@@ -61,7 +61,7 @@ def test_the_field_goes_to_the_last_side_fighting():
     assert ending(roster(STUCK, ENEMY)).victory.held_by == "Kurita"
     contested = ending(roster(STUCK, mech("A"), ENEMY))
     assert contested.victory.held_by is None
-    assert "to recover Stuck" in contested.notes[0]
+    assert "Nobody recovers Stuck" in contested.notes[0]
     with pytest.raises(InputError, match="Did you mean 'Kurita'"):
         ending(roster(ENEMY), "Kurtia")
 
@@ -228,6 +228,31 @@ def test_one_name_on_two_sides_is_two_units():
     both = next_battle(campaign).scenario
     assert [unit.name for unit in both.units] == ["A", "A (Kurita)"]
     assert [one.number for one in record(campaign, ending(both)).veterans] == [1, 2]
+
+
+def test_a_wreck_that_is_still_listed_is_not_scored_again():
+    first = after(mech("A", hits=[13]), mech("B"), ENEMY)
+    second = after(mech("A", hits=[13]), mech("B"), ENEMY, campaign=first)
+    assert [[score.kill_points for score in one.victory.scores] for one in second.reports] == [
+        [0, 30],
+        [0, 0],
+    ]
+    assert after(mech("A", hits=[13]), campaign=second).reports[-1].victory.scores == ()
+
+
+@pytest.mark.parametrize(("name", "side"), [("Ace", None), ("ACE", "Davion"), ("ace", "DAVION")])
+def test_a_unit_keeps_its_side_and_purse_however_a_later_file_writes_them(name, side):
+    first = after(mech("Ace", hits=[1]), ENEMY, purse=100)
+    later = roster(mech(name, side, hits=[2]), sides={side: {}} if side else {})
+    campaign = first.after(record(first, ending(later)))
+    assert [(one.side, one.battles) for one in campaign.veterans.values()] == [("Davion", 2), ("Kurita", 1)]
+    assert repair(campaign, ["Ace"]).ledger.purses == {"Davion": 40, "Kurita": 100}
+    assert len(next_battle(campaign).scenario.sides) == 2
+
+
+def test_letter_case_can_still_tell_two_units_apart():
+    campaign = after(mech("a"), mech("A", hits=[1]), campaign=after(mech("A", hits=[1])))
+    assert [(one.unit.name, one.battles) for one in campaign.veterans.values()] == [("A", 2), ("a", 1)]
 
 
 def test_the_same_battle_is_known_again():

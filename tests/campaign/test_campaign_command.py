@@ -87,6 +87,18 @@ def test_a_spreadsheet_with_no_sides_is_a_battle_too(run):
     assert "Unassigned has 30 left" in run("repair", "war.db", "A")
 
 
+def test_a_database_and_a_file_in_the_wrong_order_get_a_hint(run):
+    run("record", "war.db", FIRST)
+    assert "record DB FILE" in run("record", FIRST, "war.db", exits=2)
+
+
+@pytest.mark.parametrize("name", ["thunderbolt", "lance-table", "lance-hexes"])
+def test_the_bundled_examples_can_be_priced_and_scored(run, name):
+    step = run("record", "war.db", str(EXAMPLES.with_name(f"{name}.yaml")), "--json")
+    assert step["notes"] == []
+    assert step["units"][0]["repair_cost"] == 180
+
+
 def test_a_group_s_own_profile_starts_from_a_bundled_one(run):
     Path("ours.yaml").write_text(run("profile", "aces").replace("crippled: 60", "crippled: 7"))
     run("record", "war.db", FIRST, "--profile", "ours.yaml")

@@ -132,16 +132,20 @@ def newer(path):
     sql(path, "PRAGMA user_version = 2")
 
 
-def cut_short(path):
-    fill(path)
-    path.write_bytes(path.read_bytes()[:5000])
+def cut_short(length):
+    def make(path):
+        fill(path)
+        path.write_bytes(path.read_bytes()[:length])
+
+    return make
 
 
 @pytest.mark.parametrize(
     ("make", "cause"),
     [
         (newer, "newer Rearguard wrote it"),
-        (cut_short, "damaged"),
+        (cut_short(5000), "damaged"),
+        (cut_short(-100), "damaged"),
         (lambda path: sql(path, "CREATE TABLE steps (x)"), "not a Rearguard database"),
         (lambda path: path.write_text("rules: alpha-strike\n" * 20), "not a Rearguard database"),
         (lambda path: path.write_text("x"), "not a Rearguard database"),
@@ -158,6 +162,16 @@ def test_a_newer_foreign_or_damaged_file_is_refused_and_left_alone(path, make, c
         with pytest.raises(StoreError, match=cause):
             use()
     assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize("column", ["steps.step", "veterans.veteran", "starts.scenario", "journal.entry"])
+@pytest.mark.parametrize("text", ["[]", "{}", "{"])
+def test_a_row_that_makes_no_sense_is_damage(path, column, text):
+    fill(path)
+    sql(path, "UPDATE {} SET {} = '{}'".format(*column.split("."), text))
+    with pytest.raises(StoreError, match="damaged"):
+        CampaignStore(path).campaign()
+        export(path)
 
 
 def test_the_version_1_file_still_opens_and_takes_more(path):

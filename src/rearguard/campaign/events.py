@@ -1,6 +1,6 @@
 """What players can do in a running battle, and what the referee decides about it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, ClassVar, Literal, get_args
 
 from pydantic import BeforeValidator, Field, JsonValue
@@ -10,11 +10,13 @@ from rearguard.alphastrike import hits
 from rearguard.alphastrike.ruling import Pace
 from rearguard.alphastrike.scenario import WrittenPlace
 from rearguard.campaign.words import Text
-from rearguard.errors import InputError, Problem
+from rearguard.errors import InputError, Problem, quoted
 from rearguard.geometry.hexes import WrittenHex
 from rearguard.geometry.hexmap import Hexes, HexMap
 from rearguard.geometry.table import Area, Inches, Table
 from rearguard.model import ONE_OR_MANY, Edge, Level, Model, Name, Piece, Position, choose, fold, keyword
+
+_MOST_POINTS = 10_000
 
 Keys = dict[str, JsonValue]
 Names = Annotated[tuple[Name, ...], ONE_OR_MANY]
@@ -39,12 +41,33 @@ class _OnCard(_Event):
     unit: Name
 
 
+def _read_points(value: object) -> int | str:
+    if (text := str(value).strip()) == "0*":
+        return text
+    if not (text.isdecimal() and len(text) < 9 and 0 < int(text) <= _MOST_POINTS):
+        raise ValueError(f"Damage is 0* or a whole number from 1 to {_MOST_POINTS:,}, not {quoted(value)}.")
+    return int(text)
+
+
 class Damage(_OnCard):
     """One attack that hit. It is marked at once, and takes effect in the End Phase."""
 
     kind: Literal["damage"] = "damage"
-    points: int = Field(ge=1, le=10_000)
+    points: Annotated[int | Literal["0*"], BeforeValidator(_read_points)] = Field(
+        description="The attack's damage value, without the 1 for the rear."
+    )
+    rear: bool = False
     natural_twelve: bool = False
+    die: int | None = Field(default=None, ge=1, le=6, description="For 0*. Left out: the battle rolls it.")
+
+    @property
+    def plain(self) -> bool:
+        """Whether it does just its `points`."""
+        return self.points != "0*" and not self.rear
+
+    def faults(self) -> Iterator[Problem]:
+        if self.die and self.points != "0*":
+            yield Problem("Only an attack of 0* needs a die.", ("die",))
 
 
 class Roll(_OnCard):
@@ -275,15 +298,15 @@ class Retreat(Model):
 class Outcome(Model):
     """What the referee or the dice decided. A replay reads this, and never decides again."""
 
-    dice: int | None = Field(default=None, ge=2, le=12, description="Where the battle rolled its own.")
+    dice: int | None = Field(default=None, ge=1, le=12, description="Where the battle rolled its own.")
     roll: Literal["critical", "motive"] | None = None
     hit: CriticalHit | None = None
     path: tuple[WrittenPlace, ...] = ()
     mode: Pace = "ground"
     facing: Facing | None = None
     withdrawn: bool = False
-    damage: int = Field(default=0, ge=0, description="From the terrain crossed, as are `heat` and `fatal`.")
-    heat: int = Field(default=0, ge=0)
+    damage: int = Field(default=0, ge=0, description="From the terrain, or an attack that is not plain.")
+    heat: int = Field(default=0, ge=0, description="From the terrain crossed, as is `fatal`.")
     fatal: bool = False
     overruled: tuple[Text, ...] = Field(default=(), description="Why the move was illegal.")
     retreats: tuple[Retreat, ...] = ()

@@ -101,10 +101,10 @@ def ending(battle: Battle | Scenario, held_by: str | None = None) -> Ending:
     holder = _only(fighting) if held_by is None else _named(held_by, sides)
     results = tuple(_result(last.sheets[ruling.unit], ruling, holder) for ruling in rulings)
     if held_by is None and not holder and (lost := [r.unit.name for r in results if r.fate == "abandoned"]):
-        notes.append(f"No side was named as holding the field, or fights on alone, to recover {some(lost)}.")
+        notes.append(f"Nobody recovers {some(lost)}. If a side holds the field, name it.")
     if unvalued := [result.unit.name for result in results if result.killed and result.unit.pv is None]:
         notes.append(f"With no PV on the card, {some(unvalued)} scored nothing.")
-    return Ending(scenario, results, _victory(results, holder), tuple(notes), battle.id)
+    return Ending(scenario, results, victory(results, holder), tuple(notes), battle.id)
 
 
 def _only(sides: set[str]) -> str | None:
@@ -146,7 +146,8 @@ def _result(sheet: Sheet, ruling: Ruling, holder: str | None) -> Result:
     return Result(unit, fate, Reason(fate, text, source), bool(ruling.crippled_by), bailed_out)
 
 
-def _victory(results: Sequence[Result], holder: str | None) -> Victory:
+def victory(results: Sequence[Result], holder: str | None) -> Victory:
+    """The score, and the winner under each kind of victory."""
     by_side: dict[str, list[Result]] = {}
     for result in results:
         by_side.setdefault(side_of(result.unit), []).append(result)
@@ -171,7 +172,7 @@ def _scores(by_side: Mapping[str, Sequence[Result]]) -> Iterator[Score]:
         )
         for side, own in by_side.items()
     }
-    all_defeated, all_pv, all_kills = map(sum, zip(*losses.values(), strict=True))
+    all_defeated, all_pv, all_kills = map(sum, zip((0, 0, 0), *losses.values(), strict=True))
     for side, (defeated, pv, kills) in losses.items():
         yield Score(
             side=side,

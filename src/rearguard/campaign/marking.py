@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable
 
 from rearguard import alphastrike, limits
 from rearguard.alphastrike import rolls
+from rearguard.alphastrike.card import MINIMAL
 from rearguard.alphastrike.crippling import crippled_by
 from rearguard.alphastrike.hits import MOTIVE_HITS, SHUTDOWN, Hit
 from rearguard.campaign.events import BailOut, Critical, Damage, EndTurn, Heat, Leave, Outcome, Roll
 from rearguard.campaign.state import Sheet, State, trusted
-from rearguard.campaign.words import some
+from rearguard.campaign.words import some, who_rolls
 from rearguard.errors import InputError
 from rearguard.reasons import counted, listed
 
@@ -60,15 +61,22 @@ def permit_end(state: State, event: EndTurn) -> None:
         raise InputError(f"Rolls are still due for {some(waiting)}. Make them, or overrule to drop them.")
 
 
-def two_dice(dice: Dice | None) -> int:
+def throw(dice: Dice | None, count: int) -> int:
     if dice is None:
-        raise InputError("Give the total of your 2D6: there are no dice here to roll.")
-    return dice() + dice()
+        raise InputError(f"Give the total of your {count}D6: there are no dice here to roll.")
+    return sum(dice() for _ in range(count))
+
+
+def decide_attack(state: State, event: Damage, dice: Dice | None) -> Outcome:
+    value = MINIMAL if event.points == "0*" else event.points
+    own = throw(dice, 1) if value == MINIMAL and not event.die else None
+    target = state.sheet(event.unit).unit
+    return Outcome(dice=own, damage=rolls.points_of_attack(target, value, event.rear, own or event.die))
 
 
 def decide_roll(state: State, event: Roll, dice: Dice | None) -> Outcome:
     sheet = state.sheet(event.unit)
-    own = None if event.dice else two_dice(dice)
+    own = None if event.dice else throw(dice, 2)
     kind = sheet.due[0].kind
     return Outcome(dice=own, roll=kind, hit=rolls.result(sheet.unit, kind, own or event.dice or 0))
 
@@ -78,11 +86,10 @@ def apply(state: State, event: CardEvent, outcome: Outcome) -> tuple[State, str]
     name = sheet.unit.name
     match event:
         case Damage():
-            sheet, sequel = mark(sheet, event.points, event.natural_twelve)
-            text = f"{name} takes {event.points} damage{' from a natural 12' * event.natural_twelve}.{sequel}"
+            sheet, text = _attacked(sheet, event, outcome)
         case Roll():
             sheet, sequel = mark(_settled(sheet, outcome.roll), outcome.hit)
-            thrown = f"Rearguard rolls {outcome.dice}" if outcome.dice else f"The players roll {event.dice}"
+            thrown = who_rolls(event.dice, outcome.dice)
             text = f"{thrown} on the {outcome.roll} table for {name}: {outcome.hit or 'no effect'}.{sequel}"
         case Critical(hit=None):
             sheet, text = sheet._replace(due=sheet.due[1:]), f"The players' roll for {name} has no effect."
@@ -98,6 +105,14 @@ def apply(state: State, event: CardEvent, outcome: Outcome) -> tuple[State, str]
             sheet = sheet._replace(unit=trusted(sheet.unit, at=None), gone="withdrawn")
             text = f"{name} leaves the field, withdrawn."
     return state.with_sheet(sheet), text
+
+
+def _attacked(sheet: Sheet, event: Damage, outcome: Outcome) -> tuple[Sheet, str]:
+    points = int(event.points) if event.plain else outcome.damage
+    sheet, sequel = mark(sheet, points, event.natural_twelve)
+    die = f"{who_rolls(event.die, outcome.dice)} for minimal damage. " if event.points == "0*" else ""
+    how = " from a natural 12" * event.natural_twelve + " in the rear" * event.rear
+    return sheet, f"{die}{sheet.unit.name} takes {points or 'no'} damage{how}.{sequel}"
 
 
 def mark(sheet: Sheet, hit: Hit | None, natural_twelve: bool = False) -> tuple[Sheet, str]:

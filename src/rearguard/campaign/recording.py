@@ -3,16 +3,17 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import count
 
 from rearguard.alphastrike import Unit
-from rearguard.campaign.fates import Ending, Result, side_of
-from rearguard.campaign.marking import Dice, two_dice
+from rearguard.campaign.fates import Ending, Result, side_of, victory
+from rearguard.campaign.marking import Dice, throw
 from rearguard.campaign.profiles import Grade, Profile
 from rearguard.campaign.roster import Campaign, Ledger, Report, Step, Veteran, require_points
 from rearguard.campaign.state import trusted
-from rearguard.campaign.words import some, support_points
+from rearguard.campaign.words import some, support_points, who_rolls
 from rearguard.errors import InputError, quoted
 
 
@@ -38,38 +39,32 @@ def record(
     for earlier in () if again else campaign.reports:
         if set(marks) & set(earlier.marks):
             raise AlreadyRecorded(f"This battle is already recorded, as {earlier.name}.")
-    ledger, notes = _ledger(campaign, ending, profile, purse)
-    thrown = _thrown(ending, ledger.profile, salvage)
+    prices = profile or campaign.ledger.profile
+    thrown, sides = _thrown(ending, prices, salvage), campaign.sides
     numbers = count(max(campaign.veterans, default=0) + 1)
-    veterans, replacements, mended = [], [], []
+    veterans, fought = [], []
     for result, known in zip(ending.results, campaign.recognise(ending.scenario.units), strict=True):
         unit = result.unit
         if known and not known.can_fight and known.unit.hits == unit.hits:
-            veterans.append(
-                trusted(known, text=f"It was {known.fate} before this battle, and is still listed.")
-            )
+            text = f"It was {known.fate} before this battle, and is still listed."
+            veterans.append(trusted(known, text=text))
             continue
-        if known and known.lost:
-            replacements.append(unit.name)
-            known = None
-        if known and _has_less_damage(unit, known):
-            mended.append(unit.name)
-        number, battles = (known.number, known.battles + 1) if known else (next(numbers), 1)
-        holds = side_of(unit) == ending.victory.held_by
-        salvaged, how = _salvage(result, ledger.profile, holds, thrown.get(unit.name), dice)
-        veterans.append(_veteran(result, ledger.profile, number, battles, salvaged, how))
-    if replacements:
-        notes.append(f"Taken as new, since a unit of the same name was lost before: {some(replacements)}.")
-    if mended:
-        notes.append(f"Less damaged than after the last battle, with no repair recorded: {some(mended)}.")
-    if unpriced := [one.unit.name for one in veterans if one.needs_repair and one.repair_cost is None]:
-        notes.append(
-            f"With no {ledger.profile.per} on the card, there is no repair cost for {some(unpriced)}."
+        fought.append((result, known))
+        number, battles = (
+            (known.number, known.battles + 1) if known and not known.lost else (next(numbers), 1)
         )
+        holds = side_of(unit) == ending.victory.held_by
+        salvaged, how = _salvage(result, prices, holds, thrown.get(unit.name), dice)
+        enlisted = replace(result, unit=trusted(unit, side=_side(unit, known, sides)))
+        veterans.append(_veteran(enlisted, prices, number, battles, salvaged, how))
+    ledger, notes = _ledger(campaign, veterans, profile, purse)
+    notes += _surprises([(result.unit, known) for result, known in fought if known])
+    if unpriced := [one.unit.name for one in veterans if one.needs_repair and one.repair_cost is None]:
+        notes.append(f"With no {prices.per} on the card, there is no repair cost for {some(unpriced)}.")
     report = Report(
         number=len(campaign.reports) + 1,
         title=ending.scenario.title,
-        victory=ending.victory,
+        victory=victory([result for result, _ in fought], ending.victory.held_by),
         setting=trusted(ending.scenario, title=None, table=None, map=None, units=()),
         marks=marks,
     )
@@ -93,7 +88,7 @@ def _marks(ending: Ending) -> tuple[str, ...]:
 
 
 def _ledger(
-    campaign: Campaign, ending: Ending, profile: Profile | None, purse: float | None
+    campaign: Campaign, veterans: Sequence[Veteran], profile: Profile | None, purse: float | None
 ) -> tuple[Ledger, list[str]]:
     ledger, notes = campaign.ledger, []
     if profile and profile != ledger.profile:
@@ -105,7 +100,7 @@ def _ledger(
         ledger = ledger.changed(opening_purse=purse)
     if ledger.opening_purse is None:
         return ledger, notes
-    new = [side for score in ending.victory.scores if (side := score.side) not in ledger.purses]
+    new = [veteran.side for veteran in veterans if veteran.side not in ledger.purses]
     if purse is not None and not new:
         notes.append(f"Every side has a purse already, so none was given {support_points(purse)}.")
     return ledger.changed(purses=ledger.purses | dict.fromkeys(new, ledger.opening_purse)), notes
@@ -121,6 +116,21 @@ def _thrown(ending: Ending, profile: Profile, salvage: Mapping[str, int]) -> dic
             raise InputError(f"The salvage roll for {unit.name} is from 2 to 12, not {quoted(total)}.")
         thrown[unit.name] = total
     return thrown
+
+
+def _side(unit: Unit, known: Veteran | None, sides: Sequence[str]) -> str | None:
+    """As the campaign spells it. A file that gives none leaves the unit on the side that it was on."""
+    if not unit.side:
+        return known.unit.side if known else None
+    alike = (side for side in sides if side.casefold() == side_of(unit).casefold())
+    return unit.side if unit.side in sides else next(alike, unit.side)
+
+
+def _surprises(returned: Sequence[tuple[Unit, Veteran]]) -> Iterator[str]:
+    if new := [unit.name for unit, known in returned if known.lost]:
+        yield f"Taken as new, since a unit of the same name was lost before: {some(new)}."
+    if mended := [unit.name for unit, known in returned if not known.lost and _has_less_damage(unit, known)]:
+        yield f"Less damaged than after the last battle, with no repair recorded: {some(mended)}."
 
 
 def _has_less_damage(unit: Unit, known: Veteran) -> bool:
@@ -140,9 +150,9 @@ def _salvage(
     if (needed := profile.salvage_on.get(result.unit.type)) is None:
         salvaged, why = holds, f"Its side {'holds' if holds else 'does not hold'} the field"
     else:
-        total = thrown or two_dice(dice)
+        total = thrown or throw(dice, 2)
         salvaged = total >= needed
-        why = f"{'The players roll' if thrown else 'Rearguard rolls'} {total}, needing {needed}"
+        why = f"{who_rolls(thrown, total)}, needing {needed}"
     return salvaged, f" {why}: the wreck is {'salvaged' if salvaged else 'lost'}."
 
 

@@ -16,6 +16,8 @@ def decide(state: State, event: Event, dice: Dice | None) -> tuple[Event, Outcom
     if name := getattr(event, "unit", None):
         event = trusted(event, unit=state.sheet(name).unit.name)
     match event:
+        case events.Damage(plain=False):
+            return event, marking.decide_attack(state, event, dice)
         case events.Roll():
             return event, marking.decide_roll(state, event, dice)
         case events.Move():

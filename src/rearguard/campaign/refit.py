@@ -115,14 +115,16 @@ def next_battle(campaign: Campaign, side: str | None = None, onto: Scenario | No
         elif veteran.number not in placed:
             name = unused(veteran.full_name, units) if veteran.unit.name in units else veteran.unit.name
             units[name] = trusted(veteran.unit, name=name)
+    listed_sides = {side.casefold() for side in field.sides}
+    sides = (unit.side for unit in units.values() if unit.side and unit.side.casefold() not in listed_sides)
     scenario = field.changed(
         title=field.title or f"Battle {len(campaign.reports) + 1}",
-        sides=field.sides | {u.side: Side() for u in units.values() if u.side and u.side not in field.sides},
+        sides=field.sides | dict.fromkeys(sides, Side()),
         units=list(units.values()),
     )
     notes = []
     if absent := [name for name in dict.fromkeys(absent) if name not in units]:
         notes.append(f"Left out, as destroyed or abandoned: {some(absent)}.")
     if crippled := [name for name, unit in units.items() if scenario.must_withdraw(unit, unit.condition)]:
-        notes.append(f"Still crippled, and so withdrawing from the first turn: {some(crippled)}.")
+        notes.append(f"Still crippled, and so under Forced Withdrawal from the first turn: {some(crippled)}.")
     return NextBattle(scenario, tuple(notes))

@@ -1,6 +1,7 @@
 """A campaign is a list of steps. Each keeps its outcome, so a later change of rules rewrites none."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import unicodedata
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -16,6 +17,12 @@ from rearguard.model import Model, Name
 from rearguard.reasons import listed
 
 _MOST_POINTS = 1_000_000_000
+# Ways in which two units of one name, letter case aside, are the same unit. The surest comes first.
+_LIKENESSES: tuple[Callable[[Unit, Unit], bool], ...] = (
+    lambda one, other: (one.name, one.side) == (other.name, other.side),
+    lambda one, other: side_of(one).casefold() == side_of(other).casefold(),
+    lambda one, other: not (one.side and other.side),
+)
 
 
 def require_points(points: float) -> None:
@@ -127,23 +134,25 @@ class Campaign:
         found = side and find_side(side, self.sides)
         return [veteran for veteran in self.veterans.values() if not found or veteran.side == found]
 
-    def recognise(self, units: Iterable[Unit]) -> Iterator[Veteran | None]:
+    def recognise(self, units: Sequence[Unit]) -> list[Veteran | None]:
         """For each unit, the latest of its name and side. Where either has no side, the name is enough."""
         by_name: dict[str, list[Veteran]] = {}
         for veteran in reversed([*self.veterans.values()]):
             for name in (veteran.unit.name, veteran.full_name):
-                by_name.setdefault(name, []).append(veteran)
-        found = set[int]()
-        for unit in units:
-            alike = [one for one in by_name.get(unit.name, ()) if one.number not in found]
-            same = [one for one in alike if one.unit.side == unit.side]
-            known = same or [one for one in alike if not (unit.side and one.unit.side)]
-            found.update(one.number for one in known[:1])
-            yield next(iter(known), None)
+                by_name.setdefault(name.casefold(), []).append(veteran)
+        known: list[Veteran | None] = [None] * len(units)
+        taken = set[int]()
+        for fits in _LIKENESSES:
+            for index, unit in enumerate(units):
+                for one in by_name.get(unit.name.casefold(), ()):
+                    if not known[index] and one.number not in taken and fits(unit, one.unit):
+                        known[index] = one
+                        taken.add(one.number)
+        return known
 
     def namesakes(self, name: str, side: str | None = None) -> Sequence[Veteran]:
         """The units that have borne this name, oldest first. Letter case matters only to tell two apart."""
-        name, among = printable(" ".join(name.split())), self.of_side(side)
+        name, among = printable(unicodedata.normalize("NFC", " ".join(name.split()))), self.of_side(side)
         alike = [veteran for veteran in among if veteran.unit.name.casefold() == name.casefold()]
         if not alike:
             hint = suggestion(name, (veteran.unit.name for veteran in among))

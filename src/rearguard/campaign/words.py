@@ -21,6 +21,10 @@ def some(names: Sequence[str]) -> str:
     return listed([*names[: _MOST_NAMED - 1], f"{len(names) - _MOST_NAMED + 1} more"])
 
 
+def who_rolls(theirs: int | None, own: int | None) -> str:
+    return f"The players roll {theirs}" if theirs else f"Rearguard rolls {own}"
+
+
 def figure(points: float) -> str:
     """'1,200' or '32.5'."""
     return f"{points:,.2f}".rstrip("0").rstrip(".")

@@ -35,6 +35,8 @@ def read_battle(file: str, id: str | None) -> Battle:
         if source.data.startswith(MAGIC):
             if file == "-":
                 raise InputError("A database cannot come by standard input. Give its path.")
+            if not Store(file).battles():
+                raise InputError("It holds no running battle. The campaign comes first: record DB FILE.")
             return stored_battle(file, id)
         if id:
             raise InputError("--battle picks a battle from the app's database, and this is not one.")

@@ -1,6 +1,5 @@
 """Running battles on disk. Each event and each undo is one row, added in one transaction."""
 
-import json
 import os
 import secrets
 import sqlite3
@@ -16,7 +15,7 @@ from rearguard.campaign.journal import Played, Undone, read_entry, read_key, rea
 from rearguard.campaign.marking import Dice
 from rearguard.campaign.state import Scenario
 from rearguard.errors import printable, quoted
-from rearguard.store.database import Database, NotFound, Stale, encoded, now
+from rearguard.store.database import Database, NotFound, Stale, decoded, encoded, now
 
 _BATTLES_KEPT_OPEN = 32
 
@@ -76,7 +75,7 @@ class Store:
 
     def play(self, id: str, event: Event, key: str | None = None) -> Battle:
         """A `key` that this battle has seen already changes nothing, so a request sent twice counts once."""
-        return self._change(id, key, lambda battle: battle.play(event, self._dice, key))
+        return self._change(id, key, lambda battle: battle.play(event, self._dice, read_key(key)))
 
     def undo(self, id: str, revision: int, number: int | None = None, key: str | None = None) -> Battle:
         """Takes back event `number`, or the last. `revision` is the one that the asker has seen."""
@@ -84,7 +83,7 @@ class Store:
         def undone(battle: Battle) -> Battle:
             if battle.revision != revision:
                 raise Stale("The battle has changed since you last saw it. Look at the log, and undo again.")
-            return battle.undo(number, key)
+            return battle.undo(number, read_key(key))
 
         return self._change(id, key, undone)
 
@@ -153,13 +152,13 @@ def read_battle(connection: sqlite3.Connection, id: str, known: Battle | None = 
     """From its start, or on from an earlier revision that is `known`."""
     if not known:
         (start,) = connection.execute("SELECT scenario FROM starts WHERE battle = ?", [id]).fetchone()
-        known = Battle.begin(read_start(json.loads(start)), id)
+        known = Battle.begin(decoded(start, read_start), id)
     rows = connection.execute(
         "SELECT entry, key FROM journal WHERE battle = ? AND revision > ? ORDER BY revision",
         [id, known.revision],
     )
     # Many entries are alike but for their keys, and can share one event.
-    read = cache(lambda entry: read_entry(json.loads(entry)))
+    read = cache(lambda entry: decoded(entry, read_entry))
     return known.replay([read(entry)._replace(key=key) for entry, key in rows])
 
 

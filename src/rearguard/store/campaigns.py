@@ -1,6 +1,5 @@
 """A campaign on disk. Each step is decided and added within one transaction."""
 
-import json
 import os
 import sqlite3
 from collections.abc import Callable, Mapping, Sequence
@@ -10,7 +9,7 @@ from rearguard import campaign as rules
 from rearguard.campaign import Campaign, Ending, Profile, Step, Veteran
 from rearguard.campaign.marking import Dice
 from rearguard.store.battles import fair_die
-from rearguard.store.database import Database, NotFound, Stale, encoded
+from rearguard.store.database import Database, NotFound, Stale, decoded, encoded
 
 
 class CampaignStore:
@@ -46,7 +45,7 @@ class CampaignStore:
                     [veteran.number],
                 )
             ]
-        return [_step(step, veteran) for _, step, veteran in sorted(rows)]
+            return [_step(step, veteran) for _, step, veteran in sorted(rows)]
 
     def record(
         self,
@@ -114,16 +113,18 @@ def insert_step(connection: sqlite3.Connection, step: Step) -> None:
 
 def written_steps(connection: sqlite3.Connection) -> list[dict[str, Any]]:
     """As they were stored, with no rule run over them."""
-    steps = {
-        n: json.loads(step) for n, step in connection.execute("SELECT number, step FROM steps ORDER BY 1")
-    }
-    for number, veteran in connection.execute("SELECT step, veteran FROM veterans ORDER BY rowid"):
-        steps[number].setdefault("veterans", []).append(json.loads(veteran))
+    rows = connection.execute("SELECT number, step FROM steps ORDER BY number")
+    steps = {number: decoded(step, dict) for number, step in rows}
+    for number, step in steps.items():
+        rows = connection.execute("SELECT veteran FROM veterans WHERE step = ? ORDER BY rowid", [number])
+        if veterans := [decoded(veteran, dict) for (veteran,) in rows]:
+            step["veterans"] = veterans
     return list(steps.values())
 
 
 def _step(step: str, *veterans: str) -> Step:
-    return Step.read(json.loads(step) | {"veterans": [json.loads(veteran) for veteran in veterans]})
+    touched = [decoded(veteran, Veteran.read) for veteran in veterans]
+    return decoded(step, lambda data: Step.read(data | {"veterans": touched}))
 
 
 def _campaign(connection: sqlite3.Connection) -> Campaign:
@@ -138,6 +139,6 @@ def _campaign(connection: sqlite3.Connection) -> Campaign:
         "SELECT veteran FROM veterans JOIN (SELECT number, max(step) AS step FROM veterans GROUP BY number)"
         " USING (number, step) ORDER BY number"
     )
-    veterans = [Veteran.read(json.loads(veteran)) for (veteran,) in latest]
+    veterans = [decoded(veteran, Veteran.read) for (veteran,) in latest]
     reports = tuple(step.report for step in steps if step.report)
     return Campaign(steps[-1].number, steps[-1].ledger, reports, {one.number: one for one in veterans})

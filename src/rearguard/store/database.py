@@ -4,12 +4,15 @@ import json
 import os
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any, TypeVar
 
 from rearguard.errors import InputError, Problem
+
+Value = TypeVar("Value")
 
 APPLICATION_ID = int.from_bytes(b"RGRD")
 SCHEMA_VERSION = 1
@@ -59,8 +62,22 @@ class Stale(InputError):
     """An undo was asked for by someone who had not seen the latest change."""
 
 
+class _Damaged(Exception):
+    """It becomes a StoreError that names the file."""
+
+
 def encoded(data: object) -> str:
     return json.dumps(data, separators=(",", ":"))
+
+
+def decoded(text: str, read: Callable[[dict[str, Any]], Value]) -> Value:
+    """What a row's JSON holds. It was checked when it was written, so any fault in it is damage."""
+    try:
+        if isinstance(data := json.loads(text), dict):
+            return read(data)
+    except ValueError:
+        pass
+    raise _Damaged
 
 
 def now() -> str:
@@ -124,6 +141,9 @@ class Database:
         if version > SCHEMA_VERSION:
             cause = f"A newer Rearguard wrote it (version {version}; this one reads {SCHEMA_VERSION})."
             raise StoreError(self.problem(f"{cause} Upgrade to open it."))
+        # SQLite reads what is missing from a last page as zeros, and would write on over the loss.
+        if self.path.stat().st_size % connection.execute("PRAGMA page_size").fetchone()[0]:
+            raise _Damaged
         return True
 
     @contextmanager
@@ -133,7 +153,7 @@ class Database:
         except sqlite3.DatabaseError as error:
             cause = _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, f"It cannot be used: {error}.")
             raise StoreError(self.problem(cause + sequel)) from None
-        except json.JSONDecodeError:
+        except _Damaged:
             raise StoreError(self.problem(_CAUSES[sqlite3.SQLITE_CORRUPT] + sequel)) from None
 
 

@@ -15,7 +15,7 @@ from rearguard.views.battle import SCORE_HEADER, score_rows, victory_json, victo
 from rearguard.views.data import Json
 from rearguard.views.lines import STRONG, WARNING, Line, columns
 
-ROSTER_HEADER = ("Unit", "Side", "Fate", "Armor", "Structure", "Repair", "Criticals")
+ROSTER_HEADER = ("Unit", "Side", "Fate", "Armor", "Structure", "Repair", "Notes")
 
 # What a spreadsheet would run as a formula, or turn into a number, a date or a truth value.
 _NOT_TEXT = re.compile(r"[=+\-@'＝＋－＠].*|[\d.($][\d\s.,:/%)eE+-]*|true|false", re.IGNORECASE)
@@ -88,11 +88,11 @@ def roster_row(veteran: Veteran) -> tuple[str, ...]:
     return (
         veteran.unit.name,
         veteran.side,
-        fate_label(veteran),
+        veteran.fate,
         f"{veteran.armor}/{veteran.unit.armor}",
         f"{veteran.structure}/{veteran.unit.structure}",
         cost if veteran.needs_repair else "-",
-        criticals(veteran),
+        "salvaged" if veteran.salvaged else criticals(veteran),
     )
 
 
