@@ -6,6 +6,7 @@ import random
 import pytest
 from tables import assert_keeps_clear, enemy, mech, random_table, table
 
+from rearguard import InputError
 from rearguard.alphastrike.check import Referee
 from rearguard.alphastrike.withdrawal import rule
 
@@ -219,3 +220,14 @@ def test_every_planned_move_is_legal_and_planning_again_keeps_the_promise(seed):
             moved = position.units[0].changed(at=[round(inches, 4) for inches in plan[0].end])
             position = position.changed(units=[moved, *position.units[1:]])
         assert verdict.withdrawn
+
+
+def test_a_tangle_of_outlines_is_refused_before_it_is_cut_up():
+    strips = [[0, n / 8, 48, n / 8 + 0.05] for n in range(1, 200)]
+    terrain = [
+        {"kind": "woods", "rect": rect}
+        for x0, y0, x1, y1 in strips
+        for rect in ([x0, y0, x1, y1], [y0, x0, y1, 36])
+    ]
+    with pytest.raises(InputError, match="cross more than the limit"):
+        ruling(terrain, mech())

@@ -46,14 +46,14 @@ class Battlefield:
 
     def facing(self, unit: Unit, at: Place) -> int:
         """Toward the nearest enemy, so that it keeps firing and hides its rear; with none, away from home."""
-        import numpy as np
-
         if unit.side not in self._enemies:
+            import numpy as np
+
             places = [other.at for other in self.standing if other.at and other.side != unit.side]
             self._enemies[unit.side] = np.array([complex(*self.point(place)) for place in places])
         enemies, here = self._enemies[unit.side], self.point(at)
         if not len(enemies):
             gaps = self.scenario.home_gaps(unit, at)
             return _AWAY_FROM[min(gaps, key=gaps.__getitem__)] if gaps else 0
-        nearest = enemies[np.abs(enemies - complex(*here)).argmin()]
+        nearest = enemies[abs(enemies - complex(*here)).argmin()]
         return round(bearing(here, (nearest.real, nearest.imag))) % 360

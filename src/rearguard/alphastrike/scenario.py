@@ -37,6 +37,7 @@ Place = tuple[float, float]
 TOUCHING = 0.01
 """Inches within which a base touches an edge, so that a position rounded to two decimals still does."""
 
+_CLOCKWISE = {"north": 0, "east": 1, "south": 2, "west": 3}
 _BEARINGS = {
     name: 45 * index
     for index, names in enumerate(
@@ -162,7 +163,9 @@ class Scenario(Position):
         meant: dict[str | None, str] = {
             side: alike[0]
             for side in written
-            if (alike := spellings[side.casefold()]) and (len(alike) == 1 or not self.sides) and alike[0] != side
+            if (alike := spellings[side.casefold()])
+            and (len(alike) == 1 or not self.sides)
+            and alike[0] != side
         }
         if meant:
             self.__dict__["units"] = tuple(
@@ -212,12 +215,11 @@ class Scenario(Position):
             reach = unit.base / 2
         else:
             return {}
-        by_edge = dict(zip(("north", "east", "south", "west"), gaps, strict=True))
-        return {edge: by_edge[edge] - reach for edge in self.home(unit)}
+        return {edge: gaps[_CLOCKWISE[edge]] - reach for edge in self.home(unit)}
 
     def at_home(self, unit: Unit, at: Place) -> bool:
         """Whether a unit at `at` has reached its home edge."""
-        return any(gap <= TOUCHING for gap in self.home_gaps(unit, at).values())
+        return min(self.home_gaps(unit, at).values(), default=1) <= TOUCHING
 
     def must_withdraw(self, unit: Unit, now: Condition) -> bool:
         bound = self.options.forced_withdrawal and not unit.exempt

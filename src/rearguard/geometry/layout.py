@@ -1,10 +1,13 @@
 """A table's terrain as faces that do not overlap, each knowing the areas that cover it."""
 
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import shapely
 
+from rearguard import limits
+from rearguard.errors import InputError
 from rearguard.geometry.mesh import Mesh
 from rearguard.geometry.shapes import outline
 from rearguard.geometry.table import Area, Table
@@ -17,6 +20,7 @@ class Layout:
         shapes = np.array([outline(area) for area in table.terrain], dtype=object)
         rims = shapely.get_parts(shapely.intersection(shapely.boundary(shapes), self.top))
         rims = rims[shapely.get_dimensions(rims) == 1]
+        _refuse_a_tangle(rims)
         self.mesh = Mesh([self.top.boundary, *rims], table.width, table.depth)
         inner = self.mesh.inner_points
         pairs = shapely.STRtree(np.asarray(shapely.points(inner.real, inner.imag))).query(
@@ -26,6 +30,23 @@ class Layout:
         for area, face in pairs.T.tolist():
             covers[face].append(table.terrain[area])
         self.covers = tuple(map(tuple, covers))
+
+
+def _refuse_a_tangle(rims: Any) -> None:
+    """Outlines that cross each other make faces by the square of their number, so count before cutting."""
+    corners, rim = shapely.get_coordinates(rims, return_index=True)
+    if len(corners) < 500:
+        return
+    sides = np.stack([corners[:-1], corners[1:]], axis=1)[rim[:-1] == rim[1:]]
+    lines = np.asarray(shapely.linestrings(sides))
+    tree, crossings = shapely.STRtree(lines), 0
+    for first in range(0, len(lines), 200):
+        crossings += tree.query(lines[first : first + 200], predicate="intersects").shape[1]
+        # Each side also meets itself and its two neighbours, and each crossing is seen from both sides.
+        if crossings - 3 * min(first + 200, len(lines)) > 2 * limits.TABLE_CROSSINGS:
+            raise InputError(
+                f"The outlines of the terrain cross more than the limit of {limits.TABLE_CROSSINGS:,} times."
+            )
 
 
 @lru_cache(maxsize=8)

@@ -29,6 +29,12 @@ def counting(counts: Ints) -> tuple[Ints, Ints]:
     return owners, np.arange(len(owners)) - (np.cumsum(counts) - counts)[owners]
 
 
+def distinct(values: Any) -> Any:
+    """In order. `np.unique` hashes, which at these sizes takes several times as long."""
+    values = np.sort(values)
+    return values[np.append(True, values[1:] != values[:-1])[: len(values)]]
+
+
 class Mesh:
     """An edge runs from `tail` to `head` with its `face` on the left. Its `twin` runs back beside it."""
 
@@ -108,7 +114,7 @@ class Mesh:
         ends = (self.walls.edges.view(np.complex128) - start) / (end - start)
         a, b = ends[(ends[:, 0].imag * ends[:, 1].imag <= 0) & (ends[:, 0].imag != ends[:, 1].imag)].T
         along = a.real + (b.real - a.real) * a.imag / (a.imag - b.imag)
-        return np.unique(along[(along > 0) & (along < 1)])
+        return distinct(along[(along > 0) & (along < 1)])
 
     def along(self, edges: Ints, shares: Floats) -> Points:
         """Points part of the way along edges, a hair inside their faces."""
@@ -130,7 +136,7 @@ class Nodes:
         mark = np.concatenate([np.zeros_like(corners), marks, parts[edges] - marks])
         self._stride = int(parts.max(initial=0)) + 1
         # Edges are numbered around each face in turn, so this also sorts the nodes by face.
-        self._keys = np.unique(edge * self._stride + mark)
+        self._keys = distinct(edge * self._stride + mark)
         self.edge, self.mark = edge, mark = np.divmod(self._keys, self._stride)
         corner = mark == 0
         before = np.where(corner, mesh.previous[edge], edge)

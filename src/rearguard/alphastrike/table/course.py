@@ -141,7 +141,7 @@ class Course:
     @cached_property
     def nodes(self) -> Nodes:
         mesh = self.mesh
-        if len(mesh.face) > limits.TABLE_EDGES:
+        if np.isfinite(self.faces.rate[mesh.face]).sum() > limits.TABLE_EDGES:
             raise InputError(
                 f"The terrain and bases here make more than the limit of {limits.TABLE_EDGES:,} edges "
                 "to plan around. Use fewer or simpler shapes."

@@ -13,7 +13,7 @@ from rearguard.alphastrike.ruling import Move
 from rearguard.alphastrike.scenario import TOUCHING
 from rearguard.alphastrike.table.course import Course
 from rearguard.alphastrike.table.turns import Crowd, as_path
-from rearguard.geometry.mesh import KERNELS, counting
+from rearguard.geometry.mesh import KERNELS, counting, distinct
 from rearguard.geometry.mesh_arrays import AT_GOAL, UNREACHED, Flags, Floats, Ints, Points
 from rearguard.geometry.routes import Goal, gap, nearest_feet, spread
 
@@ -84,7 +84,7 @@ class Hops:
         feet = [goal.nearest(starts) for goal in self.home for starts in (last.points, corners)]
         rims = _rims(self.course, _RIM_SPACING / fineness)
         rims = rims[_near(rims, last.points, reach(allowance))]
-        targets = np.unique(np.concatenate([rings.ravel(), homeward, *feet, rims, also]))
+        targets = distinct(np.concatenate([rings.ravel(), homeward, *feet, rims, also]))
         return self._turn(last, sources, bends, allowance, targets[gap(targets, self.home) <= within])
 
     def among(self, last: Turn, allowance: Allowance, targets: Points) -> Turn:

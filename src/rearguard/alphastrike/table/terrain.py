@@ -18,7 +18,6 @@ from rearguard.geometry.shapes import Shape
 from rearguard.geometry.table import Area
 
 
-
 class Patch(NamedTuple):
     """One face of the layout, before anyone walks on it."""
 

@@ -26,7 +26,7 @@ class Crowd:
         self.bases, self.places, self.reach = bases, places, reach
 
     def under(self, at: complex, slack: float = 1e-4) -> list[int]:
-        return np.flatnonzero(np.abs(self.places - at) < self.reach - slack).tolist()
+        return (abs(self.places - at) + slack < self.reach).nonzero()[0].tolist()
 
     def clear(self, points: Points) -> Flags:
         """Whether a base can stop at each point."""
@@ -61,7 +61,7 @@ class Trail:
         self.costs = [0.0, *accumulate(leg.cost for leg in legs)]
 
     def _leg(self, place: float) -> int:
-        return min(max(bisect_left(self.marks, place) - 1, 0), len(self.legs) - 1)
+        return bisect_left(self.marks, place, 1, len(self.legs)) - 1
 
     def point(self, place: float) -> complex:
         index = self._leg(place)
