@@ -5,12 +5,15 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import islice
 
 KeyPath = tuple[str | int, ...]
 
 # Terminal escapes, overrides of the writing direction, and what XML or UTF-8 cannot carry.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-_MOST_SHOWN = 100
+
+MOST_PROBLEMS = 100
+"""That are listed. Checking stops at the next one."""
 
 
 def printable(text: str) -> str:
@@ -22,6 +25,8 @@ def quoted(value: object) -> str:
     """A user's value, cut short to fit in a message."""
     if isinstance(value, dict | list | tuple):
         return "a set of keys" if isinstance(value, dict) else "a list"
+    if value is None:
+        return "nothing"
     text = str(value)
     return f"'{text[:57]}...'" if len(text) > 60 else f"'{text}'"
 
@@ -35,7 +40,7 @@ def suggestion(word: object, known: Iterable[str]) -> str:
 def _suggestion(word: str, known: tuple[str, ...]) -> str:
     choices = {choice.casefold(): choice for choice in known}
     holding = [choice for choice in choices if len(word) > 2 and word in choice]
-    if near := difflib.get_close_matches(word, holding or choices, n=1, cutoff=0 if holding else 0.6):
+    if near := difflib.get_close_matches(word, holding or choices, n=1, cutoff=0 if holding else 0.65):
         return f" Did you mean '{choices[near[0]]}'?"
     return f" Choose from: {', '.join(choices.values())}." if 0 < len(choices) <= 30 else ""
 
@@ -61,14 +66,15 @@ class Problem:
 
 
 class InputError(ValueError):
-    """The input cannot be ruled on. `problems` holds everything that is wrong with it."""
+    """The input cannot be ruled on. `problems` holds what is wrong with it."""
 
     def __init__(self, problems: str | Iterable[Problem]) -> None:
-        self.problems = (Problem(problems),) if isinstance(problems, str) else tuple(problems)
+        found = [Problem(problems)] if isinstance(problems, str) else problems
+        self.problems = tuple(islice(found, MOST_PROBLEMS + 1))
         super().__init__(self.problems)
 
     def __str__(self) -> str:
-        lines = [str(problem) for problem in self.problems[:_MOST_SHOWN]]
-        if len(self.problems) > _MOST_SHOWN:
-            lines.append(f"... and at least {len(self.problems) - _MOST_SHOWN} more problems.")
+        lines = [str(problem) for problem in self.problems[:MOST_PROBLEMS]]
+        if len(self.problems) > MOST_PROBLEMS:
+            lines.append(f"There are more problems than these {MOST_PROBLEMS}.")
         return "\n".join(lines)

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache, lru_cache
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self, get_args
 
 from pydantic import (
@@ -14,12 +16,18 @@ from pydantic import (
     ModelWrapValidatorHandler,
     TypeAdapter,
     ValidationError,
+    WrapValidator,
     model_validator,
 )
 
 from rearguard import limits
-from rearguard.errors import InputError, Problem, printable, quoted, suggestion
+from rearguard.errors import MOST_PROBLEMS, InputError, Problem, printable, quoted, suggestion
 
+MOST_KEYS = 250
+"""Of a table whose keys the player chooses: sides, kinds of terrain, levels."""
+
+_TOO_MANY = "There are more than the limit of {max_length:,} entries."
+_LISTS = (list, tuple, set, frozenset)
 _SEPARATORS = re.compile(r"[\s_-]+")
 _EXPECTED = {
     "int": "a whole number",
@@ -76,13 +84,55 @@ def read_name(value: object) -> str:
     return name
 
 
-def _one_or_many(value: object) -> object:
-    return value if isinstance(value, list | tuple | set | frozenset) else [value]
-
-
 Name = Annotated[str, BeforeValidator(read_name)]
 Level = Annotated[int, Field(ge=-limits.LEVEL, le=limits.LEVEL)]
-ONE_OR_MANY = BeforeValidator(_one_or_many)
+_Handler = Callable[[Any], Any]
+
+
+def _in_batches(entries: Sequence[Any], size: int, handler: _Handler) -> tuple[Any, ...]:
+    """pydantic would go through a million bad entries, and keep an exception for each."""
+    if len(entries) <= size:
+        return tuple(handler(entries))
+    sound: list[Any] = []
+    problems: dict[Problem, None] = {}
+    for start in range(0, len(entries), size):
+        try:
+            sound += handler(entries[start : start + size])
+        except ValidationError as error:
+            problems |= dict.fromkeys(_moved(problem, start) for problem in problems_in(error))
+            if len(problems) > MOST_PROBLEMS:
+                break
+    if problems:
+        raise InputError(problems)
+    return tuple(sound)
+
+
+def _moved(problem: Problem, by: int) -> Problem:
+    match problem.path:
+        case (int(index), *rest):
+            return replace(problem, path=(index + by, *rest))
+    return problem
+
+
+def _one_or_many(value: Any, handler: _Handler) -> tuple[Any, ...]:
+    return _in_batches(list(value) if isinstance(value, _LISTS) else [value], 1000, handler)
+
+
+ONE_OR_MANY = WrapValidator(_one_or_many)
+"""Annotates a `tuple` whose one entry needs no brackets. A `max_length` must be under 1,000 to hold."""
+
+
+def up_to(most: int) -> WrapValidator:
+    """Annotates a `tuple` that can be long, in place of `max_length`."""
+
+    def read(value: object, handler: _Handler) -> Any:
+        if not isinstance(value, list | tuple):
+            return handler(value)
+        if len(value) > most:
+            raise ValueError(_TOO_MANY.format(max_length=most))
+        return _in_batches(value, 16, handler)
+
+    return WrapValidator(read)
 
 
 def keyed_by(read: Callable[[Any], object]) -> BeforeValidator:
@@ -91,6 +141,8 @@ def keyed_by(read: Callable[[Any], object]) -> BeforeValidator:
     def respell(value: object) -> object:
         if not isinstance(value, Mapping):
             return value
+        if len(value) > MOST_KEYS:
+            raise ValueError(_TOO_MANY.format(max_length=MOST_KEYS))
         entries: dict[object, object] = {}
         for key, entry in value.items():
             if (known := read(key)) in entries:
@@ -104,7 +156,7 @@ def keyed_by(read: Callable[[Any], object]) -> BeforeValidator:
 def problems_in(error: ValidationError) -> list[Problem]:
     """pydantic's findings in a player's words."""
     problems: list[Problem] = []
-    for found in error.errors(include_url=False)[: limits.PROBLEMS]:
+    for found in error.errors(include_url=False)[: MOST_PROBLEMS + 1]:
         kind, context = found["type"], found.get("ctx", {})
         path = tuple(key for key in found["loc"] if key != "[key]")
         if isinstance(inner := context.get("error"), InputError):
@@ -117,7 +169,7 @@ def problems_in(error: ValidationError) -> list[Problem]:
         elif kind in _BOUNDS:
             cause = f"It must be {_BOUNDS[kind].format(**context)}, not {quoted(found['input'])}."
         elif kind == "too_long":
-            cause = f"There are more than the limit of {context['max_length']:,} entries."
+            cause = _TOO_MANY.format(**context)
         elif expected := _EXPECTED.get(kind.partition("_")[0]):
             cause = f"It must be {expected}, not {quoted(found['input'])}."
         else:
@@ -181,7 +233,7 @@ class Model(_Base):
         keys, fields, problems = _keys(cls), dict[str, Any](), list[Problem]()
         for key, entry in data.items():
             if (field := keys.get(fold(str(key)))) is None:
-                if len(problems) < limits.PROBLEMS:
+                if len(problems) <= MOST_PROBLEMS:
                     problems.append(Problem(f"Unknown key.{suggestion(key, cls.model_fields)}", (str(key),)))
             elif field in fields:
                 problems.append(Problem("This key is given twice.", (str(key),)))
@@ -191,8 +243,9 @@ class Model(_Base):
             value = handler(fields)
         except ValidationError as error:
             broken = problems_in(error)
-            raise InputError([*problems, *broken, *cls._faults_despite(fields, broken)]) from None
-        if problems := [*problems, *value.faults()]:
+            raise InputError(chain(problems, broken, cls._faults_despite(fields, broken))) from None
+        problems += islice(value.faults(), MOST_PROBLEMS + 1)
+        if problems:
             raise InputError(problems)
         return value
 
@@ -236,6 +289,10 @@ class Position(Model):
             raise InputError(f"There is no unit called {quoted(name)}.{hint}")
         return alike[0]
 
+    def doubts(self) -> Iterable[str]:
+        """What is possible, but more likely a slip."""
+        return ()
+
     def faults(self, unread: frozenset[str] = frozenset()) -> Iterator[Problem]:
         """What makes the position impossible.
 
@@ -250,7 +307,7 @@ class Position(Model):
 
     @classmethod
     def _faults_despite(cls, fields: dict[str, Any], problems: list[Problem]) -> Iterator[Problem]:
-        if len(problems) >= limits.PROBLEMS or any(problem.path == ("units",) for problem in problems):
+        if any(problem.path == ("units",) for problem in problems):
             return
         units = list(fields.get("units", ()))
         bad = {problem.path[1] for problem in problems if problem.path[0] == "units"}

@@ -2,7 +2,7 @@ import io
 import zipfile
 
 import pytest
-from formats.samples import FILES, problems
+from formats.samples import FILES, problems, read
 
 from rearguard import limits as model_limits
 from rearguard.formats import limits
@@ -37,10 +37,17 @@ PAST = {
     "polygon.json": (lambda: {"polygon": [[0, 0]] * 1001}, "1,000 entries"),
     "files.yaml": (lambda: "rules: alpha-strike\nmap: [" + "river.board," * 200 + "]", "200 files"),
     "units.csv": (lambda: HEADER + "a,8\n" * OVER, "50,000 units"),
-    "columns.csv": (lambda: HEADER + "," * 2000 + "\n", "1,024 columns"),
+    "columns.csv": (lambda: HEADER + "," * 2000 + "x\n", "1,024 columns"),
     "row.csv": (lambda: HEADER + "a" * limits.ROW_LENGTH, "characters"),
     "unpacked.xlsx": (lambda: sheet_with(b" " * limits.BYTES), "unpacks to more"),
     "units.xlsx": (lambda: sheet_with(b"<row><c><v>1</v></c></row>" * 2 * OVER), "50,000 units"),
+    "cells.xlsx": (lambda: sheet_with(b'<row><c r="XFD9"/></row>' * 200), "3,000,000 cells"),
+    "elements.xlsx": (lambda: sheet_with(b"<row/>" * limits.CELLS), "XML elements"),
+    "row.xlsx": (lambda: sheet_with(b"<row>" + b"<c/>" * 2**20 + b"</row>"), "A row unpacks"),
+    "keys.yaml": (lambda: "".join(f"k{n}: 1\n" for n in range(10_001)), "10,000"),
+    "keys.json": (lambda: {f"k{n}": 1 for n in range(10_001)}, "10,000"),
+    "sides.json": (lambda: {"rules": "alpha-strike", "sides": dict.fromkeys(range(251))}, "250 entries"),
+    "lines.board": (lambda: "size 1 1" + "\n" * (limits.LINES + 1), "2,000,000 lines"),
     "size.board": (lambda: "size 2000 2000\n", "1,500,000 hexes"),
     "size.map": (lambda: "2\n9999 1\n", "2,000 a side"),
 }
@@ -52,6 +59,11 @@ def test_past_a_limit_is_one_refusal_that_names_it(name):
     (problem,) = problems(content(), name)
     assert limit in problem
     assert "limit" in problem
+
+
+def test_a_row_that_is_formatted_to_the_sheets_last_column_is_within_the_limit():
+    formatted = sheet_with(b'<row r="9"><c r="XFD9" s="0"/></row>')
+    assert read(formatted, "a.xlsx") == read(FILES["roster.xlsx"], "a.xlsx")
 
 
 def test_a_long_chain_of_files_is_refused():

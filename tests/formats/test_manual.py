@@ -1,13 +1,13 @@
 """The reference pages keep up with the code."""
 
 import re
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
-from rearguard import formats, limits
+from rearguard import formats
 from rearguard.alphastrike.terrain import TERRAIN
-from rearguard.formats import limits as file_limits
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -18,9 +18,25 @@ def test_every_key_and_kind_of_terrain_is_described():
     assert (keys | set(TERRAIN)) - words == set()
 
 
-@pytest.mark.parametrize("module", [limits, file_limits])
+# By module, the pattern of its constants that are limits.
+LIMITS = {
+    "limits": "[A-Z_]+",
+    "formats.limits": "[A-Z_]+",
+    "errors": "MOST_.*",
+    "model": "MOST_.*",
+    "napoleonic.series": "MOST_.*",
+    **{f"alphastrike.odds.{name}": "MOST_.*" for name in ("shots", "walk", "routes", "pursuit", "flight")},
+    "web.guards": "LARGEST_.*",
+}
+
+
+@pytest.mark.parametrize("module", LIMITS)
 def test_every_limit_is_stated(module):
-    stated = re.findall(r"\d[\d,]*\d", (DOCS / "limits.md").read_text("utf-8"))
-    figures = {name: value for name, value in vars(module).items() if name.isupper()}
-    written = {name: f"{value >> 20 if name == 'BYTES' else value:,}" for name, value in figures.items()}
-    assert {name for name, figure in written.items() if figure not in stated} == set()
+    stated = re.findall(r"\d+(?:,\d+)*", (DOCS / "limits.md").read_text("utf-8"))
+    constants = vars(import_module(f"rearguard.{module}"))
+    figures = {name: value for name, value in constants.items() if re.fullmatch(LIMITS[module], name)}
+    assert figures
+    missing = [
+        name for name, n in figures.items() if f"{n:,}" not in stated and f"{n / 2**20:g}" not in stated
+    ]
+    assert missing == []

@@ -90,7 +90,7 @@ def test_damage_that_became_a_date_gets_cause_and_cure(damage):
             ROSTER.encode("cp1252"),
             "a.csv:3: The text is not UTF-8: its encoding is unknown. In the spreadsheet",
         ),
-        (HEADER.encode("utf-16-le"), "a.csv: The file holds a NUL"),
+        (HEADER.encode("utf-16"), "a.csv:1: The text is not UTF-8"),
     ],
 )
 def test_a_roster_that_could_be_misread_is_refused(content, message):

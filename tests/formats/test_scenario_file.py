@@ -98,7 +98,7 @@ def test_anchors_and_merges_share_a_card():
         ("rules: &a [*a]", "no anchor"),
         ("? [a]\n: b", "A key must be plain text"),
         ("<<: a", "Only sets of keys"),
-        (SCENARIO.encode("cp1252"), "file.yaml:19: .*unknown encoding.*Save the file as UTF-8"),
+        (SCENARIO.encode("cp1252"), "file.yaml:19: .*encoding is unknown.*Save the file as UTF-8"),
     ],
 )
 def test_what_is_not_a_scenario_gets_its_cause(content, message):

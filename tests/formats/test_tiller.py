@@ -74,10 +74,9 @@ def test_a_bad_record_is_shown_on_its_line(old, new, message):
     assert problem.startswith(message)
 
 
-def test_an_order_of_battle_saved_as_utf8_still_rules_and_says_so():
-    scenario, notes = read(SCN, "a.scn", small_oob="\ufeff" + OOB)
+def test_an_order_of_battle_saved_as_utf8_still_rules():
+    scenario, _ = read(SCN, "a.scn", small_oob="\ufeff" + OOB)
     assert len(scenario.units) == 7
-    assert any("not UTF-8" in note for note in notes)
 
 
 def test_an_order_of_battle_alone_points_to_the_scenario():

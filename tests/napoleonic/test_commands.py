@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -43,7 +44,17 @@ def test_a_seal_is_told_for_both_settings_and_drawn_in_place(run, tmp_path):
     text = run("seal", "zoc-2-captured.yaml", "IR 3", "--set", "weak_zoc=on", "--svg", tmp_path / "seal.svg")
     assert "With Weak ZOC on, it takes 1 more unit to seal IR 3. 1. 0405 facing" in text
     assert text.endswith("With Weak ZOC off, IR 3 is already sealed.")
-    assert "It is held by New unit 1." in words_in(tmp_path / "seal.svg")
+    words = words_in(tmp_path / "seal.svg")
+    assert words.index("It is held by New unit 1.") < words.index("off, IR 3 is already sealed.")
+    ids = re.findall(r' id="(.*?)"', picture := (tmp_path / "seal.svg").read_text("utf-8"))
+    assert len(ids) == len(set(ids))
+    assert set() < set(re.findall(r'(?:href="|url\()#([\w.-]+)', picture)) <= set(ids)
+
+
+def test_a_seal_that_serves_both_settings_is_drawn_once(run, tmp_path):
+    run("seal", "zoc-1-forward.yaml", "IR 3", "--svg", tmp_path / "seal.svg")
+    words = words_in(tmp_path / "seal.svg")
+    assert (words.count("Sealing IR 3"), "The same seal works" in words) == (1, True)
 
 
 @pytest.mark.parametrize("using", [["57e Ligne", "3e Ligne"], ["57e Ligne", "--using", "3e Ligne"]])
@@ -64,7 +75,7 @@ def test_a_scan_as_json(run):
 def test_a_scan_as_text_and_picture(run, tmp_path):
     text = run("scan", "zoc-rear-held.yaml", "--top", 1, "--near", "--svg", tmp_path / "scan.svg")
     assert "0505 eliminated 0 1 0 IR 3 (Austria, infantry). Facing SE would save it. 4 units" in text
-    assert "1 would be eliminated" in words_in(tmp_path / "scan.svg")
+    assert "1 would be cut off" in words_in(tmp_path / "scan.svg")
 
 
 @pytest.mark.parametrize(

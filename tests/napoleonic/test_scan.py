@@ -5,6 +5,8 @@ from rearguard.napoleonic import Scenario
 from rearguard.napoleonic.retreat import rule
 from rearguard.napoleonic.scan import scan
 from rearguard.napoleonic.seal import seal
+from rearguard.views.lines import plain
+from rearguard.views.scan import badges, scan_lines, worst
 
 
 def test_each_unit_is_ruled_and_sealed_as_if_it_alone_lost():
@@ -49,6 +51,20 @@ def test_the_most_endangered_come_first():
         ("Reserve", "retreats", 6, 2),
     ]
     assert dangers[0].saving_facing == "SE"
+
+
+def test_the_baggage_does_not_bury_those_in_danger():
+    baggage = [friend((5, row), name=f"Wagon {row}", kind="wagon") for row in (7, 30)]
+    trap = [enemy(NW), enemy(SW), enemy(NE, "SW")]
+    units = [*baggage, friend((1, 5), name="Picket"), loser(), *trap]
+    scenario = Scenario(map={"columns": 9, "rows": 30}, units=units)
+    dangers = scan(scenario, "Austria")
+    assert [danger.unit.name for danger in dangers] == ["IR 3", "Wagon 7", "Wagon 30", "Picket"]
+    assert [danger.unit.name for danger in worst(dangers, 3)] == ["IR 3", "Wagon 7", "Picket"]
+    assert (5, 30) not in badges(dangers)
+    text = plain(scan_lines(scenario, dangers))
+    order = ["IR 3", "Wagon 7", "Also eliminated", "Picket", "More than 12 hexes", "Wagon 30"]
+    assert sorted(order, key=text.index) == order
 
 
 def test_the_nearest_enemy_is_found_up_to_twelve_hexes_away():

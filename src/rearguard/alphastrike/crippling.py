@@ -54,6 +54,14 @@ def _structure(card: Card, now: Condition, rounding: Rounding) -> Test:
     return Test("structure", low, text, BOOK if rounding == "up" else f"{BOOK}, with half_structure: down")
 
 
+def _disarmed(card: Card, now: Condition) -> bool:
+    return not any(now.damage[1:3]) and any(damage_values(card.damage)[1:3])
+
+
+def _halted(card: Card, now: Condition) -> bool:
+    return not now.mobile and any(rate.inches for rate in rates(card.move))
+
+
 def _weapons(card: Card, now: Condition) -> Test:
     medium, long = now.damage[1:3]
     text = f"damage {damage_label(medium)} at Medium and {damage_label(long)} at Long"
@@ -61,14 +69,14 @@ def _weapons(card: Card, now: Condition) -> Test:
         return Test("weapons", False, f"{text}, as it was at the start")
     if 0 < max(medium, long) < 1:
         return Test("weapons", False, f"{text}; 0* still counts as armed", OUR_READING)
-    return Test("weapons", not (medium or long), f"{text}, crippled when both are 0")
+    return Test("weapons", _disarmed(card, now), f"{text}, crippled when both are 0")
 
 
 def _immobile(card: Card, now: Condition) -> Test:
     if not any(rate.inches for rate in rates(card.move)):
         return Test("immobile", False, "Move 0 on the card, which no hit caused", OUR_READING)
     return Test(
-        "immobile", not now.mobile, f"Move {'/'.join(map(str, now.rates))} of {card.move}, crippled at 0"
+        "immobile", _halted(card, now), f"Move {'/'.join(map(str, now.rates))} of {card.move}, crippled at 0"
     )
 
 
@@ -81,7 +89,9 @@ def margin(card: Card, now: Condition, rounding: Rounding) -> Reason:
         after = now
         for count in range(1, _MOST_HITS_WORTH_NAMING + 1):
             after = apply_hit(card, after, hit)
-            if {"weapons", "immobile"}.intersection(crippled_by(card, after, rounding)):
+            if after.destroyed:
+                break
+            if _disarmed(card, after) or _halted(card, after):
                 ways.append(counted(count, f"{hit.replace('mp', 'MP')} hit"))
                 break
     if not ways:

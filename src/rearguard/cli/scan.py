@@ -9,7 +9,7 @@ from rearguard.cli.arguments import AsJson, File, Settings, SvgPath, of_game, re
 from rearguard.cli.output import save_svg, show, show_json, working
 from rearguard.napoleonic import Scenario
 from rearguard.napoleonic.scan import NEAR, scan
-from rearguard.views.scan import BADGES, badges, scan_json, scan_lines, summary
+from rearguard.views.scan import BADGES, badges, scan_json, scan_lines, summary, worst
 
 
 def command(
@@ -32,8 +32,10 @@ def command(
     if svg:
         words = f"{summary(scenario, dangers)} {BADGES}"
         title = scenario.title or "Who is in danger"
-        save_svg(svg, api.draw(scenario, badges=badges(dangers[:top]), title=title, subtitle=words).svg())
+        save_svg(
+            svg, api.draw(scenario, badges=badges(worst(dangers, top)), title=title, subtitle=words).svg()
+        )
     if as_json:
-        show_json(scan_json(scenario, dangers[:top]))
+        show_json(scan_json(scenario, worst(dangers, top)))
     else:
         show(scan_lines(scenario, dangers, top))

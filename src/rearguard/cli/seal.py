@@ -4,13 +4,11 @@ from typing import Annotated
 
 import typer
 
-from rearguard import api
 from rearguard.cli.arguments import AsJson, File, Settings, SvgPath, UnitName, of_game, read
 from rearguard.cli.output import save_svg, show, show_json
 from rearguard.errors import InputError, quoted
-from rearguard.napoleonic import Scenario, Seal
-from rearguard.napoleonic.retreat import rule
-from rearguard.napoleonic.seal import REACH, seal, sealed
+from rearguard.napoleonic import Scenario
+from rearguard.napoleonic.seal import REACH, seal
 from rearguard.views.seal import seal_json, seal_lines
 
 
@@ -44,22 +42,10 @@ def command(
     scenario = of_game(read(file, settings), Scenario, "seal")
     found = seal(scenario, unit, using and [*using, *(more or ())], REACH if reach is None else reach)
     if svg:
-        save_svg(svg, _picture(scenario, found))
+        from rearguard.views.seal_svg import seal_svg
+
+        save_svg(svg, seal_svg(scenario, found))
     if as_json:
         show_json(seal_json(found))
     else:
         show(seal_lines(scenario, found))
-
-
-def _picture(scenario: Scenario, found: Seal) -> str:
-    """The seal in place, with the ruling that proves it; or the ruling that shows the way out."""
-    placed = sealed(scenario, found)
-    words = [
-        found.headline,
-        *(reason.text for reason in found.reasons),
-        found.other.headline if found.other else "",
-    ]
-    title = f"Sealing {found.unit}"
-    return api.draw(
-        placed, rule(placed), placements=found.placements, title=title, subtitle=" ".join(words)
-    ).svg()

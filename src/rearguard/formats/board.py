@@ -4,15 +4,18 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from itertools import chain
+from typing import Any, NamedTuple
 
 from rearguard.errors import InputError, quoted
 from rearguard.formats.boardhex import NO_EXITS_GIVEN, Ground, read_ground
 from rearguard.formats.source import Draft, Source, too_large
 from rearguard.geometry.hexes import Hex, neighbours
+from rearguard.geometry.hexmap import HexMap
 
 _SIZE = re.compile(r"size\s+(\d{1,9})\s+(\d{1,9})")
 _REMARKS = ("#", "option", "tag", "description", "note", "background")
+_WAYS = {"road", "bridge", "paved"}
 _NO_BANK = {"bridge", "water", "deep-water", "lava", "impassable"}
 
 
@@ -46,18 +49,19 @@ def side_by_side(layout: Sequence[Sequence[Source]]) -> Draft:
 
 
 def _board(source: Source) -> Board:
+    source.mind_lines()
     width = height = number = 0
     hexes: list[Ground] = []
     known: dict[str, Ground] = {}
     # Only remarks can hold more than ASCII, so no byte that matters is replaced.
     for number, written in enumerate(io.TextIOWrapper(io.BytesIO(source.data), "utf-8-sig", "replace"), 1):
-        word, *rest = written.split(None, 2) or ["#"]
-        word = word.lower()
-        if word == "hex" and width and len(rest) == 2:
+        words = written.split(None, 2) or ["#"]
+        word = words[0].lower()
+        if word == "hex" and width and len(words) == 3:
             if len(hexes) == width * height:
                 raise source.error(f"There are more hexes than the size, {width} by {height}, holds.", number)
             try:
-                hexes.append(known.get(rest[1]) or known.setdefault(rest[1], read_ground(rest[1])))
+                hexes.append(known.get(words[2]) or known.setdefault(words[2], read_ground(words[2])))
             except ValueError as error:
                 raise source.error(str(error), number) from None
         elif not width and (size := _SIZE.fullmatch(written.strip().lower())):
@@ -79,32 +83,37 @@ def _board(source: Source) -> Board:
 
 
 def _draft(rows: list[list[Ground]]) -> Draft:
-    alike: dict[Ground, list[Hex]] = defaultdict(list)
-    for row, grounds in enumerate(rows, 1):
-        for column, ground in enumerate(grounds, 1):
-            alike[ground].append((column, row))
-    layers: dict[str, dict[str | int, list[Hex]]] = {
+    layers: dict[str, dict[Any, list[Hex]]] = {
         key: defaultdict(list) for key in ("terrain", "levels", "depths", "heights")
     }
-    for ground, hexes in alike.items():
-        for kind in ground.kinds:
-            layers["terrain"][kind] += hexes
-        for key, figure in (("levels", ground.level), ("depths", ground.depth), ("heights", ground.height)):
-            if figure:
-                layers[key][figure] += hexes
-    notes = [note for ground in alike for note in ground.notes]
-    ways = {at: ground for ground, hexes in alike.items() if ground.exits is not None for at in hexes}
+    # For each kind of ground, the lists that its hexes go in. Column by column, they come out sorted.
+    lists: dict[Ground, list[list[Hex]]] = {}
+    for ground in dict.fromkeys(chain.from_iterable(rows)):
+        figures = {"levels": ground.level, "depths": ground.depth, "heights": ground.height}
+        lists[ground] = [layers["terrain"][kind] for kind in ground.kinds]
+        lists[ground] += [layers[key][figure] for key, figure in figures.items() if figure]
+    ways: dict[Hex, Ground] = {}
+    for column, grounds in enumerate(zip(*rows, strict=True), 1):
+        for row, ground in enumerate(grounds, 1):
+            at = column, row
+            for hexes in lists[ground]:
+                hexes.append(at)
+            if ground.exits is not None:
+                ways[at] = ground
+    notes = [note for ground in lists for note in ground.notes]
     if banks := _banks(ways, rows):
-        layers["terrain"]["road"] += banks
+        layers["terrain"]["road"] = sorted(layers["terrain"]["road"] + banks)
         notes.append(
             f"Hexes at the ends of bridges that were marked as road, to lead onto them: {len(banks)}."
         )
-    if any(_short_cut(at, ground, ways) for at, ground in ways.items()):
+    if any(_short_cut(at, ground, ways) for at, ground in ways.items() if not _WAYS.issuperset(ground.kinds)):
         notes.append("Road hexes that touch count as joined, though the board draws no road between some.")
-    hexmap = {key: {name: sorted(layer[name]) for name in sorted(layer)} for key, layer in layers.items()}
-    return Draft(
-        {"rules": "alpha-strike", "map": {"columns": len(rows[0]), "rows": len(rows), **hexmap}}, notes
-    )
+    hexmap: dict[str, Any] = {
+        key: {name: tuple(layer[name]) for name in sorted(layer)} for key, layer in layers.items()
+    }
+    # These hexes were counted here and not typed, so there is nothing to check in a million of them.
+    ready = HexMap.model_construct(columns=len(rows[0]), rows=len(rows), **hexmap)
+    return Draft({"rules": "alpha-strike", "map": ready}, notes)
 
 
 def _banks(ways: dict[Hex, Ground], rows: list[list[Ground]]) -> list[Hex]:
@@ -123,8 +132,7 @@ def _banks(ways: dict[Hex, Ground], rows: list[list[Ground]]) -> list[Hex]:
 
 def _short_cut(at: Hex, ground: Ground, ways: dict[Hex, Ground]) -> bool:
     """Whether the road spares a unit this hex's terrain from a side where it has no exit."""
-    unjoined = set(neighbours(at)).difference(_exits(at, ground))
-    return bool(set(ground.kinds) - {"road", "bridge", "paved"}) and any(near in ways for near in unjoined)
+    return any(near in ways for near in set(neighbours(at)).difference(_exits(at, ground)))
 
 
 def _exits(at: Hex, ground: Ground) -> list[Hex]:

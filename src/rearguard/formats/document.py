@@ -1,6 +1,7 @@
 """What YAML and JSON share: a tree whose scalars are all text, and the way from a key to its line."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -13,11 +14,18 @@ from rearguard.model import fold
 
 TOO_DEEP = f"Lists and keys are nested deeper than the limit of {limits.NESTING}."
 TOO_MANY = f"The file has more than the limit of {limits.VALUES:,} values."
+TOO_MANY_KEYS = f"A set of keys has more than the limit of {limits.KEYS:,}."
 TWICE = "This key is given twice."
-CURE = "Save the file as UTF-8."
+NOT_UTF8 = "The text is not UTF-8: its encoding is unknown. Save the file as UTF-8."
 
 # The models have the same limits; here they stop a huge list before anything more is done with it.
-LONGEST = {"units": model_limits.UNITS, "polygon": model_limits.POLYGON_CORNERS, "hits": model_limits.HITS}
+LONGEST = {
+    "units": model_limits.UNITS,
+    "retreat": model_limits.UNITS,
+    "terrain": model_limits.TABLE_AREAS,
+    "polygon": model_limits.POLYGON_CORNERS,
+    "hits": model_limits.HITS,
+}
 
 Places = Iterable[tuple[KeyPath, int]]
 
@@ -36,13 +44,21 @@ class Document:
         wanted = {_folded(path[:length]) for path in paths for length in range(len(path) + 1)}
         exact: dict[KeyPath, int] = {}
         alike: dict[KeyPath, int] = {}
-        for path, line in self.places() if wanted else ():
+        # A key that is missing is never met, so the search also gives it up on leaving what should hold it.
+        waiting = defaultdict[KeyPath, set[KeyPath]](set)
+        for path in paths:
+            waiting[_folded(path[:2])].add(path)
+        within: KeyPath = ()
+        for path, line in self.places() if waiting else ():
             if (folded := _folded(path)) in wanted:
                 exact.setdefault(path, line)
                 alike.setdefault(folded, line)
                 paths.discard(path)
-                if not paths:
-                    break
+            if folded[:2] != within:
+                paths -= waiting.pop(within, set())
+                within = folded[:2]
+            if not paths:
+                break
 
         def line_of(path: KeyPath) -> int:
             return exact.get(path) or alike.get(_folded(path)) or (line_of(path[:-1]) if path else 1)

@@ -6,7 +6,7 @@ from typing import Any
 from unicodedata import normalize
 
 from rearguard import limits
-from rearguard.errors import KeyPath, Problem, quoted
+from rearguard.errors import MOST_PROBLEMS, InputError, KeyPath, Problem, quoted
 from rearguard.formats.source import Draft, Source
 from rearguard.model import fold
 
@@ -72,13 +72,15 @@ class Force:
 
     def add(self, unit: Record, place: Problem) -> None:
         """`place` has the record's file, line or path, and no cause."""
-        self._mind_the_limit()
+        if len(self.units) == limits.UNITS:
+            raise self.source.error(TOO_MANY_UNITS)
         self.units.append({key: value for key, value in unit.items() if value not in ("", None, [])})
         self._places.append(place)
 
     def refuse(self, cause: object, place: Problem) -> None:
-        self._mind_the_limit()
         self.problems.append(replace(place, cause=str(cause)))
+        if len(self.problems) > MOST_PROBLEMS:
+            raise InputError(self.problems)
 
     def remark(self, what: str, name: str) -> None:
         """For one note that names all the units of which `what` is true."""
@@ -115,10 +117,6 @@ class Force:
         return Draft(
             data | {"units": self.units}, self.notes, self.problems, lambda ps: map(self._locate, ps)
         )
-
-    def _mind_the_limit(self) -> None:
-        if max(len(self.units), len(self.problems)) >= limits.UNITS:
-            raise self.source.error(TOO_MANY_UNITS)
 
     def _locate(self, problem: Problem) -> Problem:
         match problem.path:

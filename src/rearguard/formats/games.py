@@ -51,7 +51,7 @@ def checked(draft: Draft, file: str) -> Loaded:
     try:
         scenario = read_scenario(draft.data)
         if not problems:
-            return Loaded(scenario, tuple(map(printable, dict.fromkeys(draft.notes))))
+            return Loaded(scenario, tuple(map(printable, dict.fromkeys([*draft.notes, *scenario.doubts()]))))
     except InputError as error:
         problems += error.problems
     located = draft.located(problems, file)

@@ -31,13 +31,10 @@ class _AsWritten(GenerateJsonSchema):
         # An editor reads YAML 1.2, in which these are text.
         return {"anyOf": [{"type": "boolean"}, {"enum": ["on", "off", "yes", "no"]}]}
 
-    def function_before_schema(self, schema: core_schema.BeforeValidatorFunctionSchema) -> JsonSchemaValue:
-        inner = super().function_before_schema(schema)
-        return (
-            {"anyOf": [inner["items"], inner]}
-            if schema["function"]["function"] is ONE_OR_MANY.func
-            else inner
-        )
+    def function_wrap_schema(self, schema: core_schema.WrapValidatorFunctionSchema) -> JsonSchemaValue:
+        inner = super().function_wrap_schema(schema)
+        one_will_do = schema["function"]["function"] is ONE_OR_MANY.func
+        return {"anyOf": [inner["items"], inner]} if one_will_do else inner
 
     def normalize_name(self, name: str) -> str:
         return super().normalize_name(re.sub(r"^rearguard\.(\w+)\.\w+\.", r"\1.", name))

@@ -2,15 +2,18 @@
 
 import json
 import re
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
-from rearguard.errors import KeyPath, Problem
+from rearguard.errors import MOST_PROBLEMS, KeyPath, Problem
 from rearguard.formats import limits
 from rearguard.formats.document import (
-    CURE,
     LONGEST,
+    NOT_UTF8,
     TOO_DEEP,
     TOO_MANY,
+    TOO_MANY_KEYS,
     TWICE,
     Document,
     Places,
@@ -24,7 +27,7 @@ _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[^\s"{}\[\],:]++|[{}\[\],\n]')
 
 
 def parse(source: Source) -> Document:
-    text = source.text("utf-8-sig", CURE)
+    text = source.text("utf-8-sig", NOT_UTF8)
     if text.count(",") + text.count("[") + text.count("{") > limits.VALUES:
         raise source.error(TOO_MANY)
     if text.count("{") > limits.JSON_OBJECTS:
@@ -33,6 +36,8 @@ def parse(source: Source) -> Document:
 
     def keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         nonlocal repeats
+        if len(pairs) > limits.KEYS:
+            raise source.error(TOO_MANY_KEYS)
         entries = dict(pairs)
         repeats |= len(entries) < len(pairs)
         return entries
@@ -51,7 +56,8 @@ def parse(source: Source) -> Document:
         raise source.error(f"This is not valid JSON: {cause}.{cure}", error.lineno) from None
     except RecursionError:
         raise source.error(TOO_DEEP) from None
-    return Document(source, root, _repeats(text) if repeats else [], lambda: _places(text))
+    problems = list(islice(_repeats(text), MOST_PROBLEMS + 1)) if repeats else []
+    return Document(source, root, problems, lambda: _places(text))
 
 
 def _as_text(value: Any, depth: int, source: Source) -> Any:
@@ -89,13 +95,11 @@ def _places(text: str) -> Places:
                 path.append("" if token == "{" else -1)
 
 
-def _repeats(text: str) -> list[Problem]:
-    problems: list[Problem] = []
+def _repeats(text: str) -> Iterator[Problem]:
     # By depth, the keys met so far in each object that is still open.
     met: list[set[KeyPath]] = [set()]
     for path, line in _places(text):
         met[len(path) :] = [set()]
         if path in met[-2]:
-            problems.append(Problem(TWICE, path, line=line))
+            yield Problem(TWICE, path, line=line)
         met[-2].add(path)
-    return problems

@@ -85,11 +85,11 @@ class Roster:
     def _filled(self, rows: Iterable[Row]) -> Iterator[Row]:
         for line, cells in rows:
             self._rows += 1
-            if self._rows > limits.ROWS or len(cells) > limits.COLUMNS:
+            if self._rows > limits.ROWS or any(cells[limits.COLUMNS :]):
                 cause = f"The table is past the limit of {limits.ROWS:,} rows or {limits.COLUMNS:,} columns."
                 raise self.force.source.error(cause, line)
             if "".join(cells).strip():
-                yield line, cells
+                yield line, cells[: limits.COLUMNS]
 
     def _columns(self, header: Sequence[str], place: Problem) -> list[str | None]:
         columns = columns_in(header)

@@ -84,16 +84,15 @@ class Source:
     def error(self, cause: str, line: int | None = None) -> InputError:
         return InputError([Problem(cause, (), self.name, line)])
 
-    def text(self, encoding: str, cure: str) -> str:
+    def text(self, encoding: str, refusal: str) -> str:
         try:
             return self.data.decode(encoding)
         except UnicodeDecodeError as error:
-            raise self.undecodable(error, cure) from None
+            raise self.error(refusal, error.object.count(b"\n", 0, error.start) + 1) from None
 
-    def undecodable(self, error: UnicodeDecodeError, cure: str) -> InputError:
-        name = "UTF-8" if error.encoding.startswith("utf") else "Windows-1252"
-        line = error.object.count(b"\n", 0, error.start) + 1
-        return self.error(f"The text is not {name}: its encoding is unknown. {cure}", line)
+    def mind_lines(self) -> None:
+        if max(self.data.count(b"\n"), self.data.count(b"\r")) > limits.LINES:
+            raise self.error(f"The file has more than the limit of {limits.LINES:,} lines.")
 
     def open(self, name: str, folder: str | None = None, line: int | None = None) -> "Source":
         """A file that this one names on `line`. It may also lie in a `folder` next to this one's."""

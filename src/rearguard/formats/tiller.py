@@ -39,8 +39,6 @@ def read(source: Source) -> Draft:
         except FieldError as error:
             force.refuse(error, place)
     force.notes += [*ground.notes, _UNKNOWN_STATES]
-    if re.search("Ã[^ -~]", "".join(names.values())):
-        force.notes.append(f"Accents in names look wrong. Save {oob.name} as Windows-1252 (ANSI), not UTF-8.")
     title = text(lines[_TITLE - 1])[: limits.NAME_LENGTH]
     return force.draft(ground.data | {"title": title, "options": {"allies": _allies(force)}})
 

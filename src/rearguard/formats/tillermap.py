@@ -5,7 +5,6 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from rearguard.errors import quoted
-from rearguard.formats import limits
 from rearguard.formats.source import Draft, Source, too_large
 from rearguard.geometry.hexes import Hex, neighbours
 
@@ -38,11 +37,8 @@ class Grids(NamedTuple):
 
 def lines_of(source: Source) -> list[str]:
     """Of any Tiller file. The first is a version, which changes nothing that is read here."""
-    text = source.text("cp1252", "Save it as Windows-1252 (ANSI), as the game does.")
-    if "\0" in text:
-        raise source.error("This is not Windows-1252 (ANSI) text, as the game writes it. Save it as that.", 1)
-    if max(text.count("\n"), text.count("\r")) > limits.ROWS:
-        raise source.error(f"The file has more than the limit of {limits.ROWS:,} lines.")
+    source.mind_lines()
+    text = source.text("cp1252", "The text is not Windows-1252 (ANSI). Save it as that, as the game does.")
     return re.split(r"\r\n|\r|\n", text)
 
 

@@ -17,6 +17,7 @@ from rearguard.formats.roster import NO_HEADER, Roster, Row
 from rearguard.formats.source import Draft, Source
 
 _FILLED_ROW = re.compile(rb"</(?:v|is)></c>(?:<c [^<>]*+>)*+</row>")
+_TOO_MANY_CELLS = f"There are more than the limit of {limits.CELLS:,} cells or XML elements."
 
 
 def read(source: Source) -> Draft:
@@ -68,13 +69,19 @@ def _inspect(source: Source) -> bool:
             raise source.error(f"The workbook unpacks to more than the limit of {limits.BYTES >> 20} MB.")
         if any(part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for part in parts):
             raise zipfile.BadZipFile
-        has_formulas = False
+        has_formulas, elements = False, 0
         for part in parts:
             # A part can lie about its size, and only a read with a size stops unpacking there.
             with archive.open(part) as stream:
                 xml = stream.read(part.file_size + 1)
             if len(_FILLED_ROW.findall(xml)) > model_limits.UNITS + limits.TITLE_ROWS + 1:
                 raise source.error(TOO_MANY_UNITS)
+            if (elements := elements + xml.count(b"<") - xml.count(b"</")) > limits.CELLS:
+                raise source.error(_TOO_MANY_CELLS)
+            # openpyxl holds a whole row in memory, at a hundred times its size.
+            ends = range(limits.ROW_XML, len(xml), limits.ROW_XML) if b"sheetData>" in xml else ()
+            if any(xml.find(b"row", end - limits.ROW_XML, end) < 0 for end in ends):
+                raise source.error(f"A row unpacks to more than the limit of {limits.ROW_XML >> 20} MB.")
             has_formulas |= b"</f>" in xml
     return has_formulas
 
@@ -84,7 +91,10 @@ def _rows(source: Source, sheets: tuple[Any, ...]) -> Iterator[Row]:
         for sheet in sheets:
             # The size that a sheet states for itself is often wrong.
             sheet.reset_dimensions()
+        cells = 0
         for line, rows in enumerate(zip(*(sheet.iter_rows() for sheet in sheets), strict=True), 1):
+            if (cells := cells + len(rows[0])) > limits.CELLS:
+                raise source.error(_TOO_MANY_CELLS, line)
             yield line, [_text(cell, formula) for cell, formula in zip(rows[0], rows[-1], strict=True)]
 
 

@@ -6,59 +6,84 @@ and takes 0707 for a number.
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 import yaml
 
-from rearguard.errors import InputError, KeyPath, Problem, quoted
+from rearguard.errors import MOST_PROBLEMS, InputError, KeyPath, Problem, quoted
 from rearguard.formats import limits
-from rearguard.formats.document import CURE, LONGEST, TOO_DEEP, TOO_MANY, TWICE, Document, Places, too_long
+from rearguard.formats.document import (
+    LONGEST,
+    NOT_UTF8,
+    TOO_DEEP,
+    TOO_MANY,
+    TOO_MANY_KEYS,
+    TWICE,
+    Document,
+    Places,
+    too_long,
+)
 from rearguard.formats.source import Source
 from rearguard.model import fold
 
 _Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NOTHING = ("", "~", "null")
 _TAGS = {f"tag:yaml.org,2002:{tag}" for tag in ("str", "int", "float", "bool", "null", "seq", "map")}
+_CUT_NAME = re.compile(rb"""(?im)^[ -]*+name: ++[^'"#\n][^#\n]{0,200} (#\d++) *+\r?$""")
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
 
 
 def parse(source: Source) -> Document:
     if source.data.count(b",") + source.data.count(b"\n") > limits.VALUES:
         raise source.error(TOO_MANY)
-    tree = _Tree(source)
-    return Document(source, tree.read(), tree.problems, lambda: _places(source))
+    try:
+        tree = _Tree(source)
+        return Document(source, tree.read(), [*tree.problems, *_cut_names(source)], lambda: _places(source))
+    except yaml.MarkedYAMLError as error:
+        raise _malformed(source, error) from None
+    except (yaml.reader.ReaderError, UnicodeDecodeError) as error:
+        line = source.data.count(b"\n", 0, getattr(error, "position", 0)) + 1
+        raise source.error(f"{NOT_UTF8} If it already is, take out its control characters.", line) from None
+
+
+def _cut_names(source: Source) -> Iterator[Problem]:
+    for found in islice(_CUT_NAME.finditer(source.data), MOST_PROBLEMS + 1):
+        cause = f"YAML drops {quoted(found[1].decode())} as a comment. Put the whole name in quotes."
+        yield Problem(cause, line=source.data.count(b"\n", 0, found.start(1)) + 1)
 
 
 def _places(source: Source) -> Places:
-    tree = _Tree(source, places=[])
-    tree.read()
-    return tree.places or ()
+    """The file is known to be sound YAML."""
+    # For each list or set of keys that is open: the last index, or the key whose value is being read.
+    path: list[Any] = []
+    for event in iter(_Parser(source.data).get_event, None):
+        if isinstance(event, yaml.NodeEvent) and path:
+            if path[-1] is None:
+                path[-1] = getattr(event, "value", "")
+                yield tuple(path), _line(event)
+                continue
+            if isinstance(path[-1], int):
+                path[-1] += 1
+                yield tuple(path), _line(event)
+        if isinstance(event, yaml.CollectionStartEvent):
+            path.append(-1 if isinstance(event, yaml.SequenceStartEvent) else None)
+            continue
+        if isinstance(event, yaml.CollectionEndEvent):
+            path.pop()
+        if path and isinstance(path[-1], str):
+            path[-1] = None
 
 
-@dataclass
 class _Tree:
-    source: Source
-    places: list[tuple[KeyPath, int]] | None = None
-
-    def read(self) -> Any:
+    def __init__(self, source: Source) -> None:
+        self.source = source
         self.problems: list[Problem] = []
+        self._next = _Parser(source.data).get_event
         self._anchors: dict[str, tuple[Any, int]] = {}
         self._aliased = 0
-        try:
-            self._next = _Parser(self.source.data).get_event
-            roots = [root for root in self._documents() if root is not None]
-        except yaml.MarkedYAMLError as error:
-            raise self._malformed(error) from None
-        except yaml.reader.ReaderError as error:
-            line = self.source.data.count(b"\n", 0, error.position) + 1
-            cause = f"The text is in an unknown encoding, or is not text ({error.reason}). {CURE}"
-            raise self.source.error(cause, line) from None
-        except UnicodeDecodeError as error:
-            raise self.source.undecodable(error, CURE) from None
-        return roots[0] if roots else None
 
-    def _documents(self) -> Iterator[Any]:
+    def read(self) -> Any:
         root = None
         while event := self._next():
             if isinstance(event, yaml.DocumentStartEvent):
@@ -66,20 +91,18 @@ class _Tree:
                 if root is not None and found is not None:
                     raise self._error("A second document starts here. A file holds one scenario.", event)
                 root = found if root is None else root
-                yield found
+        return root
 
-    def _value(self, event: Any, path: KeyPath) -> Any:
+    def _value(self, event: Any, within: KeyPath, *key: str | int) -> Any:
         kind = type(event)
         if kind is yaml.AliasEvent:
             return self._alias(event)
         if event.tag and event.tag not in _TAGS:
             raise self._error(f"{quoted(event.tag)} is a YAML tag. Put text with a ! in quotes.", event)
-        aliased, value = self._aliased, None
+        aliased = self._aliased
         if kind is yaml.ScalarEvent:
-            end = event
-            if event.style or event.value not in _NOTHING:
-                value = event.value
-        elif len(path) >= limits.NESTING:
+            value, end = event.value if event.value not in _NOTHING or event.style else None, event
+        elif len(path := within + key) >= limits.NESTING:
             raise self._error(TOO_DEEP, event)
         else:
             value, end = self._list(path) if kind is yaml.SequenceStartEvent else self._keys(event, path)
@@ -103,10 +126,7 @@ class _Tree:
         while type(event := self._next()) is not yaml.SequenceEndEvent:
             if len(entries) == longest:
                 raise self._error(too_long(path[-1]), event)
-            inner = (*path, len(entries))
-            if self.places is not None:
-                self.places.append((inner, _line(event)))
-            entries.append(self._value(event, inner))
+            entries.append(self._value(event, path, len(entries)))
         return entries, event
 
     def _keys(self, start: Any, path: KeyPath) -> tuple[dict[str, Any], Any]:
@@ -116,11 +136,10 @@ class _Tree:
         while type(event := self._next()) is not yaml.MappingEndEvent:
             if type(event) is not yaml.ScalarEvent:
                 raise self._error("A key must be plain text.", event)
+            if len(entries) == limits.KEYS:
+                raise self._error(TOO_MANY_KEYS, event)
             key = event.value
-            inner = (*path, key)
-            if self.places is not None:
-                self.places.append((inner, _line(event)))
-            value = self._value(self._next(), inner)
+            value = self._value(self._next(), path, key)
             if key == "<<" and not event.style:
                 bases = value if isinstance(value, list) else [value]
                 if not all(isinstance(base, dict) for base in bases):
@@ -130,7 +149,9 @@ class _Tree:
                 # YAML reads {at: 5,7} as {at: 5, 7: nothing}.
                 entries[last] += f",{key}"
             elif key in entries:
-                self.problems.append(Problem(TWICE, inner, line=_line(event)))
+                self.problems.append(Problem(TWICE, (*path, key), line=_line(event)))
+                if len(self.problems) > MOST_PROBLEMS:
+                    raise InputError(self.problems)
             else:
                 entries[key], last = value, key
         own = set(map(fold, entries)) if merged else set()
@@ -142,25 +163,28 @@ class _Tree:
     def _error(self, cause: str, event: Any) -> InputError:
         return self.source.error(cause, _line(event))
 
-    def _malformed(self, error: yaml.MarkedYAMLError) -> InputError:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        if "nesting depth" in str(error.problem):
-            return self.source.error(TOO_DEEP, line)
-        cause = f"This is not valid YAML: {error.problem}"
-        if error.context_mark and error.context_mark.line + 1 != line:
-            cause += f", {error.context} that starts on line {error.context_mark.line + 1}"
-        written = b"".join(self.source.data.split(b"\n", line)[line - 1 : line])
-        if b"\t" in written:
-            cure = "Indent with spaces, not tabs."
-        elif "\N{NO-BREAK SPACE}".encode() in self.source.data:
-            cure = "The file has no-break spaces, as text copied from a web page does. Use plain spaces."
-        elif written.startswith(b"```"):
-            cure = "Take out the ``` lines."
-        elif "mapping values" in cause:
-            cure = "Check the indentation, and put quotes around text that has a colon in it."
-        else:
-            cure = "Check the indentation, and that each bracket and quote is closed."
-        return self.source.error(f"{cause}. {cure}", line)
+
+def _malformed(source: Source, error: yaml.MarkedYAMLError) -> InputError:
+    line = error.problem_mark.line + 1 if error.problem_mark else 1
+    if "nesting depth" in str(error.problem):
+        return source.error(TOO_DEEP, line)
+    cause = f"This is not valid YAML: {error.problem}"
+    if error.context_mark and error.context_mark.line + 1 != line:
+        cause += f", {error.context} that starts on line {error.context_mark.line + 1}"
+    written = b"".join(source.data.split(b"\n", line)[line - 1 : line])
+    if b"\t" in written:
+        cure = "Indent with spaces, not tabs."
+    elif "\N{NO-BREAK SPACE}".encode() in source.data:
+        cure = "The file has no-break spaces, as text copied from a web page does. Use plain spaces."
+    elif written.startswith(b"```"):
+        cure = "Take out the ``` lines."
+    elif "mapping values" in cause:
+        cure = "Check the indentation, and put quotes around text that has a colon in it."
+    elif "expected ':'" in cause:
+        cure = "A key needs a colon and then a space, as in armor: 7."
+    else:
+        cure = "Check the indentation, and that each bracket and quote is closed."
+    return source.error(f"{cause}. {cure}", line)
 
 
 def _line(event: Any) -> int:

@@ -28,6 +28,9 @@ class Prospect(NamedTuple):
     """Those of the friends that hold the hex open."""
 
 
+_EMPTY = Prospect()
+
+
 class Ground:
     """The part of a map that stops anyone."""
 
@@ -108,11 +111,14 @@ class Board:
         if not self.ground.map.holds(at):
             return Prospect(off_map=True)
         stack, zoc = self._stacks.get(at, ()), self._zoc.get(at, ())
+        barriers = self.ground.barriers(unit.kind, unit.at, at)
+        if not (stack or zoc or barriers or alone):
+            return _EMPTY
         # Enemies never share a hex, so one unit speaks for its stack.
         enemies, friends = (stack, ()) if stack and self.are_enemies(unit, stack[0]) else ((), stack)
         return Prospect(
             False,
-            self.ground.barriers(unit.kind, unit.at, at),
+            barriers,
             enemies,
             self._excess(unit, friends) if friends else alone,
             zoc and [other for other in zoc if self.are_enemies(unit, other)],

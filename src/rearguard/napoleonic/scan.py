@@ -32,11 +32,22 @@ class Danger:
     saving_facing: Facing | None
     """For a unit that would be eliminated: the least turn with which it would retreat."""
 
+    @property
+    def pressed(self) -> bool:
+        """Whether it is near the enemy or hemmed in. A wagon far to the rear is neither."""
+        return self.nearest_enemy is not None or self.cut_off
+
+    @property
+    def cut_off(self) -> bool:
+        """Whether it could retreat, if only a hex were open."""
+        return self.unit.can_retreat and not self.ruling.to
+
 
 def scan(scenario: Scenario, side: str | None = None) -> tuple[Danger, ...]:
-    """The most endangered first: the eliminated, then those closest to the enemy and easiest to seal.
+    """The most endangered first.
 
-    With `side`, only the units of that side and its allies.
+    That is those cut off, then the guns and wagons that cannot retreat, then all others. Each group starts
+    with those closest to the enemy and easiest to seal. `side` keeps only that side and its allies.
     """
     board, other = Board(scenario), other_setting(scenario.options)
     camps = {name.casefold(): camp for name, camp in board.camps.items()}
@@ -75,6 +86,7 @@ def _safety(danger: Danger) -> tuple[float, ...]:
     distance, needed = danger.nearest_enemy or math.inf, danger.seal.needed
     return (
         danger.ruling.to is not None,
+        not danger.cut_off,
         max(distance, _IN_CONTACT),
         math.inf if needed is None else needed,
         len(danger.ruling.open),

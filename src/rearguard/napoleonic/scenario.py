@@ -11,7 +11,7 @@ from rearguard import limits
 from rearguard.errors import Problem, quoted, suggestion
 from rearguard.geometry.hexes import Hex, label
 from rearguard.geometry.hexmap import BY_KIND, HexMap
-from rearguard.model import ONE_OR_MANY, Model, Name, Position, keyword
+from rearguard.model import MOST_KEYS, ONE_OR_MANY, Model, Name, Position, keyword, up_to
 from rearguard.napoleonic.series import (
     HEXSIDES,
     MOST_IN_A_HEX,
@@ -45,7 +45,8 @@ class Options(Model):
     square_zoc: Annotated[SquareZoc, keyword("a square's ZOC", SquareZoc)] = "front"
     friends_shelter_skirmishers: bool = False
     allies: Annotated[
-        tuple[tuple[Name, ...], ...],
+        tuple[Annotated[tuple[Name, ...], Field(max_length=MOST_KEYS)], ...],
+        up_to(MOST_KEYS),
         BeforeValidator(_read_alliances, json_schema_input_type=list[list[str]] | list[str]),
     ] = Field(default=(), description="Lists of sides that are friends. Any other two sides are enemies.")
 
@@ -67,8 +68,8 @@ class Scenario(Position):
     )
     stacking: Stacking = Field(default_factory=Stacking)
     map: HexMap
-    units: tuple[Unit, ...] = Field(default=(), max_length=limits.UNITS)
-    retreat: Annotated[tuple[Name, ...], Field(max_length=limits.UNITS), ONE_OR_MANY] = Field(
+    units: Annotated[tuple[Unit, ...], up_to(limits.UNITS)] = ()
+    retreat: Annotated[tuple[Name, ...], ONE_OR_MANY] = Field(
         default=(), description="Who lost the melee, in the order in which they retreat."
     )
 
@@ -96,6 +97,21 @@ class Scenario(Position):
         for side in dict.fromkeys(unit.side for unit in self.units):
             camps[side] = allied.setdefault(side.casefold(), side)
         return camps
+
+    def doubts(self) -> Iterator[str]:
+        camps = self.camps
+        sides = {side.casefold() for side in camps}
+        strangers = [
+            ally for allies in self.options.allies for ally in allies if ally.casefold() not in sides
+        ]
+        for ally in strangers[:_MOST_SUGGESTIONS] if camps else ():
+            yield f"{quoted(ally)} is among the allies, but is no unit's side.{suggestion(ally, camps)}"
+        if len(enemies := list(dict.fromkeys(camps.values()))) > 2:
+            named = enemies if len(enemies) <= 6 else [*enemies[:5], f"{len(enemies) - 5} more sides"]
+            yield (
+                f"{listed(named)} are all enemies of one another. "
+                "If some are friends, list them under the option `allies`."
+            )
 
     def _by_name(self) -> dict[str, Unit | None]:
         loosely: dict[str, Unit | None] = {}

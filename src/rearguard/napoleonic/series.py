@@ -87,7 +87,7 @@ SERIES: Mapping[SeriesName, Series] = {
 
 # Each kind of terrain, and the kinds of unit that it is closed to.
 TERRAIN: Mapping[str, tuple[Kind, ...]] = {
-    **dict.fromkeys(("clear", "forest", "orchard", "rough", "village", "building", "field"), ()),
+    **dict.fromkeys(("clear", "forest", "woods", "orchard", "rough", "village", "building", "field"), ()),
     "water": KINDS,
     "blocked": KINDS,
     "chateau": ("cavalry",),

@@ -1,6 +1,6 @@
 """Which way a unit looks: its arcs, and its zone of control."""
 
-from rearguard.geometry.hexes import Hex, neighbours
+from rearguard.geometry.hexes import STEPS, Hex, neighbours
 from rearguard.napoleonic.scenario import Options, Scenario
 from rearguard.napoleonic.series import Arc, Series
 from rearguard.napoleonic.unit import Unit
@@ -15,7 +15,9 @@ def arcs(unit: Unit, series: Series) -> tuple[Arc, ...]:
 
 
 def front(unit: Unit, series: Series) -> list[Hex]:
-    return [at for at, arc in zip(neighbours(unit.at), arcs(unit, series), strict=True) if arc == "front"]
+    column, row = unit.at
+    around = zip(STEPS[column & 1], arcs(unit, series), strict=True)
+    return [(column + east, row + south) for (east, south), arc in around if arc == "front"]
 
 
 def zone(unit: Unit, series: Series, options: Options) -> list[Hex]:
