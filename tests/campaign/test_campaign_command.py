@@ -87,6 +87,13 @@ def test_a_spreadsheet_with_no_sides_is_a_battle_too(run):
     assert "Unassigned has 30 left" in run("repair", "war.db", "A")
 
 
+@pytest.mark.parametrize("words", [[], ["--held-by", "nobody"], ["--held-by", "Kurita"]])
+def test_a_unit_lost_for_want_of_a_named_holder_gets_a_hint(tmp_path, capsys, words):
+    with pytest.raises(SystemExit):
+        cli.main(["campaign", "record", str(tmp_path / "war.db"), FIRST, *words])
+    assert ("--held-by SIDE" in capsys.readouterr().err) == (not words)
+
+
 def test_a_database_and_a_file_in_the_wrong_order_get_a_hint(run):
     run("record", "war.db", FIRST)
     assert "record DB FILE" in run("record", FIRST, "war.db", exits=2)

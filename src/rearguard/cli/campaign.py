@@ -73,6 +73,8 @@ def record(
     except campaign.AlreadyRecorded as error:
         raise InputError(f"{error} Nothing was changed. If it was fought twice, give --again.") from None
     _show_step(step, as_json)
+    if not (held_by or ending.victory.held_by) and any(one.fate == "abandoned" for one in ending.results):
+        note("To name that side, run 'rearguard campaign undo DB' and record again with --held-by SIDE.")
 
 
 def _salvage_roll(text: str) -> tuple[str, int]:
