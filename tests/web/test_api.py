@@ -49,6 +49,14 @@ def test_taps_at_once_all_count_and_repeats_count_once(served):
     assert served.marked(id, "Dragon") == [9]
 
 
+def test_an_empty_key_is_no_key(served):
+    id = served.begin("thunderbolt")
+    for _ in range(2):
+        event = {"kind": "damage", "unit": "Dragon", "points": 1}
+        served.http.post(f"/api/battles/{id}/events", json=event, headers={"Idempotency-Key": ""})
+    assert served.marked(id, "Dragon") == [2]
+
+
 def test_other_writes_sent_twice_count_once_too(served):
     def twice(path, body):
         first, second = (served.http.post(path, json=body, headers={"Idempotency-Key": "same"}) for _ in "12")

@@ -237,6 +237,17 @@ def test_a_hex_board_is_loaded_and_painted(join, served, tmp_path):
     player.sees("Thunderbolt is cut off")
 
 
+def test_files_from_two_folders_are_chosen_one_after_the_other(join, tmp_path):
+    player = join()
+    player.upload(
+        "Drop a file", written(tmp_path, "raid.yaml", "rules: alpha-strike\ntitle: Raid\nfrom: force.csv")
+    )
+    player.sees("It needs the file 'force.csv'")
+    player.upload("Drop a file", written(tmp_path, "force.csv", FORCE))
+    player.sees("Vedette")
+    expect(player.page).to_have_title("Raid")
+
+
 def test_the_settings_are_saved_as_they_change(join, served):
     player = join(f"/battles/{(id := served.begin('thunderbolt'))}?tab=battle", "phone")
     player.fill(**{"Side 1": "Steiner"})

@@ -130,7 +130,7 @@ def battle_page(id: str, screen: TheScreen) -> HTMLResponse:
     if look.dialog == "add":
         context |= {
             "card_count": len(desk.cards),
-            "found": formats.search_cards(desk.cards, look.card, 6) if look.card else [],
+            "found": formats.search_cards(desk.cards, look.card, 12) if look.card else [],
         }
     if tab == "cards":
         return screen.show("cards.html", **context, **_page_of_cards(battle, look))
@@ -191,7 +191,9 @@ async def _position(desk: Desk, id: str, game: type) -> Memo:
 
 
 def _near_the_enemy(scenario: napoleonic.Scenario) -> list[Danger]:
-    return [danger for danger in scan(scenario) if danger.seal]
+    """Guns and wagons are lost however they stand, so they come last."""
+    near = (danger for danger in scan(scenario) if danger.seal)
+    return sorted(near, key=lambda danger: not danger.unit.can_retreat)
 
 
 @router.get("/campaigns/{number}")

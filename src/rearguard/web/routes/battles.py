@@ -13,7 +13,7 @@ from rearguard.campaign import Battle, Event, IllegalMove, ending, read_event
 from rearguard.campaign.events import AddUnits, Edit, Move, Play, SetBattlefield
 from rearguard.campaign.state import Scenario
 from rearguard.errors import InputError, quoted, suggestion
-from rearguard.views.battle import battle_json, ending_json, log_json
+from rearguard.views.battle import battle_json, ending_json
 from rearguard.views.data import Json
 from rearguard.web.desk import Desk, Key, RequestKey, TheDesk, units_of
 from rearguard.web.downloads import download
@@ -42,13 +42,13 @@ class Saved(BaseModel):
     id: str
     revision: int
     turn: int
-    log: list[Json] = Field(description="Its last line, if it has any.")
+    text: str = Field(description="The last line of its log.")
     notes: list[str] = Field(description="What was guessed or left out.")
 
     @classmethod
     def of(cls, battle: Battle, notes: tuple[str, ...] = ()) -> "Saved":
-        log = log_json(battle.log(last=1))
-        return cls(id=str(battle.id), revision=battle.revision, turn=battle.turn, log=log, notes=list(notes))
+        text = "".join(line.text for line in battle.log(last=1))
+        return cls(id=str(battle.id), revision=battle.revision, turn=battle.turn, text=text, notes=[*notes])
 
 
 def _example(name: str) -> Scenario:
@@ -72,13 +72,13 @@ def _played(desk: Desk, id: str, event: Event, key: str | None, notes: tuple[str
 
 @router.get("")
 def list_battles(desk: TheDesk) -> list[Json]:
-    """The most recently changed first."""
+    """All battles, the most recently changed first."""
     return [listing._asdict() for listing in desk.battles.battles()]
 
 
 @router.post("", status_code=201)
 def begin_battle(new: NewBattle, desk: TheDesk, key: RequestKey) -> Saved:
-    """From a scenario, or from one of the examples."""
+    """Begins a battle from a scenario, or from one of the examples."""
     if (new.scenario is None) == (new.example is None):
         raise InputError("Give a scenario or the name of an example.")
     scenario = formats.read_scenario(new.scenario) if new.example is None else _example(new.example)
@@ -87,7 +87,7 @@ def begin_battle(new: NewBattle, desk: TheDesk, key: RequestKey) -> Saved:
 
 @router.post("/upload", status_code=201)
 async def begin_battle_from_file(files: Uploads, desk: TheDesk, key: RequestKey) -> Saved:
-    """From a file of any format that Rearguard reads."""
+    """Begins a battle from a file of any format that Rearguard reads."""
     scenario, notes = await apart(formats.read_upload, files)
     return await run_in_threadpool(desk.once, key, lambda: Saved.of(desk.battles.begin(scenario), notes))
 
@@ -100,7 +100,7 @@ def get_battle(id: str, desk: TheDesk) -> Json:
 
 @router.delete("/{id}", status_code=204)
 def delete_battle(id: str, desk: TheDesk, key: RequestKey) -> None:
-    """For good. A campaign that has recorded it keeps its record."""
+    """Deletes it for good. A campaign that has recorded it keeps its record."""
     desk.once(key, lambda: desk.battles.delete(id))
 
 
@@ -114,7 +114,7 @@ def play_event(
 
 @router.post("/{id}/undo")
 def undo_event(id: str, undo: Undo, desk: TheDesk, key: Key = None) -> Saved:
-    """An undo from a stale screen is refused with 409."""
+    """Takes back an event. An undo from a stale screen is refused with 409."""
     battle = desk.battles.undo(id, undo.revision, undo.number, key)
     desk.changes.announce()
     return Saved.of(battle)
@@ -158,7 +158,7 @@ def _report(battle: Battle, names: list[str] | None) -> api.Report[object]:
 
 @router.get("/{id}/rulings")
 def get_rulings(id: str, desk: TheDesk, unit: Annotated[list[str] | None, Query()] = None) -> Json:
-    """On the position as it stands, in the JSON of `rearguard rule`."""
+    """Rulings on the position as it stands, in the JSON of `rearguard rule`."""
     return _report(desk.battles.battle(id), unit).json()
 
 

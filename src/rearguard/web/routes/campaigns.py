@@ -47,7 +47,7 @@ class UndoStep(Body):
 
 @router.get("")
 def list_campaigns(desk: TheDesk) -> list[Json]:
-    """Each with its number and its status."""
+    """All campaigns, each with its number and its status."""
     return [{"number": number} | status_json(found) for number, found in desk.campaigns().items() if found]
 
 
@@ -78,7 +78,7 @@ def record_battle(number: Number, record: Record, desk: TheDesk, key: RequestKey
 
 @router.post("/{number}/repairs")
 def repair_units(number: Number, repair: Repair, desk: TheDesk, key: RequestKey) -> Json:
-    """In full, from the side's purse if it keeps one."""
+    """Repairs units in full, from the side's purse if it keeps one."""
     return step_json(
         desk.once(key, lambda: desk.campaign(number).repair(repair.units, repair.side, repair.cost))
     )
@@ -98,7 +98,7 @@ def undo_step(number: Number, undo: UndoStep, desk: TheDesk, key: RequestKey) ->
 
 @router.post("/{number}/next", status_code=201)
 def begin_next_battle(number: Number, desk: TheDesk, key: RequestKey) -> Saved:
-    """With every unit that can fight, and the damage that was not repaired."""
+    """Begins a battle with every unit that can fight, and the damage that was not repaired."""
     scenario, notes = next_battle(desk.campaign(number).campaign())
     return desk.once(key, lambda: Saved.of(desk.battles.begin(scenario), notes))
 

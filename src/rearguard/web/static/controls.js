@@ -45,8 +45,8 @@ async function conclude(source, { ok, data }, refused) {
     return new Promise(() => {}); // Busy until this page is gone, so that a second tap begins no second battle.
   }
   dialog?.close();
-  if (notes) tell(notes);
-  else if (source.hasAttribute("data-tells")) say(data.text ?? data.log.at(-1).text);
+  if (notes) tell(notes, form);
+  else if (source.hasAttribute("data-tells")) say(data.text);
   else if (source.dataset.says) say(source.dataset.says);
   if (!form?.hasAttribute("data-at-once")) form?.reset();
   await (then ? go(then) : refresh());
@@ -62,7 +62,11 @@ export function act(source, body, refused) {
 
 const bodyOf = (source) => JSON.parse(source.dataset.body ?? "{}");
 
-async function upload(form, files) {
+// A file picker cannot choose from two folders, so files that lack a companion wait here for it.
+const incomplete = new WeakMap();
+
+async function upload(form, chosen) {
+  const files = [...(incomplete.get(form) ?? []), ...chosen];
   const body = new FormData();
   for (const file of files) body.append("files", file);
   form.ariaBusy = true;
@@ -71,6 +75,9 @@ async function upload(form, files) {
   }));
   form.ariaBusy = null;
   form.reset();
+  const lacking = answer.data.problems?.some(({ text }) => text.includes("It needs the file"));
+  incomplete.set(form, lacking ? files : []);
+  if (lacking) answer.data.problems.push({ text: "Choose or drop it now: what you have sent is kept." });
   await conclude(form, answer);
 }
 

@@ -8,8 +8,8 @@ const TROUBLES = {
 };
 let timer;
 
-// It stays until it is tapped. As a popover it shows above a dialog too.
-export function tell(text, stays = true) {
+// As a popover, the toast shows above a dialog too.
+function show(text, stays = false) {
   clearTimeout(timer);
   toast.togglePopover?.(false);
   toast.textContent = text;
@@ -19,8 +19,15 @@ export function tell(text, stays = true) {
 
 // It stays long enough to be read, or until the next touch.
 export function say(text) {
-  tell(text, false);
-  timer = setTimeout(tell, 3000 + 60 * text.length, "");
+  show(text);
+  timer = setTimeout(show, 3000 + 60 * text.length, "");
+}
+
+// What a reader guessed or left out must not be missed: it stays in its dialog, or until it is tapped.
+export function tell(text, form) {
+  if (!form?.closest("dialog[open]")) return show(text, true);
+  const notes = Object.assign(document.createElement("small"), { textContent: text });
+  form.querySelector(".problems").replaceChildren(notes);
 }
 
 // Inside a form it goes next to the fields, under the field's own label.
@@ -44,7 +51,6 @@ export async function reach(url, options) {
   return trouble ? null : response;
 }
 
-// Above a dialog the toast cannot be tapped itself, so any touch closes it.
-addEventListener("pointerdown", () => (!toast.matches(".stays") || document.querySelector("dialog[open]")) && tell(""));
-toast.addEventListener("click", () => tell(""));
-addEventListener("keydown", ({ key }) => key === "Escape" && tell(""));
+addEventListener("pointerdown", () => toast.matches(".stays") || show(""));
+addEventListener("keydown", ({ key }) => key === "Escape" && show(""));
+toast.addEventListener("click", () => show(""));
