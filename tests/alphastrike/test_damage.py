@@ -36,6 +36,8 @@ def ruling(*hits, options=None, **card):
         (["ammo"], {}, {"destroyed": True}),
         (["ammo"], {"abilities": "CASE"}, {"armor": 6}),
         (["ammo"], {"abilities": "CASEII"}, {"armor": 7, "destroyed": False}),
+        (["ammo"], {"abilities": "case 2"}, {"armor": 7, "destroyed": False}),
+        (["ammo"], {"abilities": "AC1/1/- CASE-II"}, {"armor": 7, "destroyed": False}),
         (["motive-minor", "motive-major"], {"type": "CV", "move": "12h"}, {"move": 5}),
         (["motive-major", "motive-minor"], {"type": "CV", "move": "12h"}, {"move": 4}),
         (["motive-immobile"] * 2, {"type": "CV", "move": "12v"}, {"move": 0, "armor": 6}),

@@ -52,6 +52,16 @@ def test_a_narrow_terminal_loses_no_word(run, monkeypatch, file, width):
     assert max(map(len, result.out.splitlines())) <= width
 
 
+def test_a_unit_that_cannot_move_is_given_no_facing_and_a_fatal_pace_is_marked(run):
+    unit = {"name": "A", "side": "A", "at": "0101", "move": 8, "armor": 0, "structure": 4, "damage": "1/1/1"}
+    board = {"columns": 1, "rows": 3, "terrain": {"lava": ["0101", "0102"]}}
+    position = {"map": board, "sides": {"A": {"home": "south"}}, "units": [unit | {"hits": [2], "heat": 4}]}
+    Path("lava.json").write_text(json.dumps({"rules": "alpha-strike", **position}))
+    words = run("rule", "lava.json").words
+    assert "> ground 2 6 yes, but the way out destroys it" in words
+    assert "Turn 1 stands Turn 2" in words
+
+
 def test_wide_letters_wrap_by_their_columns(run):
     unit = {"name": "雷電 " * 30 + "雷" * 60, "move": 8, "armor": 1, "structure": 2, "damage": "1/1/1"}
     Path("wide.json").write_text(json.dumps({"rules": "alpha-strike", "units": [unit]}))
@@ -116,6 +126,7 @@ def test_a_name_is_never_markup(run, monkeypatch, terminal):
         ("rule thunderbolt.yaml --set half_structur=up", "--set: half_structur: Unknown key"),
         ("rule zoc-3-flank.yaml --set weak_zoc=maybe", "on or off"),
         ("rule thunderbolt.yaml --svg thunderbolt.yaml", "must end in .svg"),
+        ("rule thunderbolt.yaml --svg -", "must end in .svg"),
         ("rule thunderbolt.yaml --svg nowhere/a.svg", "cannot be written"),
         ("rule thunderbolt.yaml --legal", "Add --svg"),
         ("rule crippling.yaml --legal --svg a.svg", "Pick it with --unit"),

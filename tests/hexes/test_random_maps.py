@@ -64,6 +64,21 @@ def test_planned_moves_are_legal_and_arrive_as_promised(batch):
                 follow(scenario, ruling.unit, route)
 
 
+def test_check_allows_exactly_the_safe_moves_that_lose_no_time():
+    for seed in range(500, 515):
+        scenario, pace = random_position(seed), PACES[seed % 3]
+        unit, ruling = scenario.units[0], rule(scenario)[0]
+        oracle, speed = Oracle(scenario, unit), Speed.of(unit, unit.condition, pace)
+        if not (route := ruling.routes and ruling.routes[pace]) or oracle.footing(unit.at).hazard:
+            continue
+        reached = {end for end, _, _ in oracle.turns(unit.at, speed.first)}
+        for end in oracle.hexes:
+            verdict = check(scenario, unit.name, end, pace=pace)
+            left = oracle.best(end, speed.next_turn) if end in reached else None
+            in_time = bool(left) and left[1] < route.turns and left[2] <= route.cost - route.moves[0].cost
+            assert verdict.legal == in_time or (verdict.toll and not in_time), (seed, end)
+
+
 def test_legal_ends_are_all_that_check_allows():
     for seed in range(300, 320):
         scenario = random_position(seed)

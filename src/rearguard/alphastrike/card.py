@@ -91,8 +91,9 @@ def _read_abilities(value: object) -> tuple[str, ...]:
 @lru_cache(maxsize=4096)
 def _split_abilities(text: str) -> tuple[str, ...]:
     # A space parts two abilities, as in CASE IF1, but not one from its rating, as in JMPS 1 or CASE II.
-    parted = re.sub(r"\s*;\s*|(?<=[\w*)])\s+(?=[A-Z])(?!II\b)", ",", text.upper())
-    pieces = printable("".join(parted.split())).split(",")
+    parted = re.sub(r"\s*;\s*|(?:(?<=[\w*)])|(?<=/-))\s+(?=[A-Z])(?!II\b)", ",", text.upper())
+    parted = re.sub(r"\bCASE[\s-]*(?:2|II)\b", "CASEII", parted)
+    pieces = printable("".join(parted.split())).upper().split(",")
     abilities: list[str] = []
     while pieces:
         # A bracket that never closes swallows nothing.

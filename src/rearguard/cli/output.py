@@ -57,7 +57,7 @@ def note(text: str) -> None:
 
 def save_svg(path: Path, picture: str) -> None:
     """A picture replaces an earlier picture, and never a file of another kind."""
-    if path.suffix.lower() != ".svg" and (path.suffix or os.path.lexists(path)):
+    if path.suffix.lower() != ".svg" and (path.suffix or str(path) == "-" or os.path.lexists(path)):
         raise InputError(f"--svg: {quoted(path)} must end in .svg.")
     formats.save(path, picture, overwrite=True)
     note(f"Drew {path}")

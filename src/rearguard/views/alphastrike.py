@@ -154,13 +154,15 @@ def ruling_lines(ruling: Ruling, pace: Pace | None = None) -> Iterator[Line]:
     if route := route_at(ruling, pace):
         yield from _route_lines(route, f"{'At' if ruling.route else 'The last resort, at'} {route.pace} pace")
     elif ruling.route:
+        yield Line()
         yield Line(f"It has no route at {pace} pace.", "  ")
 
 
 def _at_a_glance(route: Route | None) -> tuple[str, str, str]:
     if route is None:
         return "-", "-", "no safe route"
-    return str(route.turns), f"{round(route.cost, 1):g}", "yes" if route.may_fire else "no"
+    fires = ("yes" if route.may_fire else "no") + ", but the way out destroys it" * route.fatal
+    return str(route.turns), f"{round(route.cost, 1):g}", fires
 
 
 def _route_lines(route: Route, title: str) -> Iterator[Line]:

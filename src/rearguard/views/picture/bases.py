@@ -18,6 +18,7 @@ from rearguard.views.picture.paints import LEGAL, PLAIN, Colours, side_colours
 from rearguard.views.picture.svg import GREEN, INK, RED, WHITE, Box, Pixel
 
 _MOST_NAMED = 300
+_TAG = 10
 _LINES: dict[Pace, tuple[str, str]] = {
     "ground": ("ground move", ""),
     "sprint": ("sprint", "10 7"),
@@ -35,7 +36,7 @@ class Bases:
         self.placed = {
             unit.name: (unit, unit.at) for unit in scenario.units if unit.at and canvas.shows(unit.at)
         }
-        self.stops = Room(canvas.box)
+        self.stops = Room(canvas.field.grown(_TAG))
         self.initials = _initials(unit.name for unit in scenario.units if unit.at)
 
     def homes(self) -> None:
@@ -98,6 +99,8 @@ class Bases:
             unit, route = self.placed[name][0], routes[name]
             hurts = self.rulings[name].status == "cut-off"
             tag = self.initials[name] if len(shown) > 1 else ""
+            path = [at for move in route.moves for at in move.path]
+            self.stops.take_line([self.canvas.pixel(at) for at in path if self.canvas.shows(at)])
             for turn, move in enumerate(route.moves, 1):
                 if len(move.path) > 1:
                     self._move(unit, move, RED if hurts else colour, f"{tag}{turn}", lane, turn < route.turns)
@@ -136,11 +139,11 @@ class Bases:
         canvas.room.take_line(points)
         if canvas.box.holds(end := points[-1]):
             radius = 11 if self.scenario.map else max(self._radius(unit), 9)
-            if not self.stops.claim(Box.around(end, radius * 1.5, radius * 1.5)):
-                # A base or another disc is here, so this one stands beside it, on a leash.
-                beside = self.stops.near(end, radius + 8, 2 * radius, 2 * radius) or end
-                canvas.under.append(svg.cased(svg.trace((end, beside)), colour, 1))
-                end = beside
+            if not self.stops.claim(Box.around(end, radius * 1.5, radius * 1.5), over_lines=True):
+                # A base or another disc is here, so this one shrinks and stands off the route, on a leash.
+                beside = self.stops.near(end, radius + 6, 2 * _TAG, 2 * _TAG) or end
+                canvas.figures += [svg.cased(svg.trace((end, beside)), colour, 1), svg.disc(end, 4, colour)]
+                end, radius = beside, _TAG
             canvas.over.append(_stop(end, radius, colour, mark, move.facing if faces else None))
             canvas.room.take(Box.around(end, 2 * radius + 10, 2 * radius + 10))
 

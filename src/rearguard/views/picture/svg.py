@@ -2,6 +2,7 @@
 
 import html
 import math
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -78,7 +79,8 @@ def shortened(words: str, size: float, width: float, bold: bool = False) -> str:
 def wrapped(words: str, size: float, width: float, bold: bool) -> Iterator[str]:
     row: list[str] = []
     used = 0.0
-    for word in words.split():
+    # A source in brackets at the end stays in one piece.
+    for word in re.findall(r"\[[^\[\]]{,45}\]$|\S+", words):
         length = text_width(word + " ", size, bold)
         if row and used + length > width:
             yield " ".join(row)
