@@ -2,11 +2,14 @@
 
 import asyncio
 import gc
+from collections.abc import Callable
+from contextlib import suppress
 from threading import Thread
 
 from rearguard import api
 from rearguard.alphastrike import rehearsal
 from rearguard.campaign import Battle, read_event
+from rearguard.errors import InputError
 from rearguard.web import boards
 from rearguard.web.desk import Memo
 from rearguard.web.look import Look
@@ -14,25 +17,28 @@ from rearguard.web.templating import TEMPLATES
 from rearguard.web.workers import apart
 
 
-def _rehearse() -> None:
+def _rehearse_pages() -> None:
     for name in TEMPLATES.list_templates():
         TEMPLATES.get_template(name)
-    rehearsal.warm_up()
-    for example in ("thunderbolt", "lance-hexes"):
-        battle = Battle.begin(api.load(api.examples()[example]))
-        boards.battlefield(battle, Memo(battle.scenario), Look())
-        unit = battle.scenario.units[0]
-        for event in ({"kind": "place-unit", "at": unit.at}, {"kind": "damage", "points": 1}):
-            battle.play(read_event(event | {"unit": unit.name}))
-    # The compiler leaves so many objects that one sweep over them would outlast a tap.
-    gc.freeze()
+    battle = Battle.begin(api.load(api.examples()["thunderbolt"]))
+    boards.battlefield(battle, Memo(battle.scenario), Look())
+    for event in ({"kind": "damage", "points": 1}, {"kind": "place-unit", "at": (9, 9)}, {"kind": "move"}):
+        battle.play(read_event(event | {"unit": "Thunderbolt"}))
+
+
+async def _in_background(job: Callable[[], None]) -> None:
+    # A daemon, so that Ctrl-C does not wait for it.
+    thread = Thread(target=job, daemon=True)
+    thread.start()
+    while thread.is_alive():
+        await asyncio.sleep(0.05)
 
 
 async def warm_up() -> None:
-    # A daemon, so that Ctrl-C does not wait for the compiler.
-    thread = Thread(target=_rehearse, daemon=True)
-    thread.start()
-    while thread.is_alive():
-        await asyncio.sleep(0.1)
-    # By now the worker finds the kernels already compiled.
-    await apart(rehearsal.warm_up)
+    # After an install the kernels take many seconds to compile. A worker does that, out of the way of taps,
+    # and this process only loads the result; unless the worker ran out of time.
+    with suppress(InputError):
+        await asyncio.gather(_in_background(_rehearse_pages), apart(rehearsal.warm_up))
+    await _in_background(rehearsal.warm_up)
+    # numba leaves so many objects that one sweep over them would outlast a tap.
+    gc.freeze()

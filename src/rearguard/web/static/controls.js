@@ -45,11 +45,12 @@ async function conclude(source, { ok, data }, refused) {
     return new Promise(() => {}); // Busy until this page is gone, so that a second tap begins no second battle.
   }
   dialog?.close();
-  if (notes) tell(notes, form);
-  else if (source.hasAttribute("data-tells")) say(data.text);
-  else if (source.dataset.says) say(source.dataset.says);
   if (!form?.hasAttribute("data-at-once")) form?.reset();
+  // Read now, for the redrawing changes it; shown after, so that the words never run ahead of the page.
+  const news = source.hasAttribute("data-tells") ? data.text : source.dataset.says;
   await (then ? go(then) : refresh());
+  if (notes) tell(notes, form);
+  else if (news) say(news);
 }
 
 // `refused` may deal with a refusal itself, and then returns true.
