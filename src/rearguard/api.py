@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 
 Ruling = TypeVar("Ruling", covariant=True)
 
-_REFEREES = {"alphastrike": "withdrawal", "napoleonic": "retreat"}
 _EXAMPLES = (
     "thunderbolt",
     "lance-table",
@@ -42,7 +41,7 @@ _EXAMPLES = (
 def _part(scenario: Position, module: str) -> ModuleType:
     """A module of the scenario's own game. The other game is never imported, which keeps start-up short."""
     game = GAMES[scenario.rules]
-    return import_module("rearguard." + module.format(game=game, referee=_REFEREES[game]))
+    return import_module("rearguard." + module.format(game=game))
 
 
 @dataclass(frozen=True, repr=False)
@@ -119,7 +118,7 @@ def rule(scenario: Position, names: Iterable[str] | None = None) -> Report[Any]:
     if not isinstance(scenario, Position):
         raise TypeError("rule() takes a scenario. To rule on a file, call rule(load(path)).")
     names = [names] if isinstance(names, str) else names
-    return Report(cast(Scenario, scenario), _part(scenario, "{game}.{referee}").rule(scenario, names))
+    return Report(cast(Scenario, scenario), _part(scenario, "{game}").rule(scenario, names))
 
 
 def check(

@@ -213,7 +213,7 @@ class Model(_Base):
         """Plain data that `read` turns back into this value."""
         return self.model_dump(mode="json", exclude_defaults=True)
 
-    def changed(self, **fields: object) -> Self:
+    def changed(self, /, **fields: object) -> Self:
         """A copy with other values for `fields`, checked like a new one."""
         return self.read({name: getattr(self, name) for name in type(self).model_fields} | fields)
 
@@ -272,7 +272,7 @@ class Position(Model):
     def written(self) -> dict[str, Any]:
         return {"rules": self.rules} | super().written()
 
-    def with_options(self, **options: object) -> Self:
+    def with_options(self, /, **options: object) -> Self:
         """The same position under other options, each written as in a file."""
         given = self.options.read(options)
         chosen = {name: getattr(given, name) for name in given.model_fields_set}

@@ -8,6 +8,7 @@ from tables import enemy, mech, random_table, table
 
 from rearguard import InputError
 from rearguard.alphastrike.check import Referee, check, legal_ends
+from rearguard.alphastrike.withdrawal import rule
 
 LAVA = [{"kind": "lava", "rect": [18, 10, 30, 14]}]
 WALL = [{"kind": "impassable", "rect": [18, 15, 30, 16]}]
@@ -100,6 +101,38 @@ def test_a_jump_is_judged_by_its_length_and_height():
     assert faults(table(WALL, mech(move="8j")), (24, 12), pace="jump") == []
     tower = [{"kind": "building", "rect": [0, 15, 40, 16], "height": 5}]
     assert "blocked" in faults(table(tower, mech(move="8j")), (24, 12), pace="jump")
+
+
+@pytest.mark.parametrize(
+    ("terrain", "unit"),
+    [
+        ([{"kind": "impassable", "rect": [13, 14, 20, 18]}], {"at": (16, 16), "move": "2", "base": 2}),
+        (
+            [{"kind": "water", "rect": [10, 7, 18, 13]}],
+            {"at": (17, 11), "type": "CV", "move": "8t", "base": 0},
+        ),
+        (
+            [{"kind": "woods", "rect": [5, 6, 34, 10]}],
+            {"at": (20, 7), "type": "CV", "move": "10w", "base": 0},
+        ),
+        ([{"kind": "fire", "rect": [7, 3, 13, 9]}], {"at": (8, 9), "move": "4"}),
+        ([{"kind": "building", "rect": [10, 30, 20, 35]}], {"at": (13, 34), "move": "2"}),
+        (
+            [{"kind": "lava", "rect": [2, 10, 12, 13]}, {"kind": "impassable", "circle": [6, 12, 1]}],
+            {"at": (5, 12)},
+        ),
+        ([{"kind": "deep-water", "rect": [17, 10, 21, 12]}], {"at": (17, 11), "move": "4/10j", "base": 0}),
+    ],
+)
+def test_the_planned_way_out_of_a_bad_place_is_legal(terrain, unit):
+    scenario = table(terrain, mech(**unit))
+    for pace, route in rule(scenario)[0].routes.items():
+        if route:
+            assert faults(scenario, route.moves[0].end, pace=pace) == []
+
+
+def test_a_base_on_the_rim_of_a_wall_may_not_walk_on_through_it():
+    assert faults(table(WALL, mech(at=(24, 16))), (24, 8), [(24, 14)]) == ["blocked"]
 
 
 def test_an_illegal_move_is_offered_the_nearest_legal_one():

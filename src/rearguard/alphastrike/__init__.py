@@ -3,6 +3,7 @@
 from rearguard.alphastrike.ruling import Move, Route, Ruling, Verdict
 from rearguard.alphastrike.scenario import Options, Scenario, Side, Unit
 from rearguard.alphastrike.terrain import TerrainRule
+from rearguard.alphastrike.withdrawal import rule
 from rearguard.geometry.hexmap import HexMap
 from rearguard.geometry.table import Area, Table
 
@@ -19,4 +20,5 @@ __all__ = [
     "TerrainRule",
     "Unit",
     "Verdict",
+    "rule",
 ]

@@ -124,11 +124,11 @@ class Referee:
         return self._plans[opened]
 
     def _too_slow(self, end: Place, opened: frozenset[str]) -> list[Reason]:
-        if not self._plan(frozenset())[1]:
+        if not (plan := self._plan(frozenset())[1]):
             return []
         fault = self._falls_behind(end, opened)
         # A unit that has to walk out of damaging terrain has not chosen to use it.
-        if fault and opened and self.planner.starts_in_harm(self.start):
+        if fault and opened and self.planner.price(plan[0].path, plan[0].mode, self.now.jump).exposure:
             fault = self._falls_behind(end, frozenset())
         return [fault] if fault else []
 

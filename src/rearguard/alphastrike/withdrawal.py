@@ -20,10 +20,10 @@ _WORTH_TELLING = 0.5
 
 
 def rule(scenario: Scenario, names: Sequence[str] | None = None) -> tuple[Ruling, ...]:
-    """One ruling for each unit named, or for every unit."""
+    """One ruling for each unit named, or for every unit, in the scenario's order."""
     field = Battlefield(scenario)
-    units = scenario.units if names is None else map(scenario.unit, names)
-    return tuple(rule_unit(field, unit) for unit in units)
+    chosen = None if names is None else {scenario.unit(name).name for name in names}
+    return tuple(rule_unit(field, unit) for unit in scenario.units if chosen is None or unit.name in chosen)
 
 
 def rule_unit(field: Battlefield, unit: Unit) -> Ruling:

@@ -3,10 +3,11 @@
 import math
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from rearguard.geometry import mesh_kernels
 from rearguard.geometry.kernels import Kernels
@@ -17,6 +18,7 @@ KERNELS = Kernels(mesh_kernels)
 # Vertices snap to this grid, so shapes that should touch do, whatever the rounding of their corners.
 GRID = 1e-7
 _NUDGE = GRID / 5
+_Number = TypeVar("_Number", np.int64, np.float64, np.complex128)
 
 
 def points_of(shapes: Any) -> Points:
@@ -29,10 +31,10 @@ def counting(counts: Ints) -> tuple[Ints, Ints]:
     return owners, np.arange(len(owners)) - (np.cumsum(counts) - counts)[owners]
 
 
-def distinct(values: Any) -> Any:
+def distinct(values: NDArray[_Number]) -> NDArray[_Number]:
     """In order. `np.unique` hashes, which at these sizes takes several times as long."""
     values = np.sort(values)
-    return values[np.append(True, values[1:] != values[:-1])[: len(values)]]
+    return values.compress(np.append(True, values[1:] != values[:-1])[: len(values)])
 
 
 class Mesh:

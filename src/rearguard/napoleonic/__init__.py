@@ -1,6 +1,7 @@
 """HPS / Tiller Napoleonic Battles and Civil War Battles: the retreat after a lost melee."""
 
 from rearguard.geometry.hexmap import HexMap
+from rearguard.napoleonic.retreat import rule
 from rearguard.napoleonic.ruling import HexRuling, Placement, Ruling, Seal
 from rearguard.napoleonic.scenario import Options, Scenario
 from rearguard.napoleonic.series import HexsideRule, Stacking, TerrainRule
@@ -18,4 +19,5 @@ __all__ = [
     "Stacking",
     "TerrainRule",
     "Unit",
+    "rule",
 ]

@@ -1,7 +1,7 @@
 """The ground that one base can cover on an open table, and the cheapest ways over it."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import Any, Literal, NamedTuple, get_args
 
@@ -10,6 +10,7 @@ import shapely
 
 from rearguard import limits
 from rearguard.alphastrike.planner import MINIMUM_MOVE, Obstacle
+from rearguard.alphastrike.scenario import TOUCHING
 from rearguard.alphastrike.table.terrain import Barrier, Terrain
 from rearguard.alphastrike.terrain import HAZARD, WOUNDING
 from rearguard.errors import InputError
@@ -31,7 +32,7 @@ _RIM = 0.25
 _MOST_CROSSINGS = 12_000
 # The first probe is the point itself, off any edge. The others forgive a position rounded onto a border.
 _AROUND = np.exp(1j * (np.arange(12) + 0.37) * np.pi / 6)
-_PROBES = np.concatenate([[3e-8 + 1.7e-8j], 2e-6 * _AROUND, 0.008 * _AROUND])
+PROBES = np.concatenate([[3e-8 + 1.7e-8j], 2e-6 * _AROUND, 1.5e-4 * _AROUND, 0.008 * _AROUND])
 
 
 class Base(NamedTuple):
@@ -174,7 +175,7 @@ class Course:
     def footholds(self, at: complex) -> list[tuple[complex, int]]:
         """Where a base at `at` stands in the mesh: in several faces on a border, in none if it overlaps."""
         found: dict[int, complex] = {}
-        for probe, face in zip((at + _PROBES).tolist(), self.mesh.locate(at + _PROBES).tolist(), strict=True):
+        for probe, face in zip((at + PROBES).tolist(), self.mesh.locate(at + PROBES).tolist(), strict=True):
             if self.faces.rate[face] < math.inf:
                 found.setdefault(face, probe)
         return [(probe, face) for face, probe in found.items()]
@@ -183,13 +184,27 @@ class Course:
         """The nearest clear places for a base that overlaps something, with no barrier on the way."""
         here = shapely.Point(at.real, at.imag)
         lines = shapely.shortest_line(here, self.mesh.faces[np.isfinite(self.faces.rate[:-1])])
-        inside = self.overlaps(here)
         for line in lines[np.argsort(shapely.length(lines), kind="stable")][:8]:
-            overlaps = self.overlaps(line).items()
-            if all(
-                depth <= inside.get(index, 0) + 0.05 or not self._closed[index] for index, depth in overlaps
-            ):
+            if not any(self._closed[index] for index in self.deepened(line, self.overlaps(line))):
                 yield complex(points_of(line)[1])
+
+    def deepened(self, line: Any, among: Iterable[int]) -> list[int]:
+        """Those barriers that a base does more than get clear of along `line`, or walk out from inside."""
+        start = shapely.get_point(line, 0)
+        before, along = self.overlaps(start), self.overlaps(line)
+        cores = {
+            index: self.cores[index].buffer(self.reach[index] - self.radius - TOUCHING) for index in before
+        }
+        buried = any(core.contains(start) for core in cores.values())
+
+        def deeper(index: int) -> bool:
+            if index not in before:
+                return along[index] > 0.05 or self.radius <= 0.05
+            if cores[index].contains(start) or (buried and self.barriers[index].kind):
+                return False
+            return along[index] > before[index] + 0.05 or bool(cores[index].intersects(line))
+
+        return list(filter(deeper, among))
 
     def legs(self, stretches: Sequence[Stretch]) -> list[Leg]:
         levels = self.faces.level[[stretch.face for stretch in stretches]]

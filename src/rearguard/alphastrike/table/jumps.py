@@ -25,19 +25,16 @@ _JOGS = (1.2, 0.6, 0.3, 0.15, 0.06, 0.02)
 
 
 def with_jumps(
-    hops: Hops, start: Place, speed: Speed, walk: tuple[Move, ...] | None, in_harm: bool
+    hops: Hops, start: Place, speed: Speed, walk: tuple[Move, ...] | None
 ) -> tuple[Move, ...] | None:
     """The best mix of walking and jumping; `walk` itself where no jump improves on it."""
-    stands: tuple[Move, ...] = ()
     if not any(speed.first):
-        stands, speed, walk = (Move("ground", 0, (start,)),), speed.next_turn, walk and walk[1:]
-    # A jump is the least damaging way out of harm, however slow.
-    best = _Search(hops, complex(*start), speed, ()).best() if in_harm else None
-    if not best:
-        best = _Search(hops, complex(*start), speed, walk or ()).best()
-        if walk and not (best and (len(best), total_cost(best) + 0.01) < (len(walk), total_cost(walk))):
-            best = walk
-    return (*stands, *best) if best else None
+        rest = with_jumps(hops, start, speed.next_turn, walk and walk[1:])
+        return rest and (Move("ground", 0, (start,)), *rest)
+    best = _Search(hops, complex(*start), speed, walk or ()).best()
+    if walk and not (best and (len(best), total_cost(best) + 0.01) < (len(walk), total_cost(walk))):
+        return walk
+    return best
 
 
 class _Search:
@@ -48,8 +45,8 @@ class _Search:
         self.start, self.speed, self.walk = start, speed, walk
         self.stride = reach(speed.later)
         self.distance = float(gap(np.array([start]), self.home)[0])
-        point, face = next(iter(self.course.footholds(start)), (start, -1))
-        self.first = Turn(np.array([point]), np.array([face]), np.zeros(1))
+        points, faces = map(np.array, zip(*self.course.footholds(start) or [(start, -1)], strict=True))
+        self.first = Turn(points, faces, np.abs(points - start))
 
     def best(self) -> tuple[Move, ...] | None:
         fewest = 1 + max(math.ceil((self.distance - TOUCHING - reach(self.speed.first)) / self.stride), 0)
@@ -73,7 +70,7 @@ class _Search:
 
     def _straight_home(self, turns: int) -> tuple[Move, ...] | None:
         """Full moves in a straight line cannot be bettered, if they cost no more than their length."""
-        line = nearest_feet(self.first.points, self.home) - self.start
+        line = nearest_feet(np.array([self.start]), self.home) - self.start
         shares = (np.cumsum([reach(self._allowance(done)) for done in range(turns)]) / self.distance).clip(
             max=1
         )

@@ -10,7 +10,7 @@ import shapely
 
 from rearguard.alphastrike.planner import Obstacle
 from rearguard.alphastrike.scenario import TOUCHING
-from rearguard.alphastrike.table.course import CLIFF, Course, Leg
+from rearguard.alphastrike.table.course import CLIFF, PROBES, SIDES, Course, Leg
 from rearguard.alphastrike.table.terrain import Barrier, Terrain
 from rearguard.geometry.mesh import KERNELS
 
@@ -84,37 +84,44 @@ def exposure(terrain: Terrain, legs: Sequence[tuple[Leg, int]]) -> dict[str, flo
 def struck(course: Course, path: Sequence[complex], slack: float) -> list[Barrier]:
     """The barriers that a base reaches into by more than `slack` along `path`.
 
-    One does not count while the base only gets clear of it.
+    One does not count while the base only gets clear of it, or walks out from inside it.
     """
     points = [(at.real, at.imag) for at in path]
     line = shapely.LineString(points) if len(points) > 1 else shapely.Point(points[0])
     overlaps = course.overlaps(line)
     deep = {index for index, depth in overlaps.items() if depth > slack}
-    if touched := [index for index in overlaps if index not in deep and course.reach[index] <= slack]:
-        # Too small a base to overlap by that much still cannot pass through, or between, such areas.
-        solid = shapely.union_all(course.cores[touched]).buffer(1e-4).buffer(-TOUCHING)
-        deep.update(touched if solid.intersects(line) else ())
+    # A base too small to overlap by that much still cannot leave the table, or pass through or between areas.
+    touched = [index for index in overlaps if course.reach[index] <= slack]
+    sides = {index for index in touched if index < len(SIDES)}
+    deep.update(
+        index for index in sides if course.cores[index].buffer(course.radius - slack).intersects(line)
+    )
+    if areas := [index for index in touched if index not in sides]:
+        inside = shapely.union_all(course.cores[areas]).buffer(1e-4).buffer(-TOUCHING).intersection(line)
+        deep.update(index for index in areas if shapely.dwithin(course.cores[index], inside, 1e-3))
     if deep and len(points) > 1:
         before, after = (course.overlaps(shapely.Point(points[end])) for end in (0, -1))
-        deep = {
+        # Inside a polygon every depth is alike, so there nothing tells whether the base is on its way out.
+        stays = {
             index
-            for index in deep
-            if index not in before
-            or overlaps[index] > before[index] + 0.05
-            or after.get(index, 0) > max(slack, before[index] - TOUCHING)
-            or (course.reach[index] <= slack and not shapely.contains_xy(course.cores[index], *points[0]))
+            for index in deep & after.keys()
+            if max(slack, before.get(index, 0) - TOUCHING) < after[index] < course.radius
         }
+        deep = stays.union(course.deepened(line, deep))
     return [course.barriers[index] for index in sorted(deep)]
 
 
 def too_high(terrain: Terrain, start: complex, end: complex, jump: float) -> Iterator[Obstacle]:
     """What forbids a jump between these two points, apart from its landing place."""
-    spot = terrain.spots[terrain.layout.mesh.locate(np.array([start]))[0]]
-    if spot.wet:
-        yield Obstacle("the water that it stands in, from which it cannot jump")
-    ceiling, ridges = spot.ceiling(jump), terrain.ridges
-    ridge = KERNELS.expecting(len(ridges)).ridge_between(
-        ridges, ceiling, start.real, start.imag, end.real, end.imag
-    )
-    if ridge >= 0:
-        yield Obstacle(f"a height of level {ridges[ridge, 4]:g}, where its jump clears level {ceiling:g}")
+    # On a border, the better side counts.
+    spots = [terrain.spots[face] for face in terrain.layout.mesh.locate(start + PROBES) if face >= 0]
+    if all(spot.wet for spot in spots):
+        yield Obstacle("the water that it stands in (no jump starts there)")
+    ceiling, ridges = max(spot.ceiling(jump) for spot in spots), terrain.ridges
+    between, aside = KERNELS.expecting(len(ridges)).ridge_between, _ASIDE * np.exp(1j * np.angle(end - start))
+    met = [
+        between(ridges, ceiling, a.real, a.imag, b.real, b.imag)
+        for a, b in zip(start + aside, end + aside, strict=True)
+    ]
+    if min(met) >= 0:
+        yield Obstacle(f"a height of level {ridges[met[0], 4]:g} (its jump clears level {ceiling:g})")

@@ -10,9 +10,9 @@ import shapely
 from rearguard.alphastrike.hits import Condition
 from rearguard.alphastrike.planner import MINIMUM_MOVE, Allowance, Obstacle, Priced, Speed
 from rearguard.alphastrike.ruling import LegalEnds, Move, Pace
-from rearguard.alphastrike.scenario import Place, Scenario, Unit
+from rearguard.alphastrike.scenario import TOUCHING, Place, Scenario, Unit
 from rearguard.alphastrike.table import measuring
-from rearguard.alphastrike.table.course import SIDES, Base, Course, Harm, Leg, course_of
+from rearguard.alphastrike.table.course import PROBES, SIDES, Base, Course, Harm, Leg, course_of
 from rearguard.alphastrike.table.fence import fence
 from rearguard.alphastrike.table.hops import Hops
 from rearguard.alphastrike.table.jumps import with_jumps
@@ -101,9 +101,8 @@ class TablePlanner:
         """By its centre. A base that only overlaps the rim gets clear as it would of any other."""
         if not self._hazards:
             return False
-        return bool(
-            self.terrain.spots[self.terrain.layout.mesh.locate(np.array([complex(*start)]))[0]].hazard
-        )
+        faces = self.terrain.layout.mesh.locate(complex(*start) + PROBES)
+        return all(self.terrain.spots[face].hazard for face in faces if face >= 0)
 
     @cached_property
     def _hazards(self) -> dict[str, int]:
@@ -113,11 +112,21 @@ class TablePlanner:
         if self.is_home(start):
             return ()
         walk = self._walk(start, speed, self._harm(start))
+        if not walk and any(
+            over.hazard for over in measuring.struck(self.course, [complex(*start)], TOUCHING)
+        ):
+            walk = self._walk(start, speed, "left")
         if not (speed.later.jump and self.home):
             return walk
-        return with_jumps(
-            Hops(self.course, self.home, self.crowd), start, speed, walk, self.starts_in_harm(start)
-        )
+        hops = Hops(self.course, self.home, self.crowd)
+        # A jump is the least damaging way out of harm, even where walking is quicker.
+        if self.starts_in_harm(start) and (leap := with_jumps(hops, start, speed, None)):
+            out = 1 + (not any(speed.first))
+            return (
+                *leap[:out],
+                *min(leap[out:], self.route(leap[out - 1].end, speed.next_turn) or leap[out:], key=len),
+            )
+        return with_jumps(hops, start, speed, walk)
 
     def last_resort(self, start: Place, speed: Speed) -> tuple[Move, ...] | None:
         if not self._hazards:

@@ -85,7 +85,7 @@ class Trail:
             if self.marks[ahead] > end + _SHORT_OF_SLOPE:
                 break
             if self.legs[ahead].climb:
-                return self.marks[ahead] - _SHORT_OF_SLOPE
+                return min(end, max(self.marks[ahead] - _SHORT_OF_SLOPE, place + MINIMUM_MOVE))
         return end
 
     def before(self, place: float, centre: complex, reach: float) -> float:

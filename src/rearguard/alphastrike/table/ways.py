@@ -19,8 +19,13 @@ def get_clear(course: Course, start: complex) -> tuple[list[tuple[complex, int]]
     if holds := course.footholds(start):
         return holds, []
     for clear in course.clear_of(start):
+        holds = course.footholds(clear)
+        # A base of 0 is clear on the very border, where the level may change too.
         measured = measuring.measure(course.terrain, [start, clear])
-        if not any(measuring.cliffs(course.terrain, measured)) and (holds := course.footholds(clear)):
+        for point, face in holds[:1] if measured else ():
+            step = abs(course.faces.level[face] - course.terrain.spots[measured[-1][1]].level)
+            measured.append((Leg(clear, point, 1, float(step * course.terrain.climb_cost)), face))
+        if holds and not any(measuring.cliffs(course.terrain, measured)):
             return holds, [leg for leg, _ in measured]
     return [], []
 
