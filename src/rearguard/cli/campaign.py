@@ -69,7 +69,8 @@ def record(
     with about(file), working("Ruling"):
         ending = campaign.ending(fought, held_by)
     try:
-        step = CampaignStore(db).record(ending, prices, purse, rolls, again)
+        with working("Recording"):
+            step = CampaignStore(db).record(ending, prices, purse, rolls, again)
     except campaign.AlreadyRecorded as error:
         raise InputError(f"{error} Nothing was changed. If it was fought twice, give --again.") from None
     _show_step(step, as_json)
@@ -91,7 +92,8 @@ def _show_step(step: campaign.Step, as_json: bool) -> None:
 @command.command()
 def status(db: Db, side: Side = None, as_json: AsJson = False) -> None:
     """Show each unit's fate, its damage and the cost of its repair."""
-    now = CampaignStore(db).campaign()
+    with working("Reading"):
+        now = CampaignStore(db).campaign()
     show_json(views.status_json(now, side)) if as_json else show(views.status_lines(now, side))
 
 
@@ -109,7 +111,9 @@ def repair(
     """Repair units in full, from their side's purse if it has one."""
     if bool(units) == everyone:
         raise InputError("Name the units to repair, or give --all.")
-    _show_step(CampaignStore(db).repair(units or None, side, cost), as_json)
+    with working("Repairing"):
+        step = CampaignStore(db).repair(units or None, side, cost)
+    _show_step(step, as_json)
 
 
 @command.command(context_settings={"ignore_unknown_options": True})
@@ -120,7 +124,9 @@ def fund(
     as_json: AsJson = False,
 ) -> None:
     """Add support points to a side's purse, or start one."""
-    _show_step(CampaignStore(db).fund(points, side), as_json)
+    with working("Recording"):
+        step = CampaignStore(db).fund(points, side)
+    _show_step(step, as_json)
 
 
 @command.command()
@@ -131,14 +137,16 @@ def history(
     as_json: AsJson = False,
 ) -> None:
     """Tell one unit's story, or list the campaign's steps."""
-    steps = CampaignStore(db).history(unit, side)
+    with working("Reading"):
+        steps = CampaignStore(db).history(unit, side)
     show_json(views.history_json(steps)) if as_json else show(views.history_lines(steps))
 
 
 @command.command()
 def undo(db: Db, as_json: AsJson = False) -> None:
     """Take back the last step: a battle, a repair or funds."""
-    step = CampaignStore(db).undo()
+    with working("Undoing"):
+        step = CampaignStore(db).undo()
     show_json({"undone": views.step_json(step)}) if as_json else show([Line(step.text, "Undone: ")])
 
 
@@ -156,11 +164,13 @@ def next_battle(
 ) -> None:
     """Write the next battle's scenario. Damage that was not repaired stays."""
     field = of_game(read(onto), alphastrike.Scenario, "campaign next") if onto else None
-    scenario, notes = campaign.next_battle(CampaignStore(db).campaign(), side, field)
     ending = out.suffix.lower() if out and str(out) != "-" else ".json" if as_json else ".yaml"
     if ending not in (".yaml", ".yml", ".json"):
         raise InputError(f"-o: {quoted(out)} must end in .yaml or .json.")
-    _put(formats.dump(scenario, "json" if ending == ".json" else "yaml"), db, out, force, as_json)
+    with working("Writing"):
+        scenario, notes = campaign.next_battle(CampaignStore(db).campaign(), side, field)
+        written = formats.dump(scenario, "json" if ending == ".json" else "yaml")
+    _put(written, db, out, force, as_json)
     for text in notes:
         note(text)
 
@@ -182,12 +192,12 @@ def export(
         raise InputError(f"An export cannot be {quoted(kind)}.{suggestion(kind, _EXPORTS)}")
     if kind != "json" and (battle or (as_json and not out)):
         raise InputError(f"{'--battle' if battle else '--json'} writes JSON, not {kind}.")
-    if kind == "csv":
-        text = views.roster_csv(CampaignStore(db).campaign())
-    elif kind == "html":
-        text = report_html(CampaignStore(db).steps())
-    else:
-        with about(db):
+    with about(db), working("Writing"):
+        if kind == "csv":
+            text = views.roster_csv(CampaignStore(db).campaign())
+        elif kind == "html":
+            text = report_html(CampaignStore(db).steps())
+        else:
             text = json.dumps(stored_battle(db, battle).written() if battle else store.export(db)) + "\n"
     _put(text, db, out, force, as_json)
 
@@ -225,7 +235,7 @@ def restore(
 def battles(db: Db, battle: BattleId = None, as_json: AsJson = False) -> None:
     """List the app's running battles. With --battle, show one's log."""
     if battle:
-        with about(db):
+        with about(db), working("Reading"):
             one = stored_battle(db, battle)
         show_json(battle_views.battle_json(one)) if as_json else show(battle_views.log_lines(one.log()))
         return

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from rearguard import formats
 from rearguard.campaign import PROFILES, Battle, Profile
-from rearguard.cli.output import note
+from rearguard.cli.output import note, working
 from rearguard.errors import InputError, quoted, suggestion
 from rearguard.formats import yamltext
 from rearguard.formats.source import Source
@@ -37,17 +37,21 @@ def read_battle(file: str, id: str | None) -> Battle:
                 raise InputError("A database cannot come by standard input. Give its path.")
             if not Store(file).battles():
                 raise InputError("It holds no running battle. The campaign comes first: record DB FILE.")
-            return stored_battle(file, id)
+            with working("Reading"):
+                return stored_battle(file, id)
         if id:
             raise InputError("--battle picks a battle from the app's database, and this is not one.")
         if not (exported := _EXPORTED.search(source.data)):
-            loaded = formats.read_source(source)
+            with working("Reading"):
+                loaded = formats.read_source(source)
+                battle = Battle.begin(loaded.scenario)
             for text in loaded.notes:
                 note(text)
-            return Battle.begin(loaded.scenario)
+            return battle
         if exported[1] == b"campaign":
             raise InputError("This is a whole campaign, not one battle. Use: rearguard campaign import")
-        return Battle.read(read_export(source))
+        with working("Reading"):
+            return Battle.read(read_export(source))
 
 
 def stored_battle(file: str, id: str | None) -> Battle:

@@ -9,7 +9,7 @@ import typer
 
 from rearguard import formats
 from rearguard.cli.arguments import AsJson, File, Settings, read
-from rearguard.cli.output import note, show_json, write
+from rearguard.cli.output import note, show_json, working, write
 from rearguard.errors import InputError, quoted
 from rearguard.reasons import counted
 
@@ -29,20 +29,23 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Turn a roster, map or saved game into a scenario file that rules the same and stands alone."""
-    if out is None or str(out) == "-":
-        scenario = read(file, settings)
-        if as_json:
-            show_json(scenario.written())
-        else:
-            # A scenario file is UTF-8, whatever the console's encoding.
-            if isinstance(sys.stdout, io.TextIOWrapper):
-                sys.stdout.reconfigure(encoding="utf-8")
-            write(formats.dump(scenario, "yaml"))
-        return
-    if not (format := _ENDINGS.get(out.suffix.lower())):
+    if str(out) == "-":
+        out = None
+    if out and out.suffix.lower() not in _ENDINGS:
         raise InputError(f"-o: {quoted(out)} must end in .yaml or .json.")
     scenario = read(file, settings)
-    formats.save(out, formats.dump(scenario, format), overwrite=force)
+    if as_json and not out:
+        show_json(scenario.written())
+        return
+    with working("Writing"):
+        text = formats.dump(scenario, _ENDINGS[out.suffix.lower()] if out else "yaml")
+    if not out:
+        # A scenario file is UTF-8, whatever the console's encoding.
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")
+        write(text)
+        return
+    formats.save(out, text, overwrite=force)
     if as_json:
         show_json({"file": str(out), "rules": scenario.rules, "units": len(scenario.units)})
     else:

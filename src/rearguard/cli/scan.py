@@ -32,9 +32,11 @@ def command(
     if svg:
         words = f"{summary(scenario, dangers)} {BADGES}"
         title = scenario.title or "Who is in danger"
-        save_svg(
-            svg, api.draw(scenario, badges=badges(worst(dangers, top)), title=title, subtitle=words).svg()
-        )
+        with working("Drawing"):
+            picture = api.draw(
+                scenario, badges=badges(worst(dangers, top)), title=title, subtitle=words
+            ).svg()
+        save_svg(svg, picture)
     if as_json:
         show_json(scan_json(scenario, worst(dangers, top)))
     else:

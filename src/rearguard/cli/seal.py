@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from rearguard.cli.arguments import AsJson, File, Settings, SvgPath, UnitName, of_game, read
-from rearguard.cli.output import save_svg, show, show_json
+from rearguard.cli.output import save_svg, show, show_json, working
 from rearguard.errors import InputError, quoted
 from rearguard.napoleonic import Scenario
 from rearguard.napoleonic.seal import REACH, seal
@@ -40,11 +40,14 @@ def command(
     if reach is not None and not using:
         raise InputError("--reach is for real units. Name them with --using.")
     scenario = of_game(read(file, settings), Scenario, "seal")
-    found = seal(scenario, unit, using and [*using, *(more or ())], REACH if reach is None else reach)
+    with working("Sealing"):
+        found = seal(scenario, unit, using and [*using, *(more or ())], REACH if reach is None else reach)
     if svg:
         from rearguard.views.seal_svg import seal_svg
 
-        save_svg(svg, seal_svg(scenario, found))
+        with working("Drawing"):
+            picture = seal_svg(scenario, found)
+        save_svg(svg, picture)
     if as_json:
         show_json(seal_json(found))
     else:

@@ -68,10 +68,11 @@ def _as_text(value: Any, depth: int, source: Source) -> Any:
     if depth >= limits.NESTING:
         raise RecursionError
     for key, entry in value.items() if isinstance(value, dict) else enumerate(value):
+        if type(entry) is str or entry is None:
+            continue
         if type(entry) is list and len(entry) > LONGEST.get(fold(str(key)), limits.VALUES):
             raise source.error(too_long(key))
-        if type(entry) is not str:
-            value[key] = _as_text(entry, depth + 1, source)
+        value[key] = _as_text(entry, depth + 1, source)
     return value
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from rearguard.errors import KeyPath, Problem
@@ -24,7 +25,7 @@ def read(document: Document) -> Draft:
         if not isinstance(written, dict):
             force.refuse("This is not a unit's record.", place)
             continue
-        record = {fold(key): value for key, value in written.items()}
+        record = dict(zip(_folded(tuple(written)), written.values(), strict=True))
         try:
             if unit := (jeff if "structure" in record and "bfmove" not in record else mul).card(
                 record, force
@@ -43,12 +44,23 @@ def _records(value: Any, path: KeyPath) -> Iterator[tuple[KeyPath, Any]]:
     if isinstance(value, list):
         for index, entry in enumerate(value):
             yield from _records(entry, (*path, index))
-    elif isinstance(value, dict) and (keys := {fold(key): key for key in value if fold(key) in _HOLDERS}):
-        for key in (keys[holder] for holder in _HOLDERS if holder in keys):
+    elif isinstance(value, dict) and (holders := _holders(tuple(value))):
+        for key in holders:
             if value[key]:
                 yield from _records(value[key], (*path, key))
     elif value is not None:
         yield path, value
+
+
+@lru_cache(maxsize=16)
+def _folded(keys: tuple[str, ...]) -> tuple[str, ...]:
+    """The records of one file nearly all have the same keys."""
+    return tuple(map(fold, keys))
+
+
+def _holders(keys: tuple[str, ...]) -> list[str]:
+    folded = _folded(keys)
+    return [keys[folded.index(holder)] for holder in _HOLDERS if holder in folded]
 
 
 def _mind_favourites(backup: Any, force: Force) -> None:

@@ -1,9 +1,11 @@
 """Every unit, as if it alone lost a melee now."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from rearguard.errors import InputError, quoted, suggestion
+from rearguard.geometry.hexes import Hex
 from rearguard.napoleonic.board import Board
 from rearguard.napoleonic.posts import offsets
 from rearguard.napoleonic.retreat import decide, explained, other_setting
@@ -54,20 +56,24 @@ def scan(scenario: Scenario, side: str | None = None) -> tuple[Danger, ...]:
     if side is not None and side.casefold() not in camps:
         raise InputError(f"{quoted(side)} is not one of the sides.{suggestion(side, board.camps)}")
     units = (unit for unit in scenario.units if not side or board.camps[unit.side] == camps[side.casefold()])
-    return tuple(sorted((_danger(board, unit, other) for unit in units), key=_safety))
+    held = {unit.at: board.camps[unit.side] for unit in scenario.units}
+    dangers = (_danger(board, unit, other, _nearest_enemy(held, unit)) for unit in units)
+    return tuple(sorted(dangers, key=_safety))
 
 
-def _danger(board: Board, unit: Unit, other: Options) -> Danger:
+def _danger(board: Board, unit: Unit, other: Options, nearest_enemy: int | None) -> Danger:
     ruling = explained(board, unit, decide(board, unit, board.options), decide(board, unit, other).to)
     seal = Trap(board, unit, board.options).with_new_units()
     saving_facing = None if ruling.to else _saving_facing(board, unit)
-    return Danger(unit, ruling, _nearest_enemy(board, unit), seal, saving_facing)
+    return Danger(unit, ruling, nearest_enemy, seal, saving_facing)
 
 
-def _nearest_enemy(board: Board, unit: Unit) -> int | None:
+def _nearest_enemy(held: Mapping[Hex, str], unit: Unit) -> int | None:
+    """`held` gives the camp in each hex that has one."""
     column, row = unit.at
+    own = held[unit.at]
     for east, south, far in offsets(column & 1, NEAR):
-        if (stack := board.stack((column + east, row + south))) and board.are_enemies(unit, stack[0]):
+        if held.get((column + east, row + south), own) != own:
             return far
     return None
 

@@ -60,9 +60,10 @@ class CampaignStore:
                 campaign, ending, profile=profile, purse=purse, salvage=salvage, dice=self._dice, again=again
             )
 
-        if not self._database.exists:
-            decide(Campaign())  # So that a battle which is refused leaves no file behind.
-        return self._add(decide)
+        if self._database.exists:
+            return self._add(decide)
+        first = decide(Campaign())  # Before the file is made, so that a battle which is refused leaves none.
+        return self._add(lambda campaign: decide(campaign) if campaign.steps else first)
 
     def repair(
         self, names: str | Sequence[str] | None, side: str | None = None, cost: float | None = None

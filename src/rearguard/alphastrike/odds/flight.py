@@ -122,7 +122,7 @@ class _Flight:
 
     def __init__(self, scenario: Scenario, unit: Unit, pace: Pace, routes: Routes, pursuit: Pursuit) -> None:
         self._scenario, self._unit, self._pursuit = scenario, unit, pursuit
-        self._fires = pace != "sprint"
+        self._fires, self._minds_armor = pace != "sprint", routes.minds_armor
         self._hopeless = pursuit.hopeless_fire_control() if self._fires else 0
         self._turn = 0
         self._tally = dict.fromkeys(Fates._fields, 0.0)
@@ -142,7 +142,7 @@ class _Flight:
         while walk and self._turn <= MOST_TURNS:
             dealt, tally["under_way"] = tally["damage_dealt"], 0
             self._turn += 1
-            walk.turn(self._go_on)
+            walk.turn(self._go_on, self._minds_armor)
             *shares, _ = tally.values()
             # Dividing by the total keeps a certainty at exactly 1, whatever the floats lost on the way.
             turns.append(Fates._make([*(share / sum(shares) for share in shares), dealt]))

@@ -47,7 +47,7 @@ class Routes:
         self._places: dict[Place, Place] = {}
         self._planned = 0
         self._start = unit.condition
-        self._minds_armor = self._armor_can_change_the_way()
+        self.minds_armor = self._armor_can_change_the_way()
 
     def _armor_can_change_the_way(self) -> bool:
         """Only where it might drown without any, or in the damaging terrain that it starts in."""
@@ -58,7 +58,7 @@ class Routes:
         return wet or self._battlefield.planner(unit, self._start).starts_in_harm(cast(Place, unit.at))
 
     def next_step(self, now: Condition, heat: int, pace: Pace) -> NextStep:
-        now = now if self._minds_armor else now._replace(armor=self._start.armor)
+        now = now if self.minds_armor else now._replace(armor=self._start.armor)
         key = Mover.of(self._unit, now), Speed.of(self._at_heat(heat), now, pace)
         if key not in self._known:
             self._known[key] = cache(partial(self._step, self._battlefield.planner(self._unit, now), *key))

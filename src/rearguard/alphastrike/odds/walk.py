@@ -7,7 +7,7 @@ The rules are asked about each part once, and numpy moves the chances of all the
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import zip_longest
 from typing import Generic, NamedTuple, TypeVar
 
@@ -81,12 +81,12 @@ _Waiting = defaultdict[_Due, list[_Rows]]
 
 
 def _each(rule: Callable[[int], ArrayLike], numbers: _Numbers) -> _Numbers:
-    """What `rule` gives for each of `numbers`, with one call for each distinct one."""
+    """What `rule` gives for each of `numbers`, along the last axis, with one call for each distinct one."""
     distinct = np.flatnonzero(np.bincount(numbers))
     answers = np.array([rule(number) for number in distinct.tolist()])
     index = np.empty(distinct[-1] + 1, np.intp)
     index[distinct] = np.arange(len(distinct))
-    return answers.take(index[numbers], axis=0)
+    return np.moveaxis(answers, 0, -1).take(index[numbers], axis=-1)
 
 
 class Walk(Generic[Label]):
@@ -118,13 +118,18 @@ class Walk(Generic[Label]):
         for _, hull, systems, chance in zip(*(column.tolist() for column in self._rows), strict=True):
             yield self._condition(hull, systems), chance
 
-    def turn(self, decide: Callable[[Label, Condition, float], tuple[Label, Volley] | None]) -> None:
+    def turn(
+        self,
+        decide: Callable[[Label, Condition, float], tuple[Label, Volley] | None],
+        minds_armor: bool = False,
+    ) -> None:
         """Asks what becomes of each state: a new label and the fire that it takes, or None to let it go.
 
-        `decide` is also given the chance. Of armor and structure it is told only whether any is left.
+        `decide` is also given the chance. Of the hull it is told only whether it is destroyed and, if it
+        `minds_armor`, whether any armor is left.
         """
         plans = _Register[tuple[Label, Volley] | None]()
-        let_go, (cases, case_of) = plans(None), self._cases()
+        let_go, (cases, case_of) = plans(None), self._cases(minds_armor)
         chosen = np.array([plans(decide(*case)) for case in cases])
         rows = self._rows._replace(group=chosen[case_of], systems=_each(self._recovered, self._rows.systems))
         rows = rows.where(rows.group != let_go)
@@ -137,9 +142,9 @@ class Walk(Generic[Label]):
             rows = self._merged([rows._replace(group=relabelled[rows.group])])
         self._labels, self._rows = labels.values, rows
 
-    def _cases(self) -> tuple[list[tuple[Label, Condition, float]], _Numbers]:
+    def _cases(self, minds_armor: bool) -> tuple[list[tuple[Label, Condition, float]], _Numbers]:
         """The states as `decide` sees them, and which of these each row is."""
-        rows, outlines = self._rows, _each(self._outline, self._rows.hull)
+        rows, outlines = self._rows, _each(partial(self._outline, minds_armor), self._rows.hull)
         shape = len(self._labels), len(self._hulls.values), len(self._systems.values)
         keys = np.ravel_multi_index((rows.group, outlines, rows.systems), shape)
         keys, case_of = np.unique(keys, return_inverse=True)
@@ -169,9 +174,9 @@ class Walk(Generic[Label]):
         if not len(rows.chance):
             return
         results = _each(lambda systems: self._rolled(systems, due[0]), rows.systems)
-        for index, ways in enumerate(self._tables[due[0]].values()):
-            after = rows._replace(systems=results[:, index, 0], chance=rows.chance * (ways / 36))
-            self._strike(after, results[:, index, 1], due[1:], waiting)
+        for (systems, impacts), ways in zip(results, self._tables[due[0]].values(), strict=True):
+            after = rows._replace(systems=systems, chance=rows.chance * (ways / 36))
+            self._strike(after, impacts, due[1:], waiting)
 
     def _strike(self, rows: _Rows, impacts: _Numbers | int, rest: _Due, waiting: _Waiting) -> None:
         """Lands the impacts, and leaves each row waiting for the rolls that are then due."""
@@ -179,7 +184,7 @@ class Walk(Generic[Label]):
             return
         self._spend(len(rows.chance))
         hulls = len(self._hulls.values)
-        hull, more = _each(lambda pair: self._struck(*divmod(pair, hulls)), impacts * hulls + rows.hull).T
+        hull, more = _each(lambda pair: self._struck(*divmod(pair, hulls)), impacts * hulls + rows.hull)
         rows = rows._replace(hull=hull)
         for number in np.flatnonzero(np.bincount(more)):
             waiting[self._dues.values[number] + rest].append(rows.where(more == number))
@@ -247,10 +252,12 @@ class Walk(Generic[Label]):
         now = self._systems.values[systems]
         return self._systems(now._replace(stunned=False)) if now.stunned else systems
 
-    def _outline_of(self, number: int) -> int:
-        """The hull that stands for all those with some armor, or for all those with none."""
+    def _outline_of(self, minds_armor: bool, number: int) -> int:
+        """The hull that stands for all those that `decide` cannot tell apart."""
         hull, start = self._hulls.values[number], self._hulls.values[0]
-        return number if hull.destroyed_by else 0 if hull.armor else self._hulls(start._replace(armor=0))
+        if hull.destroyed_by:
+            return number
+        return self._hulls(start._replace(armor=0)) if minds_armor and not hull.armor else 0
 
     def _condition_of(self, hull: int, systems: int) -> Condition:
         armor, structure, _, cause = self._hulls.values[hull]
