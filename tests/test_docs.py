@@ -40,7 +40,7 @@ def runnable(page):
     return {"console", "python"} & {kind for kind, _ in BLOCK.findall(page.read_text("utf-8"))}
 
 
-@pytest.mark.parametrize("page", filter(runnable, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(runnable, PAGES)], ids=lambda page: page.name)
 def test_the_examples_do_what_the_page_says(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import shapely
 
-from rearguard.alphastrike.planner import MINIMUM_MOVE, Speed
+from rearguard.alphastrike.planner import MINIMUM_MOVE, Allowance, Speed
 from rearguard.alphastrike.ruling import Move, total_cost
 from rearguard.alphastrike.scenario import Place
-from rearguard.alphastrike.table.course import Course
+from rearguard.alphastrike.table.course import PROBES, Course
 from rearguard.alphastrike.table.ways import cost_of, get_clear
 from rearguard.geometry.mesh import KERNELS
-from rearguard.geometry.mesh_arrays import Flags, Points
-from rearguard.geometry.routes import Field, Goal, gap
+from rearguard.geometry.mesh_arrays import Flags, Floats, Points
+from rearguard.geometry.routes import Field, Goal, gap, nearest_feet
 
 if TYPE_CHECKING:
     from rearguard.alphastrike.table.planner import TablePlanner
@@ -35,9 +35,8 @@ def outlines(planner: "TablePlanner", start: Place, speed: Speed) -> tuple[tuple
     across = np.arange(-math.ceil(reach / step), math.ceil(reach / step) + 1) * step
     # The planned end is always legal, so it is a point of the grid.
     offset = complex(*plan[0].end) - here if plan else 0j
-    grid = (
-        here + complex(offset.real % step, offset.imag % step) + across + 1j * across[:, None] + 3e-8 + 2e-8j
-    )
+    middle = here + complex(offset.real % step, offset.imag % step) + PROBES[0]
+    grid = middle + across + 1j * across[:, None]
     maybe = np.abs(grid - here) <= reach
     if plan:
         maybe &= gap(grid, planner.home) <= total_cost(plan[1:]) + _SLACK
@@ -46,9 +45,8 @@ def outlines(planner: "TablePlanner", start: Place, speed: Speed) -> tuple[tuple
     if plan:
         legal[legal] = _keeps_pace(planner, points[legal], speed, plan[1:])
     ends = points[legal]
-    legal[legal] = _walks(planner, here, ends, first.ground) | _jumps(
-        course, np.array([here]), ends, first.jump
-    )
+    jumps = _jumps(course, np.full(len(ends), here), ends, first.jump, _SLACK)
+    legal[legal] = jumps | _walks(planner, here, ends, first.ground)
     maybe[maybe] = legal
     shape = _traced(grid, maybe, step)
     if plan:
@@ -72,10 +70,9 @@ def _walks(planner: "TablePlanner", start: complex, ends: Points, allowance: flo
     return walks
 
 
-def _jumps(course: Course, starts: Points, ends: Points, jump: float) -> Flags:
-    """Whether a jump clears from each start to each end; one of the two may be a single point."""
-    starts, ends = (np.array(points) for points in np.broadcast_arrays(starts, ends))
-    clears = np.abs(ends - starts) <= jump + _SLACK * bool(jump) - 1e-9
+def _jumps(course: Course, starts: Points, ends: Points, jump: float, slack: float) -> Flags:
+    """Whether a jump clears from each start to its end."""
+    clears: Flags = np.abs(ends - starts) < jump + slack * bool(jump)
     terrain, tried = course.terrain, np.flatnonzero(clears)
     kernels = KERNELS.expecting(len(tried) * (1 + len(terrain.ridges)))
     for index, face in zip(tried.tolist(), terrain.layout.mesh.locate(starts[tried]).tolist(), strict=True):
@@ -100,13 +97,26 @@ def _keeps_pace(planner: "TablePlanner", points: Points, speed: Speed, rest: Seq
         due = field.cost_from(planned, faces)[0].min()
         most = float(due) + _SLACK if due < math.inf else 0
         return np.less(field.cost_from(points, course.mesh.locate(points), most)[0], most)
-    joins, most = np.array([complex(*rest[0].end)]), rest[0].cost + _SLACK
-    lengths = np.abs(points - joins)
-    near = lengths <= min(most, speed.later.jump)
-    keeps[near] = _jumps(course, points[near], joins, speed.later.jump)
-    near = ~keeps & (lengths * course.faces.rate[course.mesh.locate(points)] <= min(most, speed.later.ground))
-    keeps[near] = course.mesh.in_sight(points[near], joins.repeat(near.sum()))
+    # With jumps there is no field to look up. So try the planned turns, as they are and moved along with it.
+    for share in (0, 0.5, 1):
+        left = np.flatnonzero(~keeps)
+        here, cost = points[left], np.zeros(len(left))
+        shift = share * (here - complex(*rest[0].path[0]))
+        for move in rest:
+            there = nearest_feet(here, planner.home) if move is rest[-1] else complex(*move.end) + shift
+            cost += _straight_turn(course, here, there, speed.later)
+            cost[~planner.crowd.clear(there) & (move is not rest[-1])] = np.inf
+            here = there
+        keeps[left] = cost <= total_cost(rest) + _SLACK
     return keeps
+
+
+def _straight_turn(course: Course, starts: Points, ends: Points, allowance: Allowance) -> Floats:
+    """What a jump or a straight walk from each start to its end costs; infinite where neither can be made."""
+    lengths, rates = np.abs(ends - starts), course.faces.rate[course.mesh.locate(ends)]
+    walks = (lengths * rates <= allowance.ground + 1e-6) & course.mesh.in_sight(starts, ends)
+    jumps = np.isfinite(rates) & _jumps(course, starts, ends, allowance.jump, 1e-6)
+    return np.where(jumps, lengths, np.where(walks, lengths * rates, np.inf))
 
 
 def _traced(grid: Points, legal: Flags, step: float) -> Any:
