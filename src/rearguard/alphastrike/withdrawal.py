@@ -209,5 +209,5 @@ class WayHome:
             yield Reason("last-resort", text, OUR_READING)
         else:
             yield Reason(
-                "no-last-resort", "No route through damaging terrain gets it home alive.", OUR_READING
+                "no-last-resort", "Nor is there a damaging route that it survives.", OUR_READING
             )
