@@ -30,7 +30,8 @@ class Kernels:
         """The functions to run for a job of about `steps` turns of an inner loop."""
         if _rehearsing.get():
             return self.compiled()
-        self._steps += steps
+        # A large job is seldom the last, so it counts as if two more were to follow.
+        self._steps += steps if 3 * steps < self.patience else self.patience
         return self.compiled() if self._steps >= self.patience else self._module
 
     def compiled(self) -> Any:

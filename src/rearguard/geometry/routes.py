@@ -147,6 +147,6 @@ class Field:
 def spread(nodes: Nodes, weights: Floats, tolls: Floats, cost: Floats, parent: Ints) -> None:
     """Extends the search in `cost` and `parent` as far as it goes. What it does not reach costs infinity."""
     sizes = np.diff(nodes.arrays.first)
-    kernels = KERNELS.expecting(float(sizes @ sizes) / 3 + 50 * len(cost))
+    kernels = KERNELS.expecting(float(sizes @ sizes) + 50 * len(cost))
     kernels.spread(nodes.mesh.walls, nodes.arrays, weights, tolls, cost, parent)
     cost[parent == UNREACHED] = np.inf

@@ -21,6 +21,7 @@ from rearguard.geometry.routes import gap, nearest_feet
 
 _JOG = (np.arange(-2, 3)[:, None] + 1j * np.arange(-2, 3)).ravel() / 2
 _FINER = 3
+_NARROW = 10
 _JOGS = (1.2, 0.6, 0.3, 0.15, 0.06, 0.02)
 
 
@@ -56,6 +57,11 @@ class _Search:
             return straight
         if not (self.walk or self._may_connect()):
             return None
+        # Most routes are nearly straight. A narrow search finds those, and their length proves them good.
+        if found := self._search(fewest, 1, _NARROW):
+            moves = self._moves(self._slid(found))
+            if total_cost(moves) <= self.distance * 1.002:
+                return moves
         # A tight bound on the turns keeps the search to a narrow cone, and nearly always holds.
         most = len(self.walk) or math.inf
         bounds = dict.fromkeys(min(turns, most) for turns in (fewest, fewest + 1, fewest + 3, most))
@@ -91,7 +97,7 @@ class _Search:
             reached = reached | fresh
         return False
 
-    def _search(self, most: float, fineness: int) -> list[Turn] | None:
+    def _search(self, most: float, fineness: int, width: int | None = None) -> list[Turn] | None:
         mesh = self.course.mesh
         size = max(min(self.stride / 3, 2) / fineness, 0.5, math.sqrt(mesh.width * mesh.depth) / 100)
         rows = int(mesh.depth / size) + 1
@@ -114,6 +120,9 @@ class _Search:
                 kept |= (extent > record + 0.02) & _least_in_each(square, -extent)
             np.maximum.at(records, square, extents)
             kept |= np.isin(square, square[kept]) & _least_in_each(square, turn.costs + left)
+            if width:
+                promise = np.where(kept, turn.costs + 1.02 * left, np.inf)
+                kept[np.argsort(promise, kind="stable")[width:]] = False
             kept |= np.isin(turn.points, walked)
             if not kept.any():
                 return None
@@ -142,7 +151,7 @@ class _Search:
 
     def _slid(self, turns: list[Turn]) -> list[Turn]:
         for jog in _JOGS:
-            if total_cost(self._moves(turns)) < self.distance * 1.0005:
+            if total_cost(self._moves(turns)) < self.distance * 1.001:
                 break
             ends = [
                 turn.points[place] + jog * _JOG for turn, place in zip(turns, _places(turns), strict=True)
