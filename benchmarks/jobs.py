@@ -1,0 +1,215 @@
+"""Every feature as a job that the library, the command line and the web API can each do."""
+
+import json
+import shutil
+from collections.abc import Callable
+from functools import cache, partial
+from pathlib import Path
+from tempfile import mkdtemp
+from typing import NamedTuple
+
+import inputs
+
+import rearguard
+from rearguard import formats, store
+from rearguard.alphastrike.odds import escape, odds
+from rearguard.campaign import Battle, ending, read_event
+from rearguard.napoleonic.scan import scan
+from rearguard.napoleonic.seal import seal
+from rearguard.views.campaign import status_json
+from rearguard.views.campaign_report import report_html
+
+UNIT = "Unit 0"
+VITORIA = 210, 100, 450
+"""Columns, rows and units: about the size of Tiller's Vitoria."""
+
+
+class Job(NamedTuple):
+    library: Callable
+    """Takes what `fresh` gives."""
+    command: list | None
+    request: Callable
+    fresh: Callable = tuple
+    """Makes the library's arguments anew and off the clock, so that no run gains from an earlier one."""
+
+
+class Workshop:
+    """Makes jobs, with their files in the folder that `server` keeps its data in."""
+
+    def __init__(self, server):
+        self.server, self.http, self.folder = server, server.http, Path(server.data)
+        self._campaign = cache(self._fight_campaign)
+        self._battle = cache(self._play_battle)
+
+    def _saved(self, files):
+        folder = Path(mkdtemp(dir=self.folder))
+        for name, data in files.items():
+            (folder / name).write_bytes(data)
+        return folder / next(iter(files))
+
+    def _file(self, position):
+        return self._saved(written(position, "yaml"))
+
+    def load(self, files):
+        path = self._saved(files)
+        upload = partial(self.http.post, "/api/convert", files=[("files", file) for file in files.items()])
+        return Job(partial(formats.load, path), ["convert", path, "--json"], upload)
+
+    def load_and_rule(self, files, *names):
+        path, chosen = self._saved(files), [word for name in names for word in ("--unit", name)]
+        return Job(None, ["rule", path, *chosen], None)
+
+    def _ask(self, verb, position, library, *words, **question):
+        body = json.dumps({"scenario": position, **question})
+        request = partial(
+            self.http.post, f"/api/{verb}", content=body, headers={"content-type": "application/json"}
+        )
+        command = [verb, self._file(position), *words]
+        return Job(library, command, request, lambda: [formats.read_scenario(position)])
+
+    def rule(self, position):
+        return self._ask("rule", position, rearguard.rule)
+
+    def check(self, position):
+        """Unit 0's planned move, with the way to its end left open."""
+        ruling = rearguard.rule(formats.read_scenario(position), [UNIT])[0]
+        to = ruling.routes["ground"].moves[0].end
+        judge = partial(rearguard.check, name=UNIT, to=to)
+        return self._ask("check", position, judge, UNIT, "--to", "{},{}".format(*to), unit=UNIT, to=to)
+
+    def seal(self, position):
+        return self._ask("seal", position, partial(seal, name=UNIT), UNIT, unit=UNIT)
+
+    def scan(self, position):
+        return self._ask("scan", position, scan)
+
+    def shots(self, count):
+        """At an assault 'Mech. The more there are, the harder each is to land, so that it may live."""
+        shots = [f"{1 + n % 3}@{7 + n % 3 if count < 20 else 11 + n % 2}" for n in range(count)]
+        position = inputs.chase(30, 1, damage="5/5/3", hits=[])
+        words = [f"--shot={shot}" for shot in shots]
+        return self._ask(
+            "odds", position, lambda it: odds(it, UNIT, shots), UNIT, *words, unit=UNIT, shots=shots
+        )
+
+    def escape(self, position):
+        return self._ask("odds", position, partial(escape, name=UNIT), UNIT, unit=UNIT)
+
+    def picture(self, position):
+        job, id = self.rule(position), self.server.begin(position)
+        return job._replace(
+            library=lambda scenario: rearguard.rule(scenario).svg(),
+            command=[*job.command, "--svg", self.folder / "picture.svg"],
+            request=partial(self.http.get, f"/api/battles/{id}/picture"),
+        )
+
+    def _play_battle(self, count):
+        battle = Battle.begin(formats.read_scenario(inputs.roster(24)))
+        for event in inputs.events(count):
+            battle = battle.play(read_event(event))
+        return store.Store(self.folder / "battles.db").adopt(battle).id
+
+    def open_battle(self, events):
+        """The server keeps a battle open, so its figure is for sending the whole log."""
+        id, path = self._battle(events), self.folder / "battles.db"
+        command = ["campaign", "battles", path, "--battle", id]
+        return Job(
+            lambda: store.Store(path).battle(id), command, partial(self.http.get, f"/api/battles/{id}")
+        )
+
+    def play(self, events):
+        id, battles = self._battle(events), store.Store(self.folder / "battles.db")
+        battles.battle(id)
+        event = {"kind": "heat", "unit": UNIT, "level": 1}
+        return Job(lambda: battles.play(id, read_event(event)), None, partial(self.server.play, id, **event))
+
+    def _fight_campaign(self, battles):
+        """Forces of 50 units take turns, and each fights ten battles."""
+        path = self.folder / f"campaign-{battles}.db"
+        for number in range(battles):
+            force = inputs.roster(50, number // 10) | {"title": f"Battle {number}"}
+            for unit in force["units"]:
+                unit["name"] += f" of force {number // 10}"
+            store.CampaignStore(path).record(ending(formats.read_scenario(force)))
+        return path
+
+    def status(self, battles):
+        path = self._campaign(battles)
+        request = partial(self.http.get, f"/api/campaigns/{battles}")
+        return Job(
+            lambda: status_json(store.CampaignStore(path).campaign()), ["campaign", "status", path], request
+        )
+
+    def report(self, battles):
+        path = self._campaign(battles)
+        command = ["campaign", "export", path, "--format", "html"]
+        request = partial(self.http.get, f"/api/campaigns/{battles}/report")
+        return Job(lambda: report_html(store.CampaignStore(path).steps()), command, request)
+
+    def record(self, battles):
+        path = shutil.copy(self._campaign(battles), self.folder / f"campaign-{battles + 1}.db")
+        position = inputs.roster(24)
+        # The API takes each battle once.
+        ids = [self.server.begin(position | {"title": f"Extra {number}"}) for number in range(9)]
+        return Job(
+            lambda scenario: store.CampaignStore(path).record(ending(scenario), again=True),
+            ["campaign", "record", path, self._file(position), "--again"],
+            lambda: self.http.post(f"/api/campaigns/{battles + 1}/battles", json={"battle": ids.pop()}),
+            lambda: [formats.read_scenario(position)],
+        )
+
+
+def written(position, ending):
+    return {f"scenario.{ending}": formats.dump(formats.read_scenario(position), ending).encode()}
+
+
+def features(shop):
+    """By heading: each job's name, its two sizes in words, its maker, and its two inputs."""
+    rosters = inputs.roster(500), inputs.roster(5000)
+    tables = inputs.table(72, 48, 40, 24), inputs.table(228, 152, 400, 240)
+    maps = inputs.hex_map(32, 34, 24), inputs.hex_map(102, 107, 240)
+    melees = inputs.armies(*VITORIA), inputs.armies(660, 320, 4500)
+    units, on_table = "500; 5,000 units", "24 units and 40 pieces; 240 and 400"
+    on_map, at_war = "24 units on 32×34; 240 on 102×107", "450 units on 210×100; 4,500 on 660×320"
+    yield (
+        "Loading",
+        [
+            ("YAML", units, shop.load, [written(one, "yaml") for one in rosters]),
+            ("JSON", units, shop.load, [written(one, "json") for one in rosters]),
+            ("CSV", units, shop.load, map(inputs.csv_roster, (500, 5000))),
+            ("Workbook", units, shop.load, map(inputs.workbook, (500, 5000))),
+            ("Jeff's tools", units, shop.load, map(inputs.jeff_group, (500, 5000))),
+            ("Master Unit List", "900; 9,000 units", shop.load, map(inputs.unit_list, (900, 9000))),
+            ("MegaMek board", "32×34; 102×107", shop.load, [inputs.board(32, 34), inputs.board(102, 107)]),
+            ("Tiller", at_war, shop.load, [inputs.tiller(*VITORIA), inputs.tiller(660, 320, 4500)]),
+        ],
+    )
+    yield (
+        "Rulings",
+        [
+            ("Rule, roster", units, shop.rule, rosters),
+            ("Rule, table", on_table, shop.rule, tables),
+            ("Rule, hex map", on_map, shop.rule, maps),
+            ("Rule, melee", at_war, shop.rule, melees),
+            ("Check, table", on_table, shop.check, tables),
+            ("Check, hex map", on_map, shop.check, maps),
+            ("Seal", at_war, shop.seal, melees),
+            ("Scan", at_war, shop.scan, melees),
+            ("Odds, shots", "12; 120 shots", shop.shots, (12, 120)),
+            ("Odds, escape", "4; 40 pursuers", shop.escape, [inputs.chase(30, 4), inputs.chase(30, 40)]),
+            ("Picture, table", on_table, shop.picture, tables),
+            ("Picture, hex map", on_map, shop.picture, maps),
+            ("Picture, melee", at_war, shop.picture, melees),
+        ],
+    )
+    events, campaigns = "1,000; 10,000 events", "50 units after 10 battles; 500 after 100"
+    yield (
+        "Battles and campaigns",
+        [
+            ("Open a battle", events, shop.open_battle, (1000, 10_000)),
+            ("One more event", events, shop.play, (1000, 10_000)),
+            ("Record a battle", campaigns, shop.record, (10, 100)),
+            ("Status", campaigns, shop.status, (10, 100)),
+            ("Report", campaigns, shop.report, (10, 100)),
+        ],
+    )
