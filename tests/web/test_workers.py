@@ -1,0 +1,53 @@
+"""Whatever becomes of one job, the next gets its own answer."""
+
+import asyncio
+import os
+import signal
+import sys
+import time
+
+import pytest
+
+from rearguard.errors import InputError
+from rearguard.web import workers
+from rearguard.web.workers import apart
+
+
+class Unreadable:
+    def __reduce__(self):
+        return int, ("no number",)
+
+
+def test_a_job_that_cannot_be_read_leaves_nothing_in_the_pipe():
+    with pytest.raises(RuntimeError, match="no number"):
+        asyncio.run(apart(len, [Unreadable(), b"a long upload\n" * 100_000]))
+    assert asyncio.run(apart(len, "four")) == 4
+
+
+def test_a_worker_that_dies_is_replaced():
+    with pytest.raises(InputError, match="could not be finished"):
+        asyncio.run(apart(os._exit, 1))
+    assert asyncio.run(apart(len, "four")) == 4
+
+
+def test_a_job_past_its_time_is_stopped(monkeypatch):
+    busy = asyncio.run(apart(os.getpid))
+    with monkeypatch.context() as patch:
+        patch.setattr(workers, "LONGEST_JOB", 0.05)
+        with pytest.raises(InputError, match="stopped after"):
+            asyncio.run(apart(time.sleep, 600))
+    assert asyncio.run(apart(os.getpid)) != busy
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot pause a process.")
+def test_a_long_answer_survives_a_pause():
+    async def paused_meanwhile():
+        worker = await apart(os.getpid)
+        answer = asyncio.ensure_future(apart(bytes, 20_000_000))
+        while not answer.done():
+            for order in (signal.SIGSTOP, signal.SIGCONT):
+                os.kill(worker, order)
+                await asyncio.sleep(0.002)
+        return len(answer.result())
+
+    assert asyncio.run(paused_meanwhile()) == 20_000_000
