@@ -2,7 +2,8 @@
 
     python benchmarks/web.py
 
-A time runs from the release of the mouse button to the first frame that shows the result.
+A time runs from the release of the mouse button to the first frame that shows the result. The first is taken
+as soon as the server would open the browser. An empty NUMBA_CACHE_DIR stands for a fresh install.
 """
 
 import argparse
@@ -144,10 +145,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--count", type=int, default=40, help="taps or drags in each row")
     parser.add_argument("--seconds", type=int, default=60, help="how long the eight clients tap")
-    parser.add_argument("--settle", type=int, default=10, help="seconds between the start and the first tap")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as data, Served(data) as server:
-        time.sleep(options.settle)
+        next(line for line in server.process.stdout if line.startswith("Ready"))
         with sync_playwright() as playwright:
             latencies(
                 server, playwright.chromium.launch(executable_path=shutil.which("chromium")), options.count

@@ -53,6 +53,8 @@ class Problem:
     path: KeyPath = ()
     file: str | None = None
     line: int | None = None
+    missing: str | None = None
+    """The name of a file that an upload needs, and came without."""
 
     def under(self, *path: str | int) -> "Problem":
         return replace(self, path=(*path, *self.path))

@@ -65,6 +65,9 @@ class Player:
         for label, value in fields.items():
             self._within(None).get_by_role("textbox", name=re.compile(f"^{label}")).first.fill(str(value))
 
+    def choose(self, words, option, within=None):
+        self._within(within).get_by_role("combobox", name=words).select_option(str(option))
+
     def upload(self, words, *paths):
         self._within(None).get_by_label(words).set_input_files(paths)
 

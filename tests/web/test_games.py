@@ -64,7 +64,7 @@ def lay_out_the_table(player):
     for name, place in (("Thunderbolt", (24, 20)), ("Vedette", (40, 30)), ("Dragon DRG-1N", (24, 33))):
         player.sees(f"Tap the map to deploy {name}")
         player.tap(place)
-    player.press("Move")
+    player.press("Play, with moves checked")
 
 
 def test_an_alpha_strike_battle_from_the_first_card_to_the_next_battle(player, served, tmp_path):
@@ -125,7 +125,7 @@ def test_an_alpha_strike_battle_from_the_first_card_to_the_next_battle(player, s
     player.sees("Defender holds the field")
     if player.control("A new campaign").count():
         player.press("A new campaign")
-    player.fill(Support=500)
+    player.fill(Name="The long road", Support=500)
     player.press("Start a campaign with it")
     player.sees("Attacker has 500 support points and needs 180 for repairs")
     player.press("Repair Thunderbolt")
@@ -137,7 +137,7 @@ def test_an_alpha_strike_battle_from_the_first_card_to_the_next_battle(player, s
     player.sees("2/3", within="Vedette")
     player.press("Battle")
     player.press("End the battle")
-    player.press("Record it in Campaign")
+    player.press("Record it in The long road")
     player.sees("2 battles fought")
 
 
@@ -145,41 +145,41 @@ def test_a_melee_from_an_empty_board_to_the_retreat(player, served):
     player.press("Napoleonic An empty")
     player.sees("Place counters of both sides")
     player.press("Coalition")
-    player.tap((3, 3))
+    player.tap((7, 5))
     player.press("Lost the melee")
     player.sees("Coalition infantry retreats")
     player.press("France")
-    for at in ((2, 2), (2, 3)):
+    for at in ((6, 4), (6, 5)):
         player.tap(at)
     player.press("Play")
-    player.sees("Coalition infantry retreats NE to 0402")
+    player.sees("Coalition infantry retreats NE to 0804")
     player.switch("Show the seal")
     player.sees("to seal Coalition infantry")
     player.switch("Show the seal")
 
     player.press("Terrain")
-    player.drag((4, 2), (4, 3))
+    player.drag((8, 4), (8, 5))
     player.sees("Coalition infantry is eliminated")
     player.press("Play")
-    player.tap((4, 2))
+    player.tap((8, 4))
     player.sees("water", within="The hex that was touched")
     player.sees("Trapped", within="Endangered units")
-    player.tap((2, 2))
+    player.tap((6, 4))
     player.press("Turn right")
-    player.sees("Coalition infantry retreats N to 0302")
+    player.sees("Coalition infantry retreats N to 0704")
     player.press("Hexsides")
-    player.tap((3, 2.55))
+    player.tap((7, 4.55))
     player.sees("Coalition infantry is eliminated")
     player.press("Erase")
-    player.tap((3, 2.55))
+    player.tap((7, 4.55))
     player.press("Play")
-    player.drag((2, 3), (1, 4))
+    player.drag((6, 5), (5, 6))
     player.sees("Coalition infantry retreats")
     player.press("Make the retreat")
-    player.sees("Coalition infantry loses a melee at 0303 and retreats to")
+    player.sees("Coalition infantry loses a melee at 0705 and retreats to")
     scenario = served.battle(player.battle_id)["scenario"]
-    assert scenario["map"]["terrain"] == {"water": ["0402", "0403"]}
-    assert [unit["at"] for unit in scenario["units"]] == ["0304", "0202", "0104"]
+    assert scenario["map"]["terrain"] == {"water": ["0804", "0805"]}
+    assert [unit["at"] for unit in scenario["units"]] == ["0706", "0604", "0506"]
 
 
 def test_the_tour_shows_the_six_examples(player):
@@ -221,6 +221,51 @@ def test_the_tracker_needs_no_map(join, tmp_path):
     player.sees("Fighting", within="Dragon DRG-1N")
 
 
+def test_attacks_from_the_rear_and_of_minimal_damage(join, served):
+    player = join(f"/battles/{(id := served.begin('thunderbolt'))}?tab=cards", "phone")
+    player.press("More", within="Dragon")
+    player.choose("damage", 2, within="Dragon")
+    player.page.get_by_label("Dragon", exact=True).get_by_label("Rear").check()
+    player.press("Mark", within="Dragon")
+    player.sees("2/5", within="Dragon")
+    for die, marked in ((3, [3]), (4, [4])):
+        player.choose("damage", "0*", within="Dragon")
+        player.choose("1D6", die, within="Dragon")
+        player.press("Mark", within="Dragon")
+        assert served.marked(id, "Dragon") == marked
+
+
+def test_a_campaign_takes_the_players_own_dice_prices_and_name(join, served):
+    card = {"side": "Liao", "move": 8, "armor": 1, "structure": 2, "damage": "1/1/1", "hits": [3]}
+    units = [card | {"name": "Mk. 2 at 50%"}, card | {"name": "Wasp", "size": 1}]
+    player = join(f"/battles/{served.begin({'rules': 'alpha-strike', 'units': units})}?tab=battle", "phone")
+    player.press("End the battle")
+    player.choose("salvage Mk. 2", 4)
+    player.choose("salvage Wasp", 3)
+    player.fill(Support=100)
+    player.press("Start a campaign with it")
+    player.sees("roll 4, needing 4: the wreck is salvaged")
+    player.sees("roll 3, needing 4: the wreck is lost")
+    player.press("Repair at your own price")
+    player.fill(Price=70)
+    player.press("Pay")
+    player.sees("Liao has 30 support points")
+    player.fill(Name="Border war")
+    player.page.keyboard.press("Enter")
+    player.rest()
+    player.page.goto("/")
+    player.sees("Border war")
+
+
+def test_sides_are_allied_and_parted(join, served):
+    units = [{"name": side, "side": side, "at": [n, 1], "facing": "E"} for n, side in enumerate("ABC", 1)]
+    id = served.begin({"rules": "napoleonic", "map": {"columns": 3, "rows": 2}, "units": units})
+    player = join(f"/battles/{id}?tab=battle", "phone")
+    for side, other, allies in (("A", "B", [["A", "B"]]), ("B", "C", [["B", "C"]]), ("C", "B", [])):
+        player.press(other, within=f"Allies of {side}")
+        assert served.battle(id)["scenario"].get("options", {}).get("allies", []) == allies
+
+
 def test_a_hex_board_is_loaded_and_painted(join, served, tmp_path):
     hexes = "".join(f'hex 0{column}0{row} 0 "" ""\n' for row in range(1, 9) for column in range(1, 7))
     player = join(f"/battles/{served.begin('thunderbolt')}?tab=battle", "phone")
@@ -242,7 +287,7 @@ def test_files_from_two_folders_are_chosen_one_after_the_other(join, tmp_path):
     player.upload(
         "Drop a file", written(tmp_path, "raid.yaml", "rules: alpha-strike\ntitle: Raid\nfrom: force.csv")
     )
-    player.sees("It needs the file 'force.csv'")
+    player.sees("It needs force.csv too")
     player.upload("Drop a file", written(tmp_path, "force.csv", FORCE))
     player.sees("Vedette")
     expect(player.page).to_have_title("Raid")
@@ -317,7 +362,7 @@ def test_a_tiller_scenario_lists_its_endangered_units(join):
     player.upload("Drop a file here", *folder.glob("*/Vitoria.*"), *folder.glob("*/168.*.scn"))
     player.sees("to seal", within="Endangered units")
     player.sees("Reinforcements left out")
-    player.page.locator("#toast").click()
     player.page.locator(".dangers a").first.click()
+    expect(player.page.locator("#toast")).to_be_hidden()
     player.sees("If it lost a melee now")
     expect(player.page.locator(".chosen")).to_be_in_viewport()

@@ -141,7 +141,8 @@ def test_a_scenario_cannot_name_a_file_on_the_servers_disk(served, tmp_path, key
     )
     (path := tmp_path / name).write_text(text, encoding="utf-8")
     scenario = ("files", ("battle.yaml", f"rules: alpha-strike\n{key}: '{path}'\n"))
-    assert served.http.post("/api/convert", files=[scenario]).status_code == 422
+    refused = served.http.post("/api/convert", files=[scenario])
+    assert (refused.status_code, refused.json()["problems"][0]["missing"]) == (422, name)
     as_json = {"scenario": {"rules": "alpha-strike", key: str(path)}}
     assert served.http.post("/api/battles", json=as_json).status_code == 422
     assert served.http.post("/api/convert", files=[scenario, ("files", (name, text))]).status_code == 200

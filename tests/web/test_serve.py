@@ -41,12 +41,12 @@ def test_a_foreign_store_is_refused_and_left_alone(capsys, tmp_path):
 def test_it_listens_on_loopback_and_opens_the_browser(monkeypatch, tmp_path):
     opened, bound = Queue(), []
 
-    def run(server):
+    def play(server, answering, warm):
         with server.socket:
             bound.append(server.socket.getsockname())
-        server.ready(server.access)
+        warm()
 
-    monkeypatch.setattr(Server, "run", run)
+    monkeypatch.setattr(Server, "play", play)
     monkeypatch.setattr(webbrowser, "open", opened.put)
     with pytest.raises(SystemExit):
         cli.main(["serve", "--port", "0", "--data", str(tmp_path)])
@@ -55,17 +55,22 @@ def test_it_listens_on_loopback_and_opens_the_browser(monkeypatch, tmp_path):
 
 
 def test_sharing_prints_a_link_and_a_code(monkeypatch, capsys, tmp_path):
-    def run(server):
+    def play(server, answering, warm):
         server.socket.close()
-        server.ready(server.access)
+        answering()
 
-    monkeypatch.setattr(Server, "run", run)
+    monkeypatch.setattr(Server, "play", play)
     monkeypatch.setattr("rearguard.web.server.local_addresses", lambda: ("192.0.2.7",))
     with pytest.raises(SystemExit):
         cli.main(["serve", "--share", "--no-browser", "--port", "0", "--data", str(tmp_path)])
     printed = capsys.readouterr().out
     assert "scan this or open http://192.0.2.7:" in printed
     assert sum("\x1b[7m" in line for line in printed.splitlines()) >= 25
+
+
+def test_it_says_when_it_is_warm(served):
+    assert served.process.stdout.readline().startswith("Warming up")
+    assert served.process.stdout.readline() == "Ready.\n"
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process.")

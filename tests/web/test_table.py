@@ -12,12 +12,12 @@ def test_two_browsers_see_each_others_taps(join, served):
     address = f"/battles/{served.begin('thunderbolt')}"
     ann, bob = join(f"{address}?tab=cards", "phone"), join(address)
     ann.press("More", within="Dragon")
-    ann.page.get_by_label("Dragon", exact=True).get_by_role("textbox", name="Damage").fill("4")
+    ann.choose("damage", 4, within="Dragon")
     bob.press("Make this move")
     bob.press("Dragon", within="Units")
     bob.press("2 damage")
     ann.sees("3/5", within="Dragon")
-    # What she was typing is still there.
+    # What she had chosen is still there.
     ann.press("Mark", within="Dragon")
     bob.sees("Critical roll due")
     ann.press("End turn")
@@ -94,7 +94,7 @@ def test_names_stay_text_on_every_screen(join, served):
     id = served.begin(strike | {"units": [card | {"hits": [2]}]})
     counter = {"name": NAME, "side": NAME, "at": [2, 2], "facing": "E"}
     melee = served.begin({"rules": "napoleonic", "map": {"columns": 4, "rows": 4}, "units": [counter]})
-    served.http.post("/api/campaigns/703/battles", json={"battle": id}).raise_for_status()
+    served.http.post("/api/campaigns/703/battles", json={"battle": id, "name": NAME}).raise_for_status()
     player = join(f"/battles/{id}", "phone")
     player.press("Heat 1")
     assert json.loads(player.control("Heat 1").get_attribute("data-body"))["unit"] == NAME

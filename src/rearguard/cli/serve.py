@@ -30,17 +30,23 @@ def command(
 ) -> None:
     """Start the web app: cards, battlefield, melee board and campaigns. It needs no internet."""
     folder = data or platformdirs.user_data_path("rearguard", appauthor=False)
+    server = Server(folder, port, share)
+    access = server.access
 
-    def ready(access: Access) -> None:
+    def answering() -> None:
         typer.echo(f"Rearguard is at {access.link()}")
         if share:
             _invite(access)
         typer.echo(f"Every tap is saved in {printable(str(folder))}. Press Ctrl-C to stop.")
+        typer.echo("Warming up. The first start after an install takes longest.")
+
+    def warm() -> None:
+        typer.echo("Ready.")
         if not no_browser:
             # A text-mode browser would not return until it is closed.
             Thread(target=webbrowser.open, args=[access.link()], daemon=True).start()
 
-    Server(folder, port, share, ready).run()
+    server.play(answering, warm)
 
 
 def _invite(access: Access) -> None:

@@ -21,7 +21,8 @@ class Files:
     def find(self, name: str, beside: str, folder: str | None) -> tuple[str, bytes]:
         short = PureWindowsPath(name).name
         if (data := self._given.get(short.casefold())) is None:
-            raise InputError(f"It needs the file {quoted(name)}. Send that along with it.")
+            cause = f"It needs the file {quoted(name)}. Send that along with it."
+            raise InputError([Problem(cause, missing=short)])
         return short, data
 
     def count(self, data: bytes) -> None:
@@ -104,7 +105,9 @@ class Source:
             if len(self.named_by) == limits.NESTING:
                 raise InputError(f"Files name files deeper than the limit of {limits.NESTING}.")
         except InputError as error:
-            raise (self.error(str(error), line) if line else error) from None
+            raise InputError(
+                replace(problem, file=self.name, line=line) if line else problem for problem in error.problems
+            ) from None
         return Source(found, data, self.files, (*self.named_by, self))
 
 

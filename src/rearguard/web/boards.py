@@ -115,3 +115,11 @@ def melee(scenario: napoleonic.Scenario, look: Look) -> Melee:
     placements = found.placements if found else ()
     picture = api.draw(scenario, rulings, placements=placements, window=_window(scenario, look))
     return Melee(picture, rulings, touched, found)
+
+
+def alliances(scenario: napoleonic.Scenario, side: str, joins: str | None) -> list[list[str]]:
+    """The option `allies` once `side` has left its friends, to stand alone or with the side it `joins`."""
+    camps: dict[str | None, list[str]] = {}
+    for one, camp in (scenario.camps | {side: joins and scenario.camps[joins]}).items():
+        camps.setdefault(camp, []).append(one)
+    return [sides for sides in camps.values() if len(sides) > 1]

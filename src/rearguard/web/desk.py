@@ -94,6 +94,13 @@ class Desk:
             raise NotFound(f"There is no campaign {number}.")
         return CampaignStore(path)
 
+    def campaign_name(self, number: int) -> str:
+        path = self.folder / f"campaign-{number}.name"
+        return path.read_text("utf-8", "replace") if path.exists() else f"Campaign {number}"
+
+    def name_campaign(self, number: int, name: str | None) -> None:
+        formats.save(self.folder / f"campaign-{number}.name", name or f"Campaign {number}", overwrite=True)
+
     def campaigns(self) -> dict[int, Campaign | None]:
         """None stands for a file that cannot be read. Its own page says why."""
         numbers = (path.stem.removeprefix("campaign-") for path in self.folder.glob("campaign-*.db"))

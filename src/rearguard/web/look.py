@@ -20,6 +20,7 @@ class Look(BaseModel):
     card: str | None = Field(default=None, description="What is being searched for in the card file.")
     joins: str | None = Field(default=None, description="The side that new units join.")
     campaign: int | None = Field(default=None, ge=1)
+    profile: Literal["aces", "hot-spots"] = "aces"
     page: int = Field(default=0, ge=0, le=1_000_000)
 
     tool: Literal["move", "place", "terrain", "hexside"] | None = None

@@ -42,9 +42,11 @@ TEMPLATES.globals.update(
     FORMATIONS=get_args(Formation),
     TERRAIN=TERRAIN,
     HEXSIDES=HEXSIDES,
-    PROFILES={name: TEMPLATES.filters["words"](name) for name in PROFILES},
+    PROFILES=PROFILES,
     DRAWN_WHOLE=boards.DRAWN_WHOLE,
     WIDEST_WINDOW=boards.WIDEST_WINDOW,
+    dice_choices=lambda dice: {"": "Roll for me"} | {total: total for total in range(dice, 6 * dice + 1)},
+    alliances=boards.alliances,
     victory_text=victory_text,
     own_reasons=own_reasons,
     accounts=accounts,
@@ -56,17 +58,17 @@ TEMPLATES.globals.update(
 class Screen:
     """Draws a template for one request."""
 
-    def __init__(self, request: Request, desk: Desk, look: Look) -> None:
+    def __init__(self, desk: Desk, look: Look) -> None:
         self.desk, self.look = desk, look
         # The stamp is read before anything else, so that a change made meanwhile is never missed.
-        self._context = {"stamp": desk.changes.stamp, "look": look, "access": request.app.state.access}
+        self._context = {"stamp": desk.changes.stamp, "look": look, "campaign_name": desk.campaign_name}
 
     def show(self, template: str, **context: object) -> HTMLResponse:
         return HTMLResponse(TEMPLATES.get_template(template).render(self._context | context))
 
 
-async def _screen(request: Request, desk: TheDesk, look: Annotated[Look, Query()]) -> Screen:
-    return Screen(request, desk, look)
+async def _screen(desk: TheDesk, look: Annotated[Look, Query()]) -> Screen:
+    return Screen(desk, look)
 
 
 TheScreen = Annotated[Screen, Depends(_screen)]
@@ -156,7 +158,15 @@ def _ending(battle: Battle, desk: Desk, look: Look) -> dict[str, object]:
         for number, campaign in campaigns.items()
         if campaign and any((one.unit.name, one.unit.side) in here for one in campaign.veterans.values())
     ]
-    return {"ending": ending(battle, look.side), "campaigns": campaigns, "continued": max(known, default=0)}
+    fresh = max(campaigns, default=0) + 1
+    into = look.campaign or max(known, default=fresh)
+    joined = campaigns.get(into)
+    return {
+        "ending": ending(battle, look.side),
+        "campaigns": [*campaigns, fresh],
+        "into": into,
+        "profile": joined.ledger.profile if joined else PROFILES[look.profile],
+    }
 
 
 def _page_of_cards(battle: Battle, look: Look) -> dict[str, object]:

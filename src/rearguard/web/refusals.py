@@ -15,7 +15,6 @@ from rearguard.views.alphastrike import verdict_json
 from rearguard.views.data import Json, reasons_json
 from rearguard.web.templating import TEMPLATES
 
-_MOST_PROBLEMS = 100
 _STATUSES = {NotFound: 404, Stale: 409, IllegalMove: 409, AlreadyRecorded: 409, StoreError: 507}
 
 
@@ -23,6 +22,7 @@ class Fault(BaseModel):
     text: str = Field(description="The place and the cause, as the command line prints them.")
     cause: str
     path: list[str | int] = Field(description="The keys and list indexes that lead to it.")
+    missing: str | None = Field(description="A file that the upload names. Send it along, and try again.")
 
 
 class Refusal(BaseModel):
@@ -43,8 +43,9 @@ def refusal(
             text=str(problem),
             cause=printable(problem.cause),
             path=[key if isinstance(key, int) else printable(key) for key in problem.path],
+            missing=problem.missing and printable(problem.missing),
         )
-        for problem in InputError(problems).problems[:_MOST_PROBLEMS]
+        for problem in InputError(problems).problems
     ]
     if request.scope["path"].startswith("/api/"):
         answer = Refusal.model_validate({"problems": faults, **more})

@@ -25,9 +25,9 @@ def local_addresses() -> tuple[str, ...]:
 
 
 class Server(uvicorn.Server):
-    """It holds its port from the moment it is made. `ready` is called once it answers."""
+    """It holds its port from the moment it is made."""
 
-    def __init__(self, data: Path, port: int, share: bool, ready: Callable[[Access], None]) -> None:
+    def __init__(self, data: Path, port: int, share: bool) -> None:
         try:
             self.socket = socket.create_server(("" if share else LOOPBACK[0], port))
         except OSError as error:
@@ -41,18 +41,20 @@ class Server(uvicorn.Server):
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         port = self.socket.getsockname()[1]
         self.access = Access(port, secrets.token_urlsafe(16), local_addresses()) if share else Access(port)
-        self.app, self.ready = create_app(data, self.access), ready
+        self.app = create_app(data, self.access)
         super().__init__(
             uvicorn.Config(self.app, log_level="warning", ws="none", lifespan="off", proxy_headers=False)
         )
 
-    def run(self, sockets: list[socket.socket] | None = None) -> None:
-        super().run([self.socket])
+    def play(self, answering: Callable[[], None], warm: Callable[[], None]) -> None:
+        """Serves until Ctrl-C. It says when it is `answering`, and later when it is at its full speed."""
+        self._answering, self._warm = answering, warm
+        self.run([self.socket])
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
-        self._warming = asyncio.create_task(warm_up())
-        self.ready(self.access)
+        self._answering()
+        self._warming = asyncio.create_task(warm_up(self._warm))
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # uvicorn waits for every request, and each open page has one that is waiting for a change.

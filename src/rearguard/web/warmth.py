@@ -34,7 +34,7 @@ async def _in_background(job: Callable[[], None]) -> None:
         await asyncio.sleep(0.05)
 
 
-async def warm_up() -> None:
+async def warm_up(done: Callable[[], None]) -> None:
     # After an install the kernels take many seconds to compile. A worker does that, out of the way of taps,
     # and this process only loads the result; unless the worker ran out of time.
     with suppress(InputError):
@@ -42,3 +42,4 @@ async def warm_up() -> None:
     await _in_background(rehearsal.warm_up)
     # numba leaves so many objects that one sweep over them would outlast a tap.
     gc.freeze()
+    done()

@@ -10,6 +10,7 @@ from typing import cast
 from rearguard.alphastrike.ruling import LegalEnds, Move, Pace, Route, Ruling, Verdict
 from rearguard.alphastrike.scenario import Scenario, Unit
 from rearguard.geometry.hexes import Hex
+from rearguard.reasons import counted
 from rearguard.views.picture import svg
 from rearguard.views.picture.canvas import SAMPLE, Canvas
 from rearguard.views.picture.hexgrid import HexGrid
@@ -77,7 +78,7 @@ class Bases:
             status = self.rulings[name].status if name in self.rulings else "fighting"
             detail = "" if status == "fighting" else status.replace("-", " ")
             if name in routes and status == "withdrawing":
-                detail = f"leaves on turn {routes[name].turns}"
+                detail = f"leaves in {counted(routes[name].turns, 'turn')}"
             self.canvas.label(self.canvas.pixel(place), self._radius(unit) + 7, name, detail)
 
     def legal_ends(self, ends: LegalEnds) -> None:

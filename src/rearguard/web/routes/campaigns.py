@@ -5,9 +5,10 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Path, Response
 from pydantic import Field
 
-from rearguard.campaign import PROFILES, ending, next_battle
+from rearguard.campaign import PROFILES, Step, ending, next_battle
+from rearguard.campaign.events import Names
 from rearguard.errors import InputError
-from rearguard.model import choose
+from rearguard.model import Name, choose
 from rearguard.views.campaign import history_json, roster_csv, status_json, step_json
 from rearguard.views.campaign_report import report_html
 from rearguard.views.data import Json
@@ -28,10 +29,18 @@ class Record(Body):
     )
     profile: str | None = Field(default=None, examples=list(PROFILES))
     purse: float | None = Field(default=None, description="Support points that each side starts with.")
+    salvage: dict[str, int | None] = Field(
+        default={}, description="The 2D6 thrown for each wreck, by its name. The others are rolled."
+    )
+    name: Name | None = Field(default=None, description="For a campaign that this battle starts.")
+
+
+class Rename(Body):
+    name: Name
 
 
 class Repair(Body):
-    units: list[str] | None = Field(default=None, description="Left out: all that can be repaired.")
+    units: Names | None = Field(default=None, description="Left out: all that can be repaired.")
     side: str | None = None
     cost: float | None = Field(default=None, description="Of each, in place of the profile's price.")
 
@@ -47,8 +56,12 @@ class UndoStep(Body):
 
 @router.get("")
 def list_campaigns(desk: TheDesk) -> list[Json]:
-    """All campaigns, each with its number and its status."""
-    return [{"number": number} | status_json(found) for number, found in desk.campaigns().items() if found]
+    """All campaigns, each with its number, its name and its status."""
+    return [
+        {"number": number, "name": desk.campaign_name(number)} | status_json(found)
+        for number, found in desk.campaigns().items()
+        if found
+    ]
 
 
 @router.get("/{number}")
@@ -71,9 +84,22 @@ def record_battle(number: Number, record: Record, desk: TheDesk, key: RequestKey
     except ValueError as error:
         raise InputError(str(error)) from None
     ended = ending(desk.battles.battle(record.battle), record.held_by)
-    return step_json(
-        desk.once(key, lambda: desk.campaign(number, new=True).record(ended, profile, record.purse))
-    )
+    thrown = {name: dice for name, dice in record.salvage.items() if dice is not None}
+
+    def write() -> Step:
+        step = desk.campaign(number, new=True).record(ended, profile, record.purse, thrown)
+        if step.number == 1:
+            desk.name_campaign(number, record.name)
+        return step
+
+    return step_json(desk.once(key, write))
+
+
+@router.put("/{number}/name", status_code=204)
+def rename_campaign(number: Number, rename: Rename, desk: TheDesk, key: RequestKey) -> None:
+    """Gives it another name."""
+    desk.campaign(number)
+    desk.once(key, lambda: desk.name_campaign(number, rename.name))
 
 
 @router.post("/{number}/repairs")
@@ -108,4 +134,4 @@ def download_report(number: Number, desk: TheDesk, format: Literal["html", "csv"
     """The after-action report to print, or the roster for a spreadsheet."""
     store = desk.campaign(number)
     text = report_html(store.steps()) if format == "html" else roster_csv(store.campaign())
-    return download(text, f"campaign {number}", format)
+    return download(text, desk.campaign_name(number), format)

@@ -5,6 +5,7 @@ const COLUMN = Math.sqrt(3) / 2;
 const READABLE = 0.72; // Pixels to the unit at which the drawing's names can be read.
 const CLOSEST = 4;
 const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
+const middleOf = ([left, top, right, bottom]) => [(left + right) / 2, (top + bottom) / 2];
 export const apart = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 
 export class Camera {
@@ -106,7 +107,7 @@ export class Camera {
     const subjects = all(".chosen, .route path, .placed");
     const boxes = (subjects.length ? subjects : all(".unit")).map((shape) => shape.getBBox());
     const narrow = this.size[0] < 600;
-    if (!boxes.length) return this.show([0, 0], this.board.dataset.tool !== "counter" ? 0 : narrow ? 0.58 : 0.85);
+    if (!boxes.length) return this.show(middleOf(this.whole), this.board.dataset.tool !== "counter" ? 0 : narrow ? 0.58 : 0.85);
     const room = this.hexes ? this.scale * 1.4 : 44;
     const box = [
       Math.min(...boxes.map(({ x }) => x)) - room,
@@ -114,9 +115,8 @@ export class Camera {
       Math.max(...boxes.map(({ x, width }) => x + width)) + room,
       Math.max(...boxes.map(({ y, height }) => y + height)) + room,
     ];
-    const middle = [(box[0] + box[2]) / 2, (box[1] + box[3]) / 2];
     const fitsWhole = this.zoomFor(this.whole) > READABLE * 0.9;
-    this.show(middle, fitsWhole ? 0 : Math.min(this.zoomFor(box), narrow ? READABLE : 1));
+    this.show(middleOf(box), fitsWhole ? 0 : Math.min(this.zoomFor(box), narrow ? READABLE : 1));
   }
 
   // The columns and rows in view, and `spare` more on each side.

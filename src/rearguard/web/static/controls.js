@@ -1,6 +1,6 @@
 // What links, buttons and forms do. The server writes each one's request into its attributes:
 //   data-post, data-method   where it goes, and how if not by POST
-//   data-body                JSON, to which a form adds its fields by their dotted names
+//   data-body                JSON, to which a form adds its fields by their dotted names (%2E is a dot within a key)
 //   data-then                the address to show afterwards; {id} stands for that key of the answer
 //   data-confirm             a question to ask first
 //   data-tells, data-says    afterwards, show the log's new line, or these words
@@ -21,8 +21,8 @@ function changed(field) {
 
 function withFields(body, fields) {
   for (const field of fields) {
-    const keys = field.name.split(".");
-    const holder = keys.slice(0, -1).reduce((parent, key) => (parent[key] ??= {}), body);
+    const keys = field.name.split(".").map(decodeURIComponent);
+    const holder = keys.slice(0, -1).reduce((parent, key) => (parent[key] ??= Object.create(null)), body);
     holder[keys.at(-1)] = field.type === "checkbox" ? field.checked : field.value.trim() || null;
   }
   return body;
@@ -49,7 +49,7 @@ async function conclude(source, { ok, data }, refused) {
   // Read now, for the redrawing changes it; shown after, so that the words never run ahead of the page.
   const news = source.hasAttribute("data-tells") ? data.text : source.dataset.says;
   await (then ? go(then) : refresh());
-  if (notes) tell(notes, form);
+  if (notes) tell(notes, form?.closest("dialog[open]") && form);
   else if (news) say(news);
 }
 
@@ -76,10 +76,10 @@ async function upload(form, chosen) {
   }));
   form.ariaBusy = null;
   form.reset();
-  const lacking = answer.data.problems?.some(({ text }) => text.includes("It needs the file"));
-  incomplete.set(form, lacking ? files : []);
-  if (lacking) answer.data.problems.push({ text: "Choose or drop it now: what you have sent is kept." });
-  await conclude(form, answer);
+  const missing = answer.data.problems?.map((problem) => problem.missing).filter(Boolean) ?? [];
+  incomplete.set(form, missing.length ? files : []);
+  if (missing.length) tell(`It needs ${missing.join(" and ")} too. Choose or drop that now.`, form);
+  else await conclude(form, answer);
 }
 
 addEventListener("click", (click) => {

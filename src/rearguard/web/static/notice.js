@@ -23,11 +23,12 @@ export function say(text) {
   timer = setTimeout(show, 3000 + 60 * text.length, "");
 }
 
-// What a reader guessed or left out must not be missed: it stays in its dialog, or until it is tapped.
+// What must not be missed, such as what a reader left out, stays in its form, or else until the next tap.
 export function tell(text, form) {
-  if (!form?.closest("dialog[open]")) return show(text, true);
-  const notes = Object.assign(document.createElement("small"), { textContent: text });
-  form.querySelector(".problems").replaceChildren(notes);
+  const slot = form?.querySelector(".problems");
+  if (!slot) return show(text, true);
+  slot.replaceChildren(Object.assign(document.createElement("span"), { textContent: text }));
+  slot.scrollIntoView({ block: "nearest" });
 }
 
 // Inside a form it goes next to the fields, under the field's own label.
@@ -53,4 +54,4 @@ export async function reach(url, options) {
 
 addEventListener("pointerdown", () => toast.matches(".stays") || show(""));
 addEventListener("keydown", ({ key }) => key === "Escape" && show(""));
-toast.addEventListener("click", () => show(""));
+addEventListener("click", () => toast.matches(".stays") && show(""));
