@@ -5,8 +5,8 @@
 A word picks the rows whose names hold it. Each cell has a figure for the usual input and one for ten times
 that. A figure is the median wall time of five runs, or of as many as take half a second. The library and the
 server are warm, and the library is given a scenario that is already read. A command is a whole process, with
-byte code and compiled code cached. Loading is `convert --json` as a command, and a picture includes its rulings.
-The web app's goals are timed by web.py. This needs Linux or macOS.
+byte code and compiled code cached. Loading is `convert --json` as a command, and a picture includes its
+rulings. The web app's goals are timed by web.py. This needs Linux or macOS.
 """
 
 import gc

@@ -2,6 +2,7 @@
 
 import io
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -57,6 +58,21 @@ def test_ctrl_c_ends_quietly(run, monkeypatch):
     assert (result.status, result.out, result.err.strip()) == (130, "", "")
 
 
+def test_ctrl_c_ends_quietly_when_a_library_makes_another_error_of_it(run, monkeypatch):
+    def loading(*_):
+        try:
+            signal.raise_signal(signal.SIGINT)
+        except KeyboardInterrupt:
+            print("Traceback", file=sys.stderr)
+        raise ImportError
+
+    monkeypatch.setattr(api, "rule", loading)
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    result = run("rule", "thunderbolt.yaml")
+    assert signal.signal(signal.SIGINT, before) is signal.default_int_handler
+    assert result == (130, "", "")
+
+
 @pytest.mark.usefixtures("run")
 def test_a_closed_pipe_ends_quietly_with_the_usual_status():
     reader, writer = os.pipe()
@@ -88,7 +104,6 @@ def test_long_work_shows_progress_on_a_terminal(monkeypatch):
                 shown.set()
             return super().write(text)
 
-    monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setattr("sys.stderr", Terminal())
     monkeypatch.setattr(output, "_PATIENCE_SECONDS", 3600)
     with output.working("Ruling"):
@@ -97,3 +112,5 @@ def test_long_work_shows_progress_on_a_terminal(monkeypatch):
     monkeypatch.setattr(output, "_PATIENCE_SECONDS", 0)
     with output.working("Ruling"):
         assert shown.wait(30)
+    *_, drawn, wiped, rest = sys.stderr.getvalue().split("\r")
+    assert (wiped, rest) == (" " * len(drawn), "")

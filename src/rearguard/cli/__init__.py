@@ -3,10 +3,12 @@
 import atexit
 import gc
 import io
+import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -64,6 +66,27 @@ def _application(chosen: str | None) -> typer.Typer:
     return app
 
 
+@contextmanager
+def _stopped_by_ctrl_c() -> Iterator[None]:
+    """A compiled library that is interrupted as it loads prints a traceback and raises its own error."""
+    stderr, before = sys.stderr, signal.getsignal(signal.SIGINT)
+
+    def stop(*_: object) -> NoReturn:
+        sys.stderr = io.StringIO()
+        raise KeyboardInterrupt
+
+    # A job in a script's background is meant to ignore it.
+    if before is signal.default_int_handler:
+        signal.signal(signal.SIGINT, stop)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
+        if sys.stderr is not stderr:
+            sys.stderr = stderr
+            raise KeyboardInterrupt
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     """Runs one command and exits: with 2 for bad input, and with 130 after Ctrl-C."""
     arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
@@ -77,7 +100,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         chosen = next((word for word in arguments if not word.startswith("-")), None)
         if chosen != "serve":
             expect_one_job()
-        _application(chosen)(arguments, prog_name="rearguard")
+        with nullcontext() if chosen == "serve" else _stopped_by_ctrl_c():
+            _application(chosen)(arguments, prog_name="rearguard")
     except InputError as error:
         typer.echo(str(error), err=True)
         sys.exit(2)

@@ -5,8 +5,10 @@ import json
 import os
 import sys
 import threading
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import cycle
 from pathlib import Path
 
 import typer
@@ -15,7 +17,9 @@ from rearguard import formats
 from rearguard.errors import InputError, printable, quoted
 from rearguard.views.lines import Line, layout
 
+_STARTED = time.monotonic()
 _PATIENCE_SECONDS = 1
+_FRAME_SECONDS = 0.1
 _WIDEST = 100
 
 
@@ -38,7 +42,8 @@ def show(lines: Iterable[Line]) -> None:
     from rich.style import Style
 
     console = Console()
-    spans = layout(lines, min(console.width, _WIDEST))
+    with working("Writing"):
+        spans = list(layout(lines, min(console.width, _WIDEST)))
     if console.is_terminal:
         console.print(Segments(Segment(text, Style.parse(style)) for text, style in spans), crop=False)
     else:
@@ -47,7 +52,9 @@ def show(lines: Iterable[Line]) -> None:
 
 def show_json(data: object) -> None:
     """Indented for a person, and on one line for a program. It is ASCII, so any console carries it."""
-    write(json.dumps(data, indent=2 if sys.stdout.isatty() else None) + "\n")
+    with working("Writing"):
+        text = json.dumps(data, indent=2 if sys.stdout.isatty() else None)
+    write(text + "\n")
 
 
 def note(text: str) -> None:
@@ -65,19 +72,22 @@ def save_svg(path: Path, picture: str) -> None:
 
 @contextmanager
 def working(doing: str) -> Iterator[None]:
-    """Shows a spinner on a terminal once the work has taken a second. Print nothing inside it."""
-    done = threading.Event()
+    """Shows a spinner on a terminal once the command has taken a second. Print nothing inside it."""
+    done, stream = threading.Event(), sys.stderr
 
+    # Not rich's: a thread that competes with the work takes over a second to import it.
     def spin() -> None:
-        if sys.stderr.isatty() and not done.wait(_PATIENCE_SECONDS):
-            from rich.console import Console
-            from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
+        line, frames = "", cycle("-\\|/")
+        while not done.wait(_FRAME_SECONDS):
+            if (seconds := time.monotonic() - _STARTED) >= _PATIENCE_SECONDS:
+                line = f"{next(frames)} {doing} {seconds:.0f} s"
+                print(f"\r{line}", end="", file=stream, flush=True)
+        if line:
+            print(f"\r{' ' * len(line)}\r", end="", file=stream, flush=True)
 
-            columns = SpinnerColumn("line"), "{task.description}", TimeElapsedColumn()
-            with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
-                progress.add_task(doing, total=None)
-                done.wait()
-
+    if not stream.isatty():
+        yield
+        return
     spinner = threading.Thread(target=spin, daemon=True)
     spinner.start()
     try:
