@@ -10,6 +10,7 @@ SCREENS = {
     "laptop": {"viewport": {"width": 1366, "height": 820}},
 }
 PATIENCE_MS = 60_000
+expect.set_options(timeout=PATIENCE_MS)
 
 _AWKWARD = """() => {
   const faults = document.documentElement.scrollWidth > screen.width ? ["the page scrolls sideways"] : [];
@@ -60,6 +61,7 @@ class Player:
     def rest(self):
         """Until every tap is answered and drawn."""
         self.page.wait_for_selector("#app:not([aria-busy])", state="attached")
+        self.page.wait_for_load_state()  # A new page shows before its scripts have run.
 
     def fill(self, **fields):
         for label, value in fields.items():
@@ -78,7 +80,8 @@ class Player:
     def sees(self, words, within=None):
         """Whatever else is on the screen must suit a thumb too."""
         found = (self._within(within) if within else self.page).get_by_text(words).filter(visible=True)
-        expect(found.first).to_be_visible(timeout=PATIENCE_MS)
+        expect(found.first).to_be_visible()
+        self.page.wait_for_load_state()
         assert self.page.evaluate(_AWKWARD) == []
         assert self.faults == []
 

@@ -2,9 +2,18 @@
 
 import subprocess
 import sys
+import time
 from urllib.parse import parse_qs, urlsplit
 
 import httpx
+
+
+def hold(folder, files):
+    """A heavy job, for as long as a test needs one. It is here because a worker must import it."""
+    (folder / "begun").touch()
+    while not (folder / "release").exists():
+        time.sleep(0.01)
+    return {"files": list(files)}
 
 
 class Served:
@@ -24,7 +33,11 @@ class Served:
         self.port, self.url = link.port, f"http://{link.netloc}"
         self.key = parse_qs(link.query).get("key", [None])[0]
         headers = {"authorization": f"Bearer {self.key}"} if self.key else {}
-        self.http = httpx.Client(base_url=self.url, headers=headers, timeout=120, trust_env=False)
+        # It lets go of an idle connection well before the server does, and so never writes to a closing one.
+        limits = httpx.Limits(keepalive_expiry=1)
+        self.http = httpx.Client(
+            base_url=self.url, headers=headers, timeout=120, limits=limits, trust_env=False
+        )
 
     def __enter__(self):
         return self
@@ -32,7 +45,8 @@ class Served:
     def __exit__(self, *_):
         self.http.close()
         self.process.kill()
-        self.process.communicate()
+        self.process.wait()
+        self.process.stdout.close()
 
     def begin(self, start):
         """The id of a new battle, from a scenario or the name of an example."""

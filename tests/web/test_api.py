@@ -86,6 +86,14 @@ def test_an_illegal_move_is_refused_with_the_verdict(served):
     assert answer.json()["verdict"]["nearest"]["path"][0] == [24, 20]
 
 
+def test_a_pace_that_would_destroy_the_unit_is_marked(served):
+    wasp = {"name": "Wasp", "side": "A", "move": "8j", "armor": 1, "structure": 2, "damage": "1/1/1"}
+    table = {"width": 24, "depth": 24, "terrain": [{"kind": "lava", "rect": [4, 8, 20, 20]}]}
+    scenario = {"rules": "alpha-strike", "sides": {"A": {"home": "south"}}, "table": table}
+    id = served.begin(scenario | {"units": [wasp | {"hits": [2], "at": [12, 14]}]})
+    assert served.http.get(f"/battles/{id}").text.count("destroys it") == 2
+
+
 def test_a_waiting_page_hears_of_a_change(served):
     stamp = served.http.get("/api/changes").json()["stamp"]
     with ThreadPoolExecutor(1) as pool:
@@ -96,17 +104,13 @@ def test_a_waiting_page_hears_of_a_change(served):
         assert waiting.result().json()["stamp"] != stamp
 
 
-def test_taps_are_answered_while_a_heavy_request_runs(served):
-    id = served.begin("thunderbolt")
-    roster = "name,move,armor,structure,damage\n" + "".join(f"U{n},8,4,4,2/2/1\n" for n in range(30_000))
-    with ThreadPoolExecutor(1) as pool:
-        heavy = pool.submit(served.http.post, "/api/convert", files={"files": ("all.csv", roster)})
-        taps = 0
-        while not heavy.done():
-            served.play(id, "heat", unit="Dragon", level=taps % 4).raise_for_status()
-            taps += 1
-    assert len(heavy.result().json()["scenario"]["units"]) == 30_000
-    assert taps > 10
+def test_the_description_requires_the_keys_that_pick_a_game_and_an_event(served):
+    document = served.http.get("/openapi.json").json()
+    event = document["paths"]["/api/battles/{id}/events"]["post"]["requestBody"]["content"]
+    assert event["application/json"]["schema"]["required"] == ["kind"]
+    assert document["components"]["schemas"]["RuleQuestion"]["properties"]["scenario"]["required"] == [
+        "rules"
+    ]
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,12 @@
 """The command."""
 
+import json
 import signal
 import socket
 import sys
 import webbrowser
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http.client import HTTPConnection
 from queue import Queue
 
 import pytest
@@ -75,12 +77,11 @@ def test_it_says_when_it_is_warm(served):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process.")
 def test_ctrl_c_stops_a_shared_server_while_a_page_waits(tmp_path):
-    with Served(tmp_path, "--share") as server, ThreadPoolExecutor(1) as pool:
-        assert server.http.get("/api/changes", headers={"authorization": ""}).status_code == 401
+    with Served(tmp_path, "--share") as server, closing(HTTPConnection("127.0.0.1", server.port)) as page:
         stamp = server.http.get("/api/changes").json()["stamp"]
-        waiting = pool.submit(server.http.get, "/api/changes", params={"seen": stamp})
-        with pytest.raises(TimeoutError):
-            waiting.result(0.3)
+        page.request("GET", f"/api/changes?seen={stamp}&key={server.key}")
+        # Once a later request has been answered, the server has taken up the page's.
+        assert server.http.get("/", headers={"authorization": ""}).status_code == 401
         server.process.send_signal(signal.SIGINT)
-        assert waiting.result().json()["stamp"] != stamp
-        assert server.process.wait() == 130
+        assert json.load(page.getresponse())["stamp"] != stamp
+        assert server.process.wait() in (130, 0)  # 0 if the tests run as a background job.

@@ -5,11 +5,16 @@ import os
 import signal
 import sys
 import time
+from functools import partial
 
+import httpx
 import pytest
+from web.serving import hold
 
 from rearguard.errors import InputError
 from rearguard.web import workers
+from rearguard.web.app import create_app
+from rearguard.web.guards import Access
 from rearguard.web.workers import apart
 
 
@@ -25,7 +30,7 @@ def test_a_job_that_cannot_be_read_leaves_nothing_in_the_pipe():
 
 
 def test_a_worker_that_dies_is_replaced():
-    with pytest.raises(InputError, match="could not be finished"):
+    with pytest.raises(InputError, match="cut short"):
         asyncio.run(apart(os._exit, 1))
     assert asyncio.run(apart(len, "four")) == 4
 
@@ -37,6 +42,24 @@ def test_a_job_past_its_time_is_stopped(monkeypatch):
         with pytest.raises(InputError, match="stopped after"):
             asyncio.run(apart(time.sleep, 600))
     assert asyncio.run(apart(os.getpid)) != busy
+
+
+def test_other_requests_are_answered_while_a_heavy_one_runs(monkeypatch, tmp_path):
+    monkeypatch.setattr("rearguard.web.routes.referee._converted", partial(hold, tmp_path))
+    transport = httpx.ASGITransport(create_app(tmp_path, Access(80)))
+
+    async def play():
+        async with httpx.AsyncClient(transport=transport, base_url="http://localhost") as client:
+            heavy = asyncio.ensure_future(client.post("/api/convert", files={"files": ("all.csv", "")}))
+            while not ((tmp_path / "begun").exists() or heavy.done()):
+                await asyncio.sleep(0.01)
+            assert (await client.post("/api/battles", json={"example": "thunderbolt"})).status_code == 201
+            assert (await client.post("/api/rule", json={"scenario": {"rules": "alpha-strike"}})).is_success
+            assert not heavy.done()
+            (tmp_path / "release").touch()
+            assert (await heavy).json() == {"files": ["all.csv"]}
+
+    asyncio.run(play())
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot pause a process.")

@@ -15,6 +15,7 @@ from rearguard.errors import InputError
 from rearguard.web.app import create_app
 from rearguard.web.guards import LOOPBACK, Access
 from rearguard.web.warmth import warm_up
+from rearguard.web.workers import stop_workers
 
 
 def local_addresses() -> tuple[str, ...]:
@@ -57,7 +58,8 @@ class Server(uvicorn.Server):
         self._warming = asyncio.create_task(warm_up(self._warm))
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        # uvicorn waits for every request, and each open page has one that is waiting for a change.
+        # uvicorn waits for every request: each open page's wait for a change, and any long job.
         self.app.state.desk.changes.close()
         self._warming.cancel()
+        stop_workers()
         await super().shutdown(sockets)

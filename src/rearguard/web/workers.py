@@ -53,10 +53,15 @@ class _Worker:
             self._pipe.send((job, arguments))
             return self._pipe.recv()
         except (EOFError, OSError):
-            raise InputError("This could not be finished. The computer may be short of memory.") from None
+            raise InputError("This was cut short: Rearguard is stopping, or memory ran out.") from None
 
 
 _idle: list[_Worker] = []
+
+
+def stop_workers() -> None:
+    for process in multiprocessing.active_children():
+        process.kill()
 
 
 async def apart(job: Callable[[*Arguments], Answer], *arguments: *Arguments) -> Answer:

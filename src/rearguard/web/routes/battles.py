@@ -23,6 +23,9 @@ from rearguard.web.workers import apart
 
 router = APIRouter(prefix="/battles", tags=["Battles"])
 
+# Each event's own schema gives its `kind` a default, but nothing else tells them apart.
+WrittenEvent = Annotated[SkipValidation[Play | Edit], InBody(json_schema_extra={"required": ["kind"]})]
+
 
 class NewBattle(Body):
     """Give one of the two."""
@@ -105,9 +108,7 @@ def delete_battle(id: str, desk: TheDesk, key: RequestKey) -> None:
 
 
 @router.post("/{id}/events")
-def play_event(
-    id: str, event: Annotated[SkipValidation[Play | Edit], InBody()], desk: TheDesk, key: Key = None
-) -> Saved:
+def play_event(id: str, event: WrittenEvent, desk: TheDesk, key: Key = None) -> Saved:
     """Damage, a roll, a move, the end of a turn or an edit. An illegal move is refused with 409."""
     return _played(desk, id, read_event(event), key)
 

@@ -25,7 +25,8 @@ router = APIRouter(tags=["Rulings"])
 
 # Described for OpenAPI, but read later and off the event loop, with the file reader's own messages.
 WrittenScenario = Annotated[
-    SkipValidation[alphastrike.Scenario | napoleonic.Scenario], Field(description="As in a scenario file.")
+    SkipValidation[alphastrike.Scenario | napoleonic.Scenario],
+    Field(description="As in a scenario file.", json_schema_extra={"required": ["rules"]}),
 ]
 
 
