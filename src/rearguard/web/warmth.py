@@ -36,8 +36,8 @@ async def _in_background(job: Callable[[], None]) -> None:
 
 async def warm_up(done: Callable[[], None]) -> None:
     # After an install the kernels take many seconds to compile. A worker does that, out of the way of taps,
-    # and this process only loads the result; unless the worker ran out of time.
-    with suppress(InputError):
+    # and this process only loads the result; unless the worker failed or ran out of time.
+    with suppress(InputError, RuntimeError):
         await asyncio.gather(_in_background(_rehearse_pages), apart(rehearsal.warm_up))
     await _in_background(rehearsal.warm_up)
     # numba leaves so many objects that one sweep over them would outlast a tap.
