@@ -208,6 +208,4 @@ class WayHome:
             text = f"Its least damaging route takes {turns} at {resort.pace} pace{price}."
             yield Reason("last-resort", text, OUR_READING)
         else:
-            yield Reason(
-                "no-last-resort", "Nor is there a damaging route that it survives.", OUR_READING
-            )
+            yield Reason("no-last-resort", "Nor is there a damaging route that it survives.", OUR_READING)
