@@ -80,6 +80,11 @@ def test_a_slope_that_it_cannot_pay_for_waits_for_the_next_turn():
     assert ends(ruling([belt("clear", 0, 13, level=1)], mech()).route) == [13.02, 7.02, 0.62]
 
 
+def test_a_minimum_move_that_just_reaches_a_slope_climbs_it():
+    route = ruling([belt("clear", 18, 36, level=2)], mech(move="4")).route
+    assert (ends(route)[:2], route.moves[0].cost) == ([18, 14], 6)
+
+
 def test_terraces_make_a_cliff_climbable():
     assert ruling([belt("clear", 0, 12, level=2), belt("clear", 0, 9, level=4)], mech()).route.cost == 27.375
 

@@ -55,7 +55,8 @@ def measure(terrain: Terrain, path: Sequence[complex]) -> list[tuple[Leg, int]]:
             for last in before.values() or [None]:
                 step = abs(spot.level - spots[last.face].level) if last else 0
                 leg = Leg(a, b, spot.rate, step * terrain.climb_cost)
-                faults = 1e6 * (step > terrain.climb_limit) + 1e3 * bool(spot.prohibited or spot.hazard)
+                faults = 1e6 * (step > terrain.climb_limit) + 1e3 * bool(spot.prohibited)
+                faults += 3 * abs(b - a) * bool(spot.hazard)
                 cost = (last.cost if last else 0) + leg.cost + faults
                 if face not in readings or cost < readings[face].cost - 1e-9:
                     readings[face] = _Reading(cost, leg, face, last)

@@ -85,7 +85,10 @@ class Trail:
             if self.marks[ahead] > end + _SHORT_OF_SLOPE:
                 break
             if self.legs[ahead].climb:
-                return min(end, max(self.marks[ahead] - _SHORT_OF_SLOPE, place + MINIMUM_MOVE))
+                # A minimum move that just reaches a slope climbs it.
+                if self.marks[ahead] <= place + MINIMUM_MOVE + TOUCHING:
+                    return self.marks[ahead] + _HAIR / 10
+                return max(self.marks[ahead] - _SHORT_OF_SLOPE, place + MINIMUM_MOVE)
         return end
 
     def before(self, place: float, centre: complex, reach: float) -> float:
