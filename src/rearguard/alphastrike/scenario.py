@@ -225,11 +225,15 @@ class Scenario(Position):
         bound = self.options.forced_withdrawal and not unit.exempt
         return bound and bool(crippled_by(unit, now, self.options.half_structure))
 
+    def leaves(self, unit: Unit, now: Condition, at: Place) -> bool:
+        """Whether being at `at` takes it off the field."""
+        return self.at_home(unit, at) and self.must_withdraw(unit, now)
+
     def on_the_ground(self, unit: Unit) -> bool:
         """Whether it is in anyone's way: it has a place, and is not destroyed, withdrawn or in the sky."""
         if unit.at is None or unit.is_aerospace or (now := unit.condition).destroyed:
             return False
-        return not (now.mobile and self.at_home(unit, unit.at) and self.must_withdraw(unit, now))
+        return not (now.mobile and self.leaves(unit, now, unit.at))
 
     def faults(self, unread: frozenset[str] = frozenset()) -> Iterator[Problem]:
         yield from super().faults(unread)

@@ -128,9 +128,7 @@ class WayHome:
 
     def told(self, move: Move, first: bool = True) -> Move:
         """`move` with its facing, whether it may fire, and its words."""
-        leaves = self.scenario.at_home(self.unit, move.end) and self.scenario.must_withdraw(
-            self.unit, self.now
-        )
+        leaves = self.scenario.leaves(self.unit, self.now, move.end)
         silenced = first and (self.now.stunned or self.unit.heat >= SHUTDOWN)
         return Move(
             move.mode,

@@ -54,6 +54,11 @@ class Leg(NamedTuple):
     def cost(self) -> float:
         return self.climb + self.rate * abs(self.end - self.start)
 
+    @property
+    def is_easy(self) -> bool:
+        """Whether it costs only its length."""
+        return self.rate == 1 and not self.climb
+
 
 class Course:
     """`terrain` with every barrier grown by the base's `radius`, so that the base can be taken as a point."""

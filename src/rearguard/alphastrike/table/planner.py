@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -19,6 +20,7 @@ from rearguard.alphastrike.table.jumps import with_jumps
 from rearguard.alphastrike.table.terrain import Terrain
 from rearguard.alphastrike.table.turns import Crowd, as_path, into_turns
 from rearguard.alphastrike.table.ways import cheapest_to, cost_of, follow, get_clear
+from rearguard.alphastrike.tape import length
 from rearguard.alphastrike.terrain import HAZARD, Mover
 from rearguard.geometry.layout import layout_of
 from rearguard.geometry.routes import Field, Goal, nearest_feet
@@ -26,6 +28,16 @@ from rearguard.geometry.shapes import SEAM
 
 _EXACT = 1e-6
 _MOST_FRIENDS_AVOIDED = 30
+
+
+class _Straight(NamedTuple):
+    """The straight way to the nearest home edge."""
+
+    legs: list[Leg]
+    obstacles: list[Obstacle]
+    """What blocks it; or, if nothing does, what slows it."""
+    clear: bool
+    """Whether it can be walked."""
 
 
 class TableGround:
@@ -71,7 +83,7 @@ class TablePlanner:
         self.mover = Mover.of(unit, now)
         self.course = ground.course(unit, self.mover, opened, "avoided")
         self.terrain = self.course.terrain
-        self._straights: dict[Place, tuple[list[Leg], list[Obstacle], bool]] = {}
+        self._straights: dict[Place, _Straight] = {}
         self._legs: dict[tuple[Place, Field], list[Leg] | None] = {}
 
     @cached_property
@@ -161,7 +173,7 @@ class TablePlanner:
     ) -> list[Leg] | None:
         straight, _, clear = self._straight_home(start)
         clear = clear and not friends
-        if clear and all(leg.rate == 1 and not leg.climb for leg in straight):
+        if clear and all(leg.is_easy for leg in straight):
             return straight
         course = self.ground.course(self.unit, self.mover, self.opened, harm, friends)
         field = course.field(self.home, allowance)
@@ -179,8 +191,7 @@ class TablePlanner:
     def _harm(self, start: Place) -> Harm:
         return "left" if self.starts_in_harm(start) else "avoided"
 
-    def _straight_home(self, start: Place) -> tuple[list[Leg], list[Obstacle], bool]:
-        """The straight way to the nearest home edge, what lies on it, and whether it can be walked."""
+    def _straight_home(self, start: Place) -> _Straight:
         if start not in self._straights:
             path = [complex(*start), complex(nearest_feet(np.array([complex(*start)]), self.home)[0])]
             measured = measuring.measure(self.terrain, path)
@@ -189,7 +200,8 @@ class TablePlanner:
             struck = [self.course.barriers[index] for index, depth in near.items() if depth > least]
             obstacles = [barrier.obstacle for barrier in struck if barrier.kind or barrier.obstacle.unit]
             obstacles += measuring.cliffs(self.terrain, measured)
-            self._straights[start] = [leg for leg, _ in measured], obstacles, not (struck or obstacles)
+            legs, clear = [leg for leg, _ in measured], not (struck or obstacles)
+            self._straights[start] = _Straight(legs, obstacles or self._slow_ground(measured), clear)
         return self._straights[start]
 
     def blockers(self, start: Place) -> Sequence[Obstacle]:
@@ -200,15 +212,11 @@ class TablePlanner:
 
     def detour(self, start: Place, speed: Speed) -> tuple[Sequence[Obstacle], tuple[Move, ...]]:
         straight, obstacles, _ = self._straight_home(start)
-        if not straight:
+        if not (straight and obstacles):
             return (), ()
-        path = [straight[0].start, straight[-1].end]
-        if not obstacles and any(leg.rate > 1 or leg.climb for leg in straight):
-            obstacles = self._slow_ground(measuring.measure(self.terrain, path))
-        if not obstacles:
-            return (), ()
+        line = Leg(straight[0].start, straight[-1].end, 1)
         fastest = Speed(speed.pace, Allowance(max(speed.first), 0), Allowance(max(speed.later), 0))
-        return obstacles, into_turns([Leg(path[0], path[1], 1)], fastest, None, self.is_home).moves or ()
+        return obstacles, into_turns([line], fastest, None, self.is_home).moves or ()
 
     def _slow_ground(self, measured: Sequence[tuple[Leg, int]]) -> list[Obstacle]:
         covers = self.terrain.layout.covers
@@ -244,7 +252,7 @@ class TablePlanner:
             return start, end
         here, there = complex(*start), complex(*end)
         measured = measuring.measure(self.terrain, [here, there])
-        open_ground = all(leg.rate == 1 and not leg.climb for leg, _ in measured)
+        open_ground = all(leg.is_easy for leg, _ in measured)
         if open_ground and not measuring.struck(self.course, [here, there], _EXACT):
             return start, end
         legs = cheapest_to(self.course_from(start), here, there)
@@ -252,11 +260,10 @@ class TablePlanner:
 
     def price(self, path: Sequence[Place], mode: Pace, jump: float = 0) -> Priced:
         points = [complex(*place) for place in path]
-        length = sum(abs(b - a) for a, b in pairwise(points))
         if len(points) == 1:
             return Priced(0, True, (), {})
         if mode == "jump":
-            measured, cost = [], length
+            measured, cost = [], length(path)
             obstacles = [*measuring.too_high(self.terrain, points[0], points[-1], jump)]
         else:
             measured = measuring.measure(self.terrain, points)
@@ -268,11 +275,10 @@ class TablePlanner:
                 exposure.setdefault(barrier.kind, 0)
             else:
                 obstacles.append(barrier.obstacle)
-        scenario = self.ground.scenario
-        if not (scenario.at_home(self.unit, path[-1]) and scenario.must_withdraw(self.unit, self.now)):
+        if not self.ground.scenario.leaves(self.unit, self.now, path[-1]):
             names = (self.crowd.bases[index].name for index in self.crowd.under(points[-1], self.slack))
             obstacles += [Obstacle(name, name) for name in names]
-        minimum = length <= MINIMUM_MOVE + self.slack
+        minimum = length(path) <= MINIMUM_MOVE + self.slack
         return Priced(round(cost, 5), minimum, tuple(dict.fromkeys(obstacles)), dict(exposure))
 
     def legal_ends(self, start: Place, speed: Speed, legal: Callable[[Place], bool]) -> LegalEnds:
