@@ -22,7 +22,7 @@ import inputs
 import jobs
 import start_up
 
-from rearguard.alphastrike.rehearsal import warm_up
+from rearguard.alphastrike.movement.warm_up import warm_up
 
 # The tests' helpers are in a folder that web.py, beside this script, would hide.
 sys.path.append(str(Path(__file__).parents[1] / "tests" / "web"))

@@ -16,7 +16,7 @@ from scipy.optimize import minimize
 
 import rearguard
 from rearguard.alphastrike import Scenario
-from rearguard.alphastrike.rehearsal import warm_up
+from rearguard.alphastrike.movement.warm_up import warm_up
 
 PEER = ["uv", "run", "-q", "--isolated", "--no-project", "--with"]
 CRIPPLED = {"side": "A", "move": 12, "armor": 0, "structure": 2, "damage": "1/1/1", "hits": [1]}

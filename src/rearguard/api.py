@@ -75,12 +75,14 @@ class Report(Sequence[Ruling], Generic[Ruling]):
 
     def json(self) -> Json:
         """As plain data: what `rearguard rule --json` prints."""
-        ruling_json = _part(self.scenario, "views.{game}").ruling_json
+        ruling_json = _part(self.scenario, "views.{game}.rulings").ruling_json
         return {"rules": self.scenario.rules, "rulings": [ruling_json(ruling) for ruling in self.rulings]}
 
     def lines(self, pace: "Pace | None" = None) -> Iterator[Line]:
         """For a terminal. `pace` picks the route that is told turn by turn."""
-        yield from _part(self.scenario, "views.{game}").report_lines(self.scenario, self.rulings, pace)
+        yield from _part(self.scenario, "views.{game}.rulings").report_lines(
+            self.scenario, self.rulings, pace
+        )
 
     def svg(self, **focus: Unpack[Focus]) -> str:
         return draw(self.scenario, self.rulings, **focus).svg()
@@ -125,14 +127,14 @@ def check(
     scenario: Position, name: str, to: object, via: Iterable[object] = (), pace: str = "ground"
 ) -> "Verdict":
     """Whether an Alpha Strike move is legal. `to` and each of `via` are written as in a file."""
-    from rearguard.alphastrike.check import check
+    from rearguard.alphastrike.movement.check import check
 
     return check(_alpha_strike(scenario), name, to, tuple(via), pace)
 
 
 def legal_ends(scenario: Position, name: str, pace: str = "ground") -> "LegalEnds":
     """Everywhere that an Alpha Strike unit may end this turn's move."""
-    from rearguard.alphastrike.check import legal_ends
+    from rearguard.alphastrike.movement.check import legal_ends
 
     return legal_ends(_alpha_strike(scenario), name, pace)
 
@@ -155,7 +157,7 @@ def draw(scenario: Position, rulings: Sequence[Any] = (), **focus: Unpack[Focus]
         from rearguard.alphastrike.ruling import read_pace
 
         focus["pace"] = read_pace(pace)
-    return cast("Picture", _part(scenario, "views.picture.{game}").draw(scenario, rulings, focus))
+    return cast("Picture", _part(scenario, "views.{game}.picture").draw(scenario, rulings, focus))
 
 
 def examples() -> dict[str, Path]:

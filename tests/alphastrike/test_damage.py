@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from rearguard import InputError
 from rearguard.alphastrike import Scenario, Unit
 from rearguard.alphastrike.hits import criticals_for, heated_move
-from rearguard.alphastrike.withdrawal import rule
+from rearguard.alphastrike.movement.withdrawal import rule
 
 
 def unit(*hits, **card):

@@ -6,10 +6,10 @@ The expected figures are typed out from the rules, and share nothing with the pr
 import pytest
 
 from rearguard.alphastrike import Scenario
-from rearguard.alphastrike.battlefield import Battlefield
-from rearguard.alphastrike.planner import Speed
+from rearguard.alphastrike.movement.battlefield import Battlefield
+from rearguard.alphastrike.movement.planner import Speed
+from rearguard.alphastrike.movement.withdrawal import rule
 from rearguard.alphastrike.ruling import total_cost
-from rearguard.alphastrike.withdrawal import rule
 
 KINDS = [
     "paved", "road", "rough", "rubble", "woods", "heavy-woods", "jungle", "swamp", "mud", "deep-snow", "ice",

@@ -121,8 +121,8 @@ def test_a_later_change_of_rules_rewrites_no_outcome(path, monkeypatch):
     before, (listing,) = campaign.campaign(), Store(path).battles()
     marked = Store(path).battle(listing.id).sheet("Dragon").marked
     monkeypatch.setattr("rearguard.campaign.Profile.price", lambda *_: 1)
-    monkeypatch.setattr("rearguard.alphastrike.rolls.result", lambda *_: "crew-killed")
-    monkeypatch.setattr("rearguard.alphastrike.rolls.rolls_for", lambda *_: ())
+    monkeypatch.setattr("rearguard.alphastrike.combat.rolls.result", lambda *_: "crew-killed")
+    monkeypatch.setattr("rearguard.alphastrike.combat.rolls.rolls_for", lambda *_: ())
     assert campaign.campaign() == before
     assert Store(path).battle(listing.id).sheet("Dragon").marked == marked
 

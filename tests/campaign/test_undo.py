@@ -65,8 +65,8 @@ def test_undo_reaches_back_past_its_checkpoints():
 
 def test_a_replay_asks_no_referee(monkeypatch):
     battle = played(duel(hits=[10]), event("move", "Thunderbolt"), END, event("move", "Dragon", to=[24, 28]))
-    monkeypatch.delattr("rearguard.alphastrike.withdrawal.rule")
-    monkeypatch.delattr("rearguard.alphastrike.check.check")
+    monkeypatch.delattr("rearguard.alphastrike.movement.withdrawal.rule")
+    monkeypatch.delattr("rearguard.alphastrike.movement.check.check")
     assert Battle.read(battle.written()).state == battle.state
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from rearguard import formats
-from rearguard.alphastrike.terrain import TERRAIN
+from rearguard.alphastrike.movement.terrain import TERRAIN
 
 DOCS = Path(__file__).parents[2] / "docs"
 

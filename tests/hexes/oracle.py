@@ -8,8 +8,8 @@ from fractions import Fraction
 from functools import cache
 
 from rearguard.alphastrike import Scenario
-from rearguard.alphastrike.hexes.planner import HexGround
-from rearguard.alphastrike.terrain import HAZARD, Mover
+from rearguard.alphastrike.movement.hexes.planner import HexGround
+from rearguard.alphastrike.movement.terrain import HAZARD, Mover
 from rearguard.geometry.hexes import distance, neighbours
 
 # With x in quarters of a hex's width and y in halves of its height, every corner is on whole numbers.

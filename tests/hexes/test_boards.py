@@ -7,9 +7,9 @@ import pytest
 from hexes.oracle import Oracle, crippled, position
 
 from rearguard import formats
-from rearguard.alphastrike.check import check
-from rearguard.alphastrike.planner import Speed
-from rearguard.alphastrike.withdrawal import rule
+from rearguard.alphastrike.movement.check import check
+from rearguard.alphastrike.movement.planner import Speed
+from rearguard.alphastrike.movement.withdrawal import rule
 
 BOARDS = sorted((Path(__file__).parents[3] / "shared/data/megamek/boards").glob("*.board"))
 LANCE = [{"move": '8"/6"j'}, {"move": '6"t', "type": "CV"}, {"move": '12"h', "type": "CV"}]

@@ -9,7 +9,7 @@ from hexes.oracle import crippled, planner_for, position
 from scipy.sparse import lil_array
 from scipy.sparse.csgraph import dijkstra
 
-from rearguard.alphastrike.planner import Speed
+from rearguard.alphastrike.movement.planner import Speed
 from rearguard.errors import InputError
 from rearguard.geometry.hexes import neighbours
 from rearguard.geometry.hexfield import cost_to_edge

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from hexes.oracle import Oracle, overflown, random_position
 
-from rearguard.alphastrike.battlefield import Battlefield
-from rearguard.alphastrike.check import check, legal_ends
-from rearguard.alphastrike.planner import Speed
+from rearguard.alphastrike.movement.battlefield import Battlefield
+from rearguard.alphastrike.movement.check import check, legal_ends
+from rearguard.alphastrike.movement.planner import Speed
+from rearguard.alphastrike.movement.withdrawal import rule
 from rearguard.alphastrike.ruling import PACES
-from rearguard.alphastrike.withdrawal import rule
 from rearguard.geometry.hexes import distance, neighbours
 from rearguard.geometry.hexfield import Grid
 from rearguard.geometry.hexfield_kernels import too_high

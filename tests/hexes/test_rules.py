@@ -9,9 +9,9 @@ import yaml
 from hexes.oracle import crippled, planner_for, position
 
 from rearguard import formats
-from rearguard.alphastrike.check import check
-from rearguard.alphastrike.hexes import planner as hexplanner
-from rearguard.alphastrike.withdrawal import rule
+from rearguard.alphastrike.movement.check import check
+from rearguard.alphastrike.movement.hexes import planner as hexplanner
+from rearguard.alphastrike.movement.withdrawal import rule
 from rearguard.errors import InputError
 
 CASES = Path(__file__).parents[1] / "cases"
@@ -249,7 +249,8 @@ def test_a_small_ruling_does_not_load_numba():
     script = """
 import sys
 from rearguard import formats
-from rearguard.alphastrike import check, withdrawal
+from rearguard.alphastrike.movement import withdrawal
+from rearguard.alphastrike.movement import check
 scenario = formats.load(sys.argv[1]).scenario
 status, legal = withdrawal.rule(scenario)[0].status, check.check(scenario, "Jumper", "0309").legal
 print(status, legal, "numba" in sys.modules)

@@ -6,7 +6,7 @@ from rearguard.napoleonic.retreat import rule
 from rearguard.napoleonic.scan import scan
 from rearguard.napoleonic.seal import seal
 from rearguard.views.lines import plain
-from rearguard.views.scan import badges, scan_lines, worst
+from rearguard.views.napoleonic.scan import badges, scan_lines, worst
 
 
 def test_each_unit_is_ruled_and_sealed_as_if_it_alone_lost():

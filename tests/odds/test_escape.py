@@ -8,9 +8,9 @@ import pytest
 from odds.dice_oracle import TOTALS, Scripted, Target, Thrown, every_throw
 
 from rearguard.alphastrike import Scenario
-from rearguard.alphastrike.odds.flight import MOST_TURNS, escape
+from rearguard.alphastrike.movement.withdrawal import rule
+from rearguard.alphastrike.odds.escape_odds import MOST_TURNS, escape
 from rearguard.alphastrike.odds.pursuit import MOST_PURSUERS
-from rearguard.alphastrike.withdrawal import rule
 from rearguard.errors import InputError
 from rearguard.geometry import hexes
 

@@ -5,7 +5,7 @@ import pytest
 from odds.dice_oracle import Target, Thrown, every_throw
 
 from rearguard.alphastrike import Scenario
-from rearguard.alphastrike.odds.fire import Shot
+from rearguard.alphastrike.combat.fire import Shot
 from rearguard.alphastrike.odds.shots import MOST_SHOTS, odds, percent
 from rearguard.errors import InputError
 
@@ -157,7 +157,7 @@ def test_refuses_what_is_not_a_shot(text):
 def test_refuses_too_much_work(monkeypatch):
     with pytest.raises(InputError, match=f"limit of {MOST_SHOTS} shots"):
         odds(roster(MECH), "A", ["1@7"] * (MOST_SHOTS + 1))
-    monkeypatch.setattr("rearguard.alphastrike.odds.walk.MOST_STATES", 500)
+    monkeypatch.setattr("rearguard.alphastrike.odds.distribution.MOST_STATES", 500)
     with pytest.raises(InputError, match="too many ways"):
         odds(roster(MECH | {"structure": 10_000, "abilities": ["CASE"]}), "A", ["3@7"] * 50)
 

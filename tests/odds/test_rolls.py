@@ -4,8 +4,8 @@ import pytest
 
 from rearguard.alphastrike import Unit
 from rearguard.alphastrike.card import UnitType
+from rearguard.alphastrike.combat.rolls import after_arm, arm_ready, result, rolls_for
 from rearguard.alphastrike.hits import criticals_for
-from rearguard.alphastrike.rolls import after_arm, arm_ready, result, rolls_for
 
 
 def unit(**card):

@@ -7,8 +7,8 @@ import shapely
 from tables import enemy, mech, random_table, table
 
 from rearguard import InputError
-from rearguard.alphastrike.check import Referee, check, legal_ends
-from rearguard.alphastrike.withdrawal import rule
+from rearguard.alphastrike.movement.check import Referee, check, legal_ends
+from rearguard.alphastrike.movement.withdrawal import rule
 
 LAVA = [{"kind": "lava", "rect": [18, 10, 30, 14]}]
 WALL = [{"kind": "impassable", "rect": [18, 15, 30, 16]}]

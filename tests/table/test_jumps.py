@@ -8,7 +8,7 @@ import shapely
 from scipy.spatial import KDTree
 from tables import assert_keeps_clear, enemy, forbidden, mech, random_table, table
 
-from rearguard.alphastrike.withdrawal import rule
+from rearguard.alphastrike.movement.withdrawal import rule
 
 pytestmark = pytest.mark.usefixtures("compiled")
 

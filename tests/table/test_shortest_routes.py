@@ -10,7 +10,7 @@ from scipy.optimize import minimize
 from scipy.sparse.csgraph import dijkstra
 from tables import RATES, assert_keeps_clear, enemy, mech, random_table, shape_of, table
 
-from rearguard.alphastrike.withdrawal import rule
+from rearguard.alphastrike.movement.withdrawal import rule
 
 pytestmark = pytest.mark.usefixtures("compiled")
 

@@ -7,8 +7,8 @@ import pytest
 from tables import assert_keeps_clear, enemy, mech, random_table, table
 
 from rearguard import InputError
-from rearguard.alphastrike.check import Referee
-from rearguard.alphastrike.withdrawal import rule
+from rearguard.alphastrike.movement.check import Referee
+from rearguard.alphastrike.movement.withdrawal import rule
 
 pytestmark = pytest.mark.usefixtures("compiled")
 

@@ -8,7 +8,7 @@ import pytest
 import shapely
 
 from rearguard import alphastrike, api, formats
-from rearguard.alphastrike.terrain import TERRAIN
+from rearguard.alphastrike.movement.terrain import TERRAIN
 from rearguard.napoleonic import seal, series
 from rearguard.views.picture.paints import terrain_paint
 

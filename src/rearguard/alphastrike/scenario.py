@@ -12,7 +12,7 @@ from rearguard import limits
 from rearguard.alphastrike.card import Card
 from rearguard.alphastrike.crippling import Rounding, crippled_by
 from rearguard.alphastrike.hits import SHUTDOWN, Condition, Hit, after_hits, criticals_for, read_hit
-from rearguard.alphastrike.terrain import Overrides, TerrainRule, terrain_table
+from rearguard.alphastrike.movement.terrain import Overrides, TerrainRule, terrain_table
 from rearguard.errors import InputError, Problem, quoted, suggestion
 from rearguard.geometry.hexes import Hex, label, read_hex
 from rearguard.geometry.hexmap import HexMap

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any, NamedTuple, Self
 
 from rearguard import alphastrike, napoleonic
-from rearguard.alphastrike import withdrawal
+from rearguard.alphastrike.movement import withdrawal
 from rearguard.alphastrike.ruling import Status
 from rearguard.campaign import referee
 from rearguard.campaign.events import Event

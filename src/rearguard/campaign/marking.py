@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 
 from rearguard import alphastrike, limits
-from rearguard.alphastrike import rolls
 from rearguard.alphastrike.card import MINIMAL
+from rearguard.alphastrike.combat import rolls
 from rearguard.alphastrike.crippling import crippled_by
 from rearguard.alphastrike.hits import MOTIVE_HITS, SHUTDOWN, Hit
 from rearguard.campaign.events import BailOut, Critical, Damage, EndTurn, Heat, Leave, Outcome, Roll

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from rearguard import alphastrike, napoleonic
-from rearguard.alphastrike import check, withdrawal
 from rearguard.alphastrike.hits import SHUTDOWN
+from rearguard.alphastrike.movement import check, withdrawal
 from rearguard.alphastrike.ruling import Verdict
 from rearguard.campaign import marking
 from rearguard.campaign.events import Move, Outcome

@@ -6,8 +6,8 @@ from functools import cached_property, reduce
 from typing import Any, Literal, NamedTuple, Self, TypeVar, cast
 
 from rearguard import alphastrike, napoleonic
+from rearguard.alphastrike.combat.rolls import Roll, arm_ready
 from rearguard.alphastrike.hits import SHUTDOWN, Condition, Hit, apply_hit
-from rearguard.alphastrike.rolls import Roll, arm_ready
 from rearguard.alphastrike.ruling import Pace
 from rearguard.alphastrike.scenario import Place
 from rearguard.errors import InputError

@@ -7,7 +7,7 @@ import typer
 from rearguard import api
 from rearguard.cli.arguments import AsJson, File, Settings, SvgPath, UnitName, Whole, read
 from rearguard.cli.output import save_svg, show, show_json, working
-from rearguard.views.alphastrike import verdict_json, verdict_lines
+from rearguard.views.alphastrike.rulings import verdict_json, verdict_lines
 
 
 def command(

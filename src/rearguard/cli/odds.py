@@ -9,7 +9,7 @@ from rearguard.alphastrike.odds import Escape, Odds, escape, odds
 from rearguard.cli.arguments import AsJson, File, Settings, SvgPath, UnitName, of_game, read
 from rearguard.cli.output import save_svg, show, show_json, working
 from rearguard.errors import InputError
-from rearguard.views.odds import odds_json, odds_lines
+from rearguard.views.alphastrike.odds import odds_json, odds_lines
 from rearguard.views.odds_svg import odds_svg
 
 Names = list[str] | None

@@ -9,7 +9,7 @@ from rearguard.cli.arguments import AsJson, File, Settings, SvgPath, of_game, re
 from rearguard.cli.output import save_svg, show, show_json, working
 from rearguard.napoleonic import Scenario
 from rearguard.napoleonic.scan import NEAR, scan
-from rearguard.views.scan import BADGES, badges, scan_json, scan_lines, summary, worst
+from rearguard.views.napoleonic.scan import BADGES, badges, scan_json, scan_lines, summary, worst
 
 
 def command(

@@ -9,7 +9,7 @@ from rearguard.cli.output import save_svg, show, show_json, working
 from rearguard.errors import InputError, quoted
 from rearguard.napoleonic import Scenario
 from rearguard.napoleonic.seal import REACH, seal
-from rearguard.views.seal import seal_json, seal_lines
+from rearguard.views.napoleonic.seal import seal_json, seal_lines
 
 
 def command(
@@ -43,7 +43,7 @@ def command(
     with working("Sealing"):
         found = seal(scenario, unit, using and [*using, *(more or ())], REACH if reach is None else reach)
     if svg:
-        from rearguard.views.seal_svg import seal_svg
+        from rearguard.views.napoleonic.seal_svg import seal_svg
 
         with working("Drawing"):
             picture = seal_svg(scenario, found)

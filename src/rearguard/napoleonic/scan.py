@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from rearguard.errors import InputError, quoted, suggestion
 from rearguard.geometry.hexes import Hex
 from rearguard.napoleonic.board import Board
-from rearguard.napoleonic.posts import offsets
+from rearguard.napoleonic.placements import offsets
 from rearguard.napoleonic.retreat import decide, explained, other_setting
 from rearguard.napoleonic.ruling import Ruling, Seal
 from rearguard.napoleonic.scenario import Options, Scenario

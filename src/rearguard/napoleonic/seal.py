@@ -9,7 +9,7 @@ from rearguard.errors import InputError, Problem
 from rearguard.geometry.hexes import Hex, distance, label, neighbours
 from rearguard.napoleonic.board import Board
 from rearguard.napoleonic.closing import judge, zoc_exceptions
-from rearguard.napoleonic.posts import MELEE, ONE_UNIT, Effect, Post, effect, effects, fewest, fewest_of
+from rearguard.napoleonic.placements import MELEE, ONE_UNIT, Effect, Post, effect, effects, fewest, fewest_of
 from rearguard.napoleonic.retreat import other_setting
 from rearguard.napoleonic.ruling import ASSUMED, PETERS, Placement, Seal
 from rearguard.napoleonic.scenario import Options, Scenario

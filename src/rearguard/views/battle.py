@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from rearguard import alphastrike
+from rearguard.alphastrike.combat.rolls import modifier
 from rearguard.alphastrike.hits import Condition
-from rearguard.alphastrike.rolls import modifier
 from rearguard.campaign import Battle, Ending, LogLine, Sheet, Victory
 from rearguard.campaign.fates import NOBODY, side_of
 from rearguard.views.data import Json, reasons_json

@@ -6,7 +6,7 @@ from html import escape
 from rearguard.alphastrike.odds import LEAST_SHOWN, Escape, Fates, Odds, percent
 from rearguard.alphastrike.ruling import Pace
 from rearguard.reasons import listed
-from rearguard.views.odds import chances, dealt_back, fire_outcomes, telling_turns
+from rearguard.views.alphastrike.odds import chances, dealt_back, fire_outcomes, telling_turns
 from rearguard.views.picture.sheet import SWATCH, Picture
 from rearguard.views.picture.svg import GREY, INK, WHITE, Box, stroke, text, trace
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import cast
 
 from rearguard import alphastrike, api
+from rearguard.alphastrike.combat.rolls import modifier
 from rearguard.alphastrike.hits import Critical, criticals_for, heated_move, heated_tmm
-from rearguard.alphastrike.rolls import modifier
 from rearguard.campaign import Battle, LogLine, Sheet
 from rearguard.campaign.state import trusted
 

@@ -18,7 +18,7 @@ from rearguard.model import EdgeName
 from rearguard.napoleonic.scan import Danger, scan
 from rearguard.napoleonic.series import HEXSIDES, KINDS, TERRAIN
 from rearguard.napoleonic.unit import Formation
-from rearguard.views.alphastrike import own_reasons
+from rearguard.views.alphastrike.rulings import own_reasons
 from rearguard.views.battle import victory_text
 from rearguard.views.campaign import accounts, criticals, fate_label
 from rearguard.web import boards

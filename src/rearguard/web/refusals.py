@@ -11,7 +11,7 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from rearguard.campaign import AlreadyRecorded, IllegalMove
 from rearguard.errors import InputError, Problem, printable
 from rearguard.store import NotFound, Stale, StoreError
-from rearguard.views.alphastrike import verdict_json
+from rearguard.views.alphastrike.rulings import verdict_json
 from rearguard.views.data import Json, reasons_json
 from rearguard.web.templating import TEMPLATES
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from threading import Thread
 
 from rearguard import api
-from rearguard.alphastrike import rehearsal
+from rearguard.alphastrike.movement import warm_up as rehearsal
 from rearguard.campaign import Battle, read_event
 from rearguard.errors import InputError
 from rearguard.web import boards

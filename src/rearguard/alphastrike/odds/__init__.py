@@ -1,7 +1,7 @@
 """Exact chances: that shots cripple a unit, and that a withdrawing unit gets home."""
 
-from rearguard.alphastrike.odds.fire import Shot
-from rearguard.alphastrike.odds.flight import Escape, Fates, escape
+from rearguard.alphastrike.combat.fire import Shot
+from rearguard.alphastrike.odds.escape_odds import Escape, Fates, escape
 from rearguard.alphastrike.odds.shots import LEAST_SHOWN, Odds, odds, percent
 
 __all__ = ["LEAST_SHOWN", "Escape", "Fates", "Odds", "Shot", "escape", "odds", "percent"]

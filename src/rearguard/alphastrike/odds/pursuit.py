@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from rearguard.alphastrike.hits import SHUTDOWN, Condition, apply_hit
-from rearguard.alphastrike.odds.aim import ground_move, inches_between, on_foot
-from rearguard.alphastrike.odds.fire import (
+from rearguard.alphastrike.combat.aim import ground_move, inches_between, on_foot
+from rearguard.alphastrike.combat.fire import (
     BANDS,
     Modifier,
     Moved,
@@ -17,6 +16,7 @@ from rearguard.alphastrike.odds.fire import (
     out_of_action,
     target_modifiers,
 )
+from rearguard.alphastrike.hits import SHUTDOWN, Condition, apply_hit
 from rearguard.alphastrike.scenario import Place, Scenario, Unit
 from rearguard.errors import InputError
 

@@ -4,15 +4,15 @@ from collections.abc import Callable, Mapping
 from functools import cache, partial
 from typing import NamedTuple, cast
 
-from rearguard.alphastrike.battlefield import Battlefield
+from rearguard.alphastrike.combat.aim import HEX_INCHES, on_foot, woods_of
+from rearguard.alphastrike.combat.fire import Moved
 from rearguard.alphastrike.hits import Condition
-from rearguard.alphastrike.odds.aim import HEX_INCHES, on_foot, woods_of
-from rearguard.alphastrike.odds.fire import Moved
-from rearguard.alphastrike.planner import MINIMUM_MOVE, Planner, Speed
+from rearguard.alphastrike.movement.battlefield import Battlefield
+from rearguard.alphastrike.movement.planner import MINIMUM_MOVE, Planner, Speed
+from rearguard.alphastrike.movement.tape import length
+from rearguard.alphastrike.movement.terrain import Mover
 from rearguard.alphastrike.ruling import Move, Pace
 from rearguard.alphastrike.scenario import Place, Scenario, Unit
-from rearguard.alphastrike.tape import length
-from rearguard.alphastrike.terrain import Mover
 from rearguard.errors import InputError
 from rearguard.geometry.table import Table
 

@@ -3,7 +3,7 @@
 import math
 from itertools import pairwise
 
-from rearguard.alphastrike.terrain import at_depth
+from rearguard.alphastrike.movement.terrain import at_depth
 from rearguard.geometry.table import Area, Point, Table
 from rearguard.views.picture.canvas import Canvas
 from rearguard.views.picture.svg import (

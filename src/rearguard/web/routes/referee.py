@@ -13,11 +13,11 @@ from rearguard.errors import InputError
 from rearguard.napoleonic.scan import scan as scan_position
 from rearguard.napoleonic.seal import REACH
 from rearguard.napoleonic.seal import seal as find_seal
-from rearguard.views.alphastrike import verdict_json
+from rearguard.views.alphastrike.odds import odds_json
+from rearguard.views.alphastrike.rulings import verdict_json
 from rearguard.views.data import Json
-from rearguard.views.odds import odds_json
-from rearguard.views.scan import scan_json
-from rearguard.views.seal import seal_json
+from rearguard.views.napoleonic.scan import scan_json
+from rearguard.views.napoleonic.seal import seal_json
 from rearguard.web.uploads import Uploads
 from rearguard.web.workers import apart
 

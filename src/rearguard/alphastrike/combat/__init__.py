@@ -1,0 +1,1 @@
+"""Attacks: sight, the number needed, the damage, and the rolls that a hit calls for."""

@@ -1,0 +1,1 @@
+"""Alpha Strike as text, as JSON and as pictures."""
