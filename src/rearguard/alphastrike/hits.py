@@ -1,7 +1,7 @@
 """What each hit does to a unit (CE p.48-53). A unit's condition is its card plus its hits, in order."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Literal, NamedTuple, get_args
 
 from rearguard.alphastrike.card import MINIMAL, Card, Family, Rate, damage_label, damage_values, rates
@@ -99,19 +99,23 @@ def unhurt(card: Card) -> Condition:
     )
 
 
-def after_hits(card: Card, hits: Iterable[Hit]) -> Condition:
+def after_hits(card: Card, hits: Sequence[Hit]) -> Condition:
+    """A card's list does not say where turns ended, so each hit counts as a turn of its own."""
     now = unhurt(card)
     for hit in hits:
-        now = apply_hit(card, now, hit)
+        now = apply_hit(card, recovered(now), hit)
     return now
 
 
+def recovered(now: Condition) -> Condition:
+    """The condition a turn later, when a stunned crew has sat that turn out."""
+    return now._replace(stunned=False) if now.stunned else now
+
+
 def apply_hit(card: Card, now: Condition, hit: Hit) -> Condition:
-    """The condition that `hit` leaves. A stunned crew counts as recovered by the time of any later hit."""
+    """The condition that `hit` leaves."""
     if now.destroyed:
         return now
-    if now.stunned:
-        now = now._replace(stunned=False)
     match hit:
         case int():
             return _damaged(now, hit)
@@ -166,6 +170,13 @@ def _engine_hit(card: Card, now: Condition) -> Condition:
     if card.family == "fighter":
         return _slowed(card, now, halved, now.tmm)
     return _slowed(card, now._replace(damage=tuple(int(d) // 2 for d in now.damage)), halved, now.tmm // 2)
+
+
+def out_of_action(now: Condition, heat: int) -> str | None:
+    """Why it can neither move nor attack this turn, where that is so."""
+    if now.stunned:
+        return "its crew is stunned"
+    return "it is shut down" if heat >= SHUTDOWN else None
 
 
 def heated_move(card: Card, now: Condition, heat: int) -> float:

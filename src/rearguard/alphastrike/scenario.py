@@ -111,6 +111,11 @@ class Unit(Card):
     def condition(self) -> Condition:
         return _condition(self)
 
+    def with_hits(self, hits: tuple[Hit, ...], stunned: bool) -> "Unit":
+        """An unchecked copy, in which `stunned` is written only where the hits do not already say it."""
+        implied = after_hits(self, hits).stunned
+        return self.model_copy(update={"hits": hits, "stunned": None if stunned == implied else stunned})
+
     def faults(self) -> Iterator[Problem]:
         for index, hit in enumerate(self.hits):
             if isinstance(hit, str) and hit not in (possible := criticals_for(self)):

@@ -6,7 +6,7 @@ from rearguard import alphastrike, limits
 from rearguard.alphastrike.card import MINIMAL
 from rearguard.alphastrike.combat import rolls
 from rearguard.alphastrike.crippling import crippled_by
-from rearguard.alphastrike.hits import MOTIVE_HITS, SHUTDOWN, Hit
+from rearguard.alphastrike.hits import MOTIVE_HITS, SHUTDOWN, Hit, out_of_action
 from rearguard.campaign.events import BailOut, Critical, Damage, EndTurn, Heat, Leave, Outcome, Roll
 from rearguard.campaign.state import Sheet, State, trusted
 from rearguard.campaign.words import some, who_rolls
@@ -152,7 +152,7 @@ def end_phase(state: State) -> tuple[State, str]:
     if isinstance(state.field, alphastrike.Scenario):
         for name, sheet in state.sheets.items():
             unit = sheet.unit
-            passing = unit.heat == SHUTDOWN or unit.stunned or unit.hits[-1:] == ("crew-stunned",)
+            passing = out_of_action(sheet.now, unit.heat)
             if sheet.marked or sheet.heat is not None or sheet.moved or sheet.due or passing:
                 sheets[name], news = _end_phase_of(state.field, sheet)
                 text += news
@@ -162,10 +162,8 @@ def end_phase(state: State) -> tuple[State, str]:
 def _end_phase_of(field: alphastrike.Scenario, sheet: Sheet) -> tuple[Sheet, str]:
     unit = sheet.unit
     hits = _joined(unit.hits, sheet.marked)
-    stunned = "crew-stunned" in sheet.marked
-    heat = sheet.coming_heat
-    implied = hits[-1:] == ("crew-stunned",)
-    changed = trusted(unit, hits=hits, heat=heat, stunned=None if stunned == implied else stunned)
+    stunned, heat = sheet.coming.stunned, sheet.coming_heat
+    changed = trusted(unit, heat=heat).with_hits(hits, stunned)
     after = Sheet(changed, gone=sheet.gone, arm=sheet.arm)
     news = [f"forgoes {counted(len(sheet.due), 'roll')} (overruled)"] if sheet.due else []
     if sheet.marked:

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple, Self, TypeVar, cast
 
 from rearguard import alphastrike, napoleonic
 from rearguard.alphastrike.combat.rolls import Roll, arm_ready
-from rearguard.alphastrike.hits import SHUTDOWN, Condition, Hit, apply_hit
+from rearguard.alphastrike.hits import SHUTDOWN, Condition, Hit, apply_hit, recovered
 from rearguard.alphastrike.ruling import Pace
 from rearguard.alphastrike.scenario import Place
 from rearguard.errors import InputError
@@ -51,7 +51,7 @@ class Sheet(NamedTuple):
     @property
     def coming(self) -> Condition:
         """With this turn's marked hits."""
-        return reduce(lambda now, hit: apply_hit(self.unit, now, hit), self.marked, self.now)
+        return reduce(lambda now, hit: apply_hit(self.unit, now, hit), self.marked, recovered(self.now))
 
     @property
     def coming_heat(self) -> int:

@@ -14,10 +14,9 @@ from rearguard.alphastrike.combat.fire import (
     Shot,
     attacker_modifiers,
     band_at,
-    out_of_action,
     target_modifiers,
 )
-from rearguard.alphastrike.hits import Condition, heated_move
+from rearguard.alphastrike.hits import Condition, heated_move, out_of_action
 from rearguard.alphastrike.movement.planner import MINIMUM_MOVE
 from rearguard.alphastrike.scenario import Place, Scenario, Unit
 from rearguard.errors import InputError
@@ -91,8 +90,8 @@ def aim(
         return no_shot("it is destroyed")
     if attacker.at and not scenario.on_the_ground(attacker):
         return no_shot("it has withdrawn")
-    if out_of_action(now, attacker.heat):
-        return no_shot("its crew is stunned" if now.stunned else "it is shut down")
+    if cause := out_of_action(now, attacker.heat):
+        return no_shot(cause)
     distance = counted(inches, "inch", "inches")
     if band is None:
         return no_shot(f"{distance} is beyond Long range")

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from rearguard.alphastrike.card import MINIMAL, Card, damage_label
 from rearguard.alphastrike.combat.rolls import points_of_attack
-from rearguard.alphastrike.hits import SHUTDOWN, Condition, heated_tmm
+from rearguard.alphastrike.hits import Condition, heated_tmm, out_of_action
 from rearguard.errors import InputError, quoted
 from rearguard.reasons import OUR_READING, counted
 
@@ -107,11 +107,6 @@ def band_at(inches: float) -> int | None:
     return next((index for index, band in enumerate(BANDS) if inches <= band.inches), None)
 
 
-def out_of_action(now: Condition, heat: int) -> bool:
-    """Whether it can neither move nor attack this turn."""
-    return now.stunned or heat >= SHUTDOWN
-
-
 def heat_from_firing(card: Card, now: Condition) -> int:
     return now.engine_hits if card.family == "mech" else 0
 
@@ -147,8 +142,7 @@ def target_modifiers(
 def _movement(card: Card, now: Condition, heat: int, moved: Moved) -> list[Modifier]:
     if not now.mobile:
         return [Modifier(-4, "the target is immobile")]
-    if out_of_action(now, heat):
-        cause = "its crew is stunned" if now.stunned else "it is shut down"
+    if cause := out_of_action(now, heat):
         return [Modifier(-4, f"the target is immobile: {cause}", OUR_READING)]
     if moved in ("stood", "minimum"):
         return [Modifier(0, "the target moved no more than the minimum")]

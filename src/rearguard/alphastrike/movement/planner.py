@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
-from rearguard.alphastrike.hits import SHUTDOWN, Condition, heated_move, sprint
+from rearguard.alphastrike.hits import Condition, heated_move, out_of_action, sprint
 from rearguard.alphastrike.ruling import LegalEnds, Move, Pace
 from rearguard.alphastrike.scenario import Place, Unit
 
@@ -29,7 +29,7 @@ class Speed(NamedTuple):
         def allowance(move: float) -> Allowance:
             return Allowance(sprint(move) if pace == "sprint" else move, now.jump if pace == "jump" else 0)
 
-        stands = now.stunned or unit.heat >= SHUTDOWN
+        stands = out_of_action(now, unit.heat)
         first = Allowance(0, 0) if stands else allowance(heated_move(unit, now, unit.heat))
         return cls(pace, first, allowance(now.move))
 

@@ -5,7 +5,7 @@ from types import MappingProxyType
 
 from rearguard.alphastrike.crippling import BOOK as CRIPPLING
 from rearguard.alphastrike.crippling import checklist, margin
-from rearguard.alphastrike.hits import SHUTDOWN, Condition
+from rearguard.alphastrike.hits import SHUTDOWN, Condition, out_of_action
 from rearguard.alphastrike.movement.battlefield import Battlefield
 from rearguard.alphastrike.movement.harm import toll
 from rearguard.alphastrike.movement.planner import Obstacle, Planner, Speed
@@ -129,7 +129,7 @@ class WayHome:
     def told(self, move: Move, first: bool = True) -> Move:
         """`move` with its facing, whether it may fire, and its words."""
         leaves = self.scenario.leaves(self.unit, self.now, move.end)
-        silenced = first and (self.now.stunned or self.unit.heat >= SHUTDOWN)
+        silenced = first and out_of_action(self.now, self.unit.heat)
         return Move(
             move.mode,
             move.cost,

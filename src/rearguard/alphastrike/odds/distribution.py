@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from rearguard.alphastrike.combat.fire import MISS, TWO_DICE, Blow, Volley
 from rearguard.alphastrike.combat.rolls import RollKind, after_arm, arm_ready, result, rolls_for
-from rearguard.alphastrike.hits import Condition, Hit, apply_hit
+from rearguard.alphastrike.hits import Condition, Hit, apply_hit, recovered
 from rearguard.alphastrike.scenario import Unit
 from rearguard.errors import InputError
 
@@ -227,8 +227,6 @@ class Walk(Generic[Label]):
         for hit in self._tables[kind]:
             after = apply_hit(self._unit, before, hit)
             impact = _Impact(hit, before.armor - after.armor, destroyed_by=after.destroyed_by)
-            # The hits of one turn take effect together, so a later one does not wake the crew.
-            after = after._replace(stunned=after.stunned or before.stunned)
             results.append((0 if after.destroyed else self._number_systems(after), self._impacts(impact)))
         return np.array(results)
 
@@ -249,8 +247,7 @@ class Walk(Generic[Label]):
 
     def _recovered(self, systems: int) -> int:
         """Once a stunned crew has sat out its turn."""
-        now = self._systems.values[systems]
-        return self._systems(now._replace(stunned=False)) if now.stunned else systems
+        return self._systems(recovered(self._systems.values[systems]))
 
     def _outline_of(self, minds_armor: bool, number: int) -> int:
         """The hull that stands for all those that `decide` cannot tell apart."""

@@ -13,10 +13,9 @@ from rearguard.alphastrike.combat.fire import (
     Volley,
     attacker_modifiers,
     band_at,
-    out_of_action,
     target_modifiers,
 )
-from rearguard.alphastrike.hits import SHUTDOWN, Condition, apply_hit
+from rearguard.alphastrike.hits import SHUTDOWN, Condition, apply_hit, out_of_action, recovered
 from rearguard.alphastrike.scenario import Place, Scenario, Unit
 from rearguard.errors import InputError
 
@@ -102,7 +101,7 @@ class Pursuit:
     def _stance(self, pursuer: Unit, first_turn: bool) -> _Stance:
         now, heat = pursuer.condition, pursuer.heat
         if not first_turn:
-            now, heat = now._replace(stunned=False), 0 if heat >= SHUTDOWN else heat
+            now, heat = recovered(now), 0 if heat >= SHUTDOWN else heat
         move = ground_move(self._scenario, pursuer, now, heat)
         return _Stance(
             move,

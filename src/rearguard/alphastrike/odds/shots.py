@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import get_args
 
 from rearguard.alphastrike.combat.aim import aim
-from rearguard.alphastrike.combat.fire import Moved, Shot, out_of_action
+from rearguard.alphastrike.combat.fire import Moved, Shot
 from rearguard.alphastrike.crippling import TestName, crippled_by
-from rearguard.alphastrike.hits import Condition
+from rearguard.alphastrike.hits import Condition, out_of_action
 from rearguard.alphastrike.odds.distribution import Walk
 from rearguard.alphastrike.scenario import Scenario
 from rearguard.errors import InputError, quoted
