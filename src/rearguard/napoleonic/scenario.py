@@ -12,12 +12,14 @@ from rearguard.errors import Problem, quoted, suggestion
 from rearguard.geometry.hexes import Hex, label
 from rearguard.geometry.hexmap import BY_KIND, HexMap
 from rearguard.model import MOST_KEYS, ONE_OR_MANY, Model, Name, Position, keyword, up_to
+from rearguard.napoleonic.costs import Movement
 from rearguard.napoleonic.series import (
     HEXSIDES,
     MOST_IN_A_HEX,
     SERIES,
     TERRAIN,
     HexsideRule,
+    Melee,
     Series,
     SeriesName,
     Stacking,
@@ -67,6 +69,9 @@ class Scenario(Position):
         default={}, description="Changes to the table of hexsides, by kind."
     )
     stacking: Stacking = Field(default_factory=Stacking)
+    movement: Movement = Field(default_factory=Movement)
+    melee: Melee = Field(default_factory=Melee)
+    turn: int = Field(default=1, ge=1, le=1_000_000, description="The turn that is being played.")
     map: HexMap
     units: Annotated[tuple[Unit, ...], up_to(limits.UNITS)] = ()
     retreat: Annotated[tuple[Name, ...], ONE_OR_MANY] = Field(
@@ -123,6 +128,8 @@ class Scenario(Position):
         yield from super().faults(unread)
         if not unread & {"map", "terrain", "hexsides"}:
             yield from self._map_faults()
+        if not unread & {"movement", "terrain", "hexsides"}:
+            yield from self._movement_faults()
         if "rules" not in unread:
             yield from self._facing_faults()
         if "options" not in unread:
@@ -142,6 +149,19 @@ class Scenario(Position):
                 if crossing not in hexsides:
                     cause = f"{quoted(crossing)} is not a kind of hexside.{suggestion(crossing, hexsides)}"
                     yield Problem(cause, ("hexsides", kind, "unless"))
+
+    def _movement_faults(self) -> Iterator[Problem]:
+        terrain, hexsides = {**TERRAIN, **self.terrain}, {**HEXSIDES, **self.hexsides}
+        tables = (
+            ("terrain", "terrain", terrain),
+            ("roads", "hexside", hexsides),
+            ("hexsides", "hexside", hexsides),
+        )
+        for key, what, known in tables:
+            for kind in getattr(self.movement, key):
+                if kind not in known:
+                    cause = f"{quoted(kind)} is not a kind of {what}.{suggestion(kind, known)}"
+                    yield Problem(cause, ("movement", key, kind))
 
     def _facing_faults(self) -> Iterator[Problem]:
         series = SERIES[self.rules]

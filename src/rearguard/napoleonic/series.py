@@ -1,12 +1,14 @@
 """The tables: what differs between series of games, and what a scenario may override."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Literal, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from rearguard.errors import Problem
 from rearguard.model import ONE_OR_MANY, Model, fold, keyword
+from rearguard.napoleonic.costs import BRISTOE_STATION, WATERLOO, Movement
 
 SeriesName = Literal["napoleonic", "civil-war"]
 Facing = Literal["N", "NE", "E", "SE", "S", "SW", "W", "NW"]
@@ -48,6 +50,28 @@ class Stacking(Model):
     gun: float | None = Field(default=None, ge=0, le=1_000_000, description="Counts as this many men.")
 
 
+_Figure = Annotated[float, Field(ge=0, le=1_000)]
+
+
+class Melee(Model):
+    """The figures that decide a melee. Losses are men for each 1,000 of the other side's strength."""
+
+    attacker_low: _Figure = 40
+    attacker_high: _Figure = 160
+    defender_low: _Figure = 20
+    defender_high: _Figure = 100
+    flank: _Figure = Field(default=40, description="Per cent gained by an attack from outside every front.")
+    leader: _Figure = Field(default=20, description="Per cent gained by a side that has a leader.")
+    climb: _Figure = Field(default=10, description="Per cent lost by the attack for each level climbed.")
+    gun: _Figure = Field(default=8, description="A gun defends as this many men.")
+    routed: float = Field(default=0.25, ge=0, le=1, description="The share of a routed unit that defends.")
+
+    def faults(self) -> Iterator[Problem]:
+        for side in ("attacker", "defender"):
+            if getattr(self, f"{side}_low") > getattr(self, f"{side}_high"):
+                yield Problem(f"The {side}'s low figure is above the high one.", (f"{side}_low",))
+
+
 @dataclass(frozen=True, slots=True)
 class Series:
     title: str
@@ -85,9 +109,15 @@ SERIES: Mapping[SeriesName, Series] = {
     ),
 }
 
+MOVEMENT: Mapping[SeriesName, Movement] = {"napoleonic": WATERLOO, "civil-war": BRISTOE_STATION}
+
+# Each kind of bridge, and the two hexsides that it spans, counted clockwise from north.
+BRIDGES: Mapping[str, tuple[int, int]] = {"bridge-n": (0, 3), "bridge-ne": (1, 4), "bridge-se": (2, 5)}
+
 # Each kind of terrain, and the kinds of unit that it is closed to.
 TERRAIN: Mapping[str, tuple[Kind, ...]] = {
     **dict.fromkeys(("clear", "forest", "woods", "orchard", "rough", "village", "building", "field"), ()),
+    **dict.fromkeys(BRIDGES, ()),
     "water": KINDS,
     "blocked": KINDS,
     "chateau": ("cavalry",),

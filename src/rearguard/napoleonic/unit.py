@@ -8,6 +8,7 @@ from pydantic import Field
 from rearguard.errors import Problem
 from rearguard.geometry.hexes import WrittenHex
 from rearguard.model import Name, Piece, keyword
+from rearguard.napoleonic.costs import MOST_POINTS
 from rearguard.napoleonic.series import Facing, WrittenKind
 
 Formation = Literal["line", "column", "square", "unlimbered", "limbered"]
@@ -32,6 +33,11 @@ class Unit(Piece):
     )
     strength: int | None = Field(default=None, ge=0, le=1_000_000, description="Men, or for artillery guns.")
     routed: bool = False
+    disordered: bool = Field(default=False, description="It moves less far, and cannot attack.")
+    fixed: bool = Field(default=False, description="It cannot move or attack.")
+    points_left: int | None = Field(
+        default=None, ge=0, le=MOST_POINTS, description="Its movement points, in place of its allowance."
+    )
 
     @property
     def has_front(self) -> bool:
