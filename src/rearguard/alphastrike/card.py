@@ -146,6 +146,15 @@ class Card(Piece):
             return self.tmm
         return sum(rates(self.move)[0].inches >= step for step in _TMM_STEPS)
 
+    @property
+    def adjusted_pv(self) -> int | None:
+        """Its point value at its Skill. `pv` is the printed one, which is for Skill 4."""
+        if not self.pv:
+            return self.pv
+        if self.skill <= 4:
+            return self.pv + (4 - self.skill) * (1 + max(0, (self.pv - 3) // 5))
+        return max(self.pv - (self.skill - 4) * (1 + max(0, (self.pv - 5) // 10)), 1)
+
     def has(self, ability: str) -> bool:
         """`BAR` also answers for a rated `BAR5`; `CASE` never for `CASEII`."""
         return any(own.rstrip("0123456789") == ability for own in self.abilities)

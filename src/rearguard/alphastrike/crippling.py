@@ -1,4 +1,4 @@
-"""The three tests for a crippled unit (CE p.127), and how near a unit is to failing one."""
+"""The tests for a crippled unit (CE p.127), and how near a unit is to failing one."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -7,9 +7,11 @@ from rearguard.alphastrike.card import Card, damage_label, damage_values, rates
 from rearguard.alphastrike.hits import Condition, Critical, apply_hit, criticals_for
 from rearguard.reasons import OUR_READING, Reason, counted
 
-TestName = Literal["structure", "weapons", "immobile"]
+TestName = Literal["structure", "weapons", "immobile", "slowed"]
 Rounding = Literal["up", "down"]
+Edition = Literal["commanders-edition", "aces"]
 BOOK = "CE p.127"
+ACES = "Aces campaign game, second-hand"
 
 _CRIPPLING_HITS: tuple[Critical, ...] = ("weapon", "mp", "engine", "motive-major", "motive-immobile")
 _MOST_HITS_WORTH_NAMING = 6
@@ -33,15 +35,20 @@ def structure_threshold(card: Card, rounding: Rounding) -> int:
     return max((card.structure + (rounding == "up")) // 2, 1)
 
 
-def checklist(card: Card, now: Condition, rounding: Rounding) -> tuple[Test, Test, Test]:
-    return _structure(card, now, rounding), _weapons(card, now), _immobile(card, now)
+def checklist(
+    card: Card, now: Condition, rounding: Rounding, edition: Edition = "commanders-edition"
+) -> tuple[Test, ...]:
+    tests = _structure(card, now, rounding), _weapons(card, now), _immobile(card, now)
+    return (*tests, _slowed(card, now)) if edition == "aces" else tests
 
 
-def crippled_by(card: Card, now: Condition, rounding: Rounding) -> tuple[TestName, ...]:
-    """The tests that it fails; none for a destroyed unit."""
-    return (
-        () if now.destroyed else tuple(test.code for test in checklist(card, now, rounding) if test.crippled)
-    )
+def crippled_by(
+    card: Card, now: Condition, rounding: Rounding, edition: Edition = "commanders-edition"
+) -> tuple[TestName, ...]:
+    """Returns the tests that the unit fails. A destroyed unit fails none."""
+    if now.destroyed:
+        return ()
+    return tuple(test.code for test in checklist(card, now, rounding, edition) if test.crippled)
 
 
 def _structure(card: Card, now: Condition, rounding: Rounding) -> Test:
@@ -62,6 +69,11 @@ def _halted(card: Card, now: Condition) -> bool:
     return not now.mobile and any(rate.inches for rate in rates(card.move))
 
 
+def _crawls(card: Card, now: Condition) -> bool:
+    pairs = zip(now.rates, rates(card.move), strict=True)
+    return now.mobile and all(left.inches < printed.inches / 2 for left, printed in pairs if printed.inches)
+
+
 def _weapons(card: Card, now: Condition) -> Test:
     medium, long = now.damage[1:3]
     text = f"damage {damage_label(medium)} at Medium and {damage_label(long)} at Long"
@@ -80,7 +92,12 @@ def _immobile(card: Card, now: Condition) -> Test:
     )
 
 
-def margin(card: Card, now: Condition, rounding: Rounding) -> Reason:
+def _slowed(card: Card, now: Condition) -> Test:
+    text = f"Move {'/'.join(map(str, now.rates))} of {card.move}, crippled under half"
+    return Test("slowed", _crawls(card, now), text, ACES)
+
+
+def margin(card: Card, now: Condition, rounding: Rounding, edition: Edition = "commanders-edition") -> Reason:
     """How near a unit that is not crippled is to it: '2 more damage, or 1 weapon hit'."""
     points = max(now.armor + max(now.structure - structure_threshold(card, rounding), 0), 1)
     ways = [] if apply_hit(card, now, points).destroyed else [f"{points} more damage"]
@@ -91,7 +108,7 @@ def margin(card: Card, now: Condition, rounding: Rounding) -> Reason:
             after = apply_hit(card, after, hit)
             if after.destroyed:
                 break
-            if _disarmed(card, after) or _halted(card, after):
+            if _disarmed(card, after) or _halted(card, after) or (edition == "aces" and _crawls(card, after)):
                 ways.append(counted(count, f"{hit.replace('mp', 'MP')} hit"))
                 break
     if not ways:

@@ -180,9 +180,11 @@ def out_of_action(now: Condition, heat: int) -> str | None:
 
 
 def heated_move(card: Card, now: Condition, heat: int) -> float:
-    """Its ground Move at this level of heat."""
+    """Its ground Move at this level of heat. Heat takes inches, so it leaves thrust alone."""
     if heat >= SHUTDOWN or not now.move:
         return 0
+    if card.is_aerospace:
+        return now.move
     if heat and card.has("TSM"):
         return max(now.move + 2 - (2 * heat if heat > 1 else 0), 0)
     return max(now.move - 2 * heat, 0)

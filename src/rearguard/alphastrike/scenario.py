@@ -3,20 +3,20 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
-from typing import Annotated, Any, Literal, cast
+from functools import cached_property, lru_cache
+from typing import Annotated, Any, Literal, NamedTuple, Self, cast
 
 from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, WithJsonSchema
 
 from rearguard import limits
 from rearguard.alphastrike.card import Card
-from rearguard.alphastrike.crippling import Rounding, crippled_by
+from rearguard.alphastrike.crippling import Edition, Rounding, TestName, crippled_by
 from rearguard.alphastrike.hits import SHUTDOWN, Condition, Hit, after_hits, criticals_for, read_hit
 from rearguard.alphastrike.movement.terrain import Overrides, TerrainRule, terrain_table
 from rearguard.errors import InputError, Problem, quoted, suggestion
 from rearguard.geometry.hexes import Hex, label, read_hex
 from rearguard.geometry.hexmap import HexMap
-from rearguard.geometry.table import Diameter, Table, point_label, read_point
+from rearguard.geometry.table import INCH_MARKS, Diameter, Table, point_label, read_point
 from rearguard.model import (
     ONE_OR_MANY,
     Edge,
@@ -34,9 +34,16 @@ from rearguard.model import (
 Place = tuple[float, float]
 """A point on a table, or the column and row of a hex."""
 
+Cause = Literal["crippled", "ordered-home", "break-point"]
+"""Why a unit must withdraw."""
+
+Tactic = Literal["engage", "hold"]
+Targets = Literal["fighting", "finish"]
+
 TOUCHING = 0.01
 """Inches within which a base touches an edge, so that a position rounded to two decimals still does."""
 
+_MOST_TO_EDGE = 1000
 _CLOCKWISE = {"north": 0, "east": 1, "south": 2, "west": 3}
 _BEARINGS = {
     name: 45 * index
@@ -72,11 +79,34 @@ def _read_hits(value: object) -> object:
     return [part for part in re.split(r"[,;]", value) if part.strip()] if isinstance(value, str) else value
 
 
+def _read_inches(value: object) -> object:
+    return value.strip().rstrip(INCH_MARKS) if isinstance(value, str) else value
+
+
+def _read_percentage(value: object) -> object:
+    return value.strip().removesuffix("%") if isinstance(value, str) else value
+
+
+def _read_home(value: object) -> object:
+    given = value if isinstance(value, list | tuple) else [value]
+    return tuple(_CLOCKWISE) if any(fold(str(edge)) == "nearest" for edge in given) else value
+
+
 class Unit(Card):
     """A card in play."""
 
     side: Name | None = None
+    lance: Name | None = None
+    pilot: Name | None = None
     at: WrittenPlace | None = None
+    to_edge: Annotated[float, BeforeValidator(_read_inches, json_schema_input_type=float | str)] | None = (
+        Field(
+            default=None,
+            ge=0,
+            le=_MOST_TO_EDGE,
+            description="For a unit with no place: the inches of Move between its base and its home edge.",
+        )
+    )
     facing: Annotated[
         float | None,
         BeforeValidator(
@@ -106,6 +136,9 @@ class Unit(Card):
         default=None, description="Unless given: whether its last hit is crew-stunned."
     )
     exempt: bool = Field(default=False, description="It fights on when crippled.")
+    ordered_home: bool = Field(default=False, description="It withdraws although it is not crippled.")
+    withdrawn: bool = Field(default=False, description="It has left the field.")
+    bailed_out: bool = Field(default=False, description="Its crew has left it where it stands.")
 
     @property
     def condition(self) -> Condition:
@@ -134,12 +167,35 @@ def _condition(unit: Unit) -> Condition:
 
 
 class Side(Model):
-    home: Annotated[tuple[Edge, ...], ONE_OR_MANY] = Field(default=(), description="One edge or several.")
+    id: Name | None = Field(default=None, description="It stays the same when the side is renamed.")
+    home: Annotated[
+        tuple[Edge, ...],
+        ONE_OR_MANY,
+        BeforeValidator(_read_home, json_schema_input_type=Edge | Literal["nearest"] | list[Edge]),
+    ] = Field(default=(), description="One edge, several, or nearest, which is all four.")
+    break_at: (
+        Annotated[float, BeforeValidator(_read_percentage, json_schema_input_type=float | str)] | None
+    ) = Field(default=None, gt=0, le=100, description="The side withdraws once it has lost this percentage.")
+    tactic: Annotated[Tactic, keyword("a tactic", Tactic)] = "engage"
+    targets: Annotated[Targets, keyword("a choice of targets", Targets)] = "fighting"
+
+
+class Losses(NamedTuple):
+    """How much of a side is crippled, withdrawn or destroyed."""
+
+    lost: int
+    total: int
+    in_points: bool
+    """The figures are PV adjusted for Skill, or else numbers of units where a card has no PV."""
 
 
 class Options(Model):
     half_structure: Annotated[Rounding, keyword("a way to round", Rounding)] = "up"
     forced_withdrawal: bool = True
+    crippling: Annotated[
+        Edition, keyword("a set of crippling tests", Edition, {"commander's-edition": "commanders-edition"})
+    ] = "commanders-edition"
+    turns: int = Field(default=20, ge=1, le=1000, description="The battle ends after this many turns.")
 
 
 class Scenario(Position):
@@ -147,6 +203,7 @@ class Scenario(Position):
 
     rules: Annotated[Literal["alpha-strike"], keyword("this game", Literal["alpha-strike"])] = "alpha-strike"
     title: Name | None = None
+    turn: int = Field(default=1, ge=1, le=1_000_000, description="The number of the turn being played.")
     options: Options = Field(default_factory=Options)
     terrain: Overrides = Field(default={}, description="Changes to the terrain table, by kind.")
     table: Table | None = None
@@ -176,6 +233,12 @@ class Scenario(Position):
             self.__dict__["units"] = tuple(
                 unit.model_copy(update={"side": meant.get(unit.side, unit.side)}) for unit in self.units
             )
+
+    def __copy__(self) -> Self:
+        # A copy is made in order to be changed, so it must count its own losses.
+        copy = super().__copy__()
+        copy.__dict__.pop("losses", None)
+        return copy
 
     def unit(self, name: str) -> Unit:
         return cast(Unit, super().unit(name))
@@ -226,19 +289,70 @@ class Scenario(Position):
         """Whether a unit at `at` has reached its home edge."""
         return min(self.home_gaps(unit, at).values(), default=1) <= TOUCHING
 
+    def crippled_by(self, unit: Unit, now: Condition) -> tuple[TestName, ...]:
+        """Returns the tests that the unit fails under this scenario's options."""
+        return crippled_by(unit, now, self.options.half_structure, self.options.crippling)
+
+    @cached_property
+    def losses(self) -> dict[str | None, Losses]:
+        """What each side has lost, by its name."""
+        forces = defaultdict[str | None, list[Unit]](list)
+        for unit in self.units:
+            forces[unit.side].append(unit)
+        return {side: self._losses(units) for side, units in forces.items()}
+
+    def _losses(self, units: list[Unit]) -> Losses:
+        in_points = all(unit.pv for unit in units)
+        lost = total = 0
+        for unit in units:
+            now, worth = unit.condition, (unit.adjusted_pv or 0) if in_points else 1
+            sent_off = unit.ordered_home and now.mobile and self._stands_at_home(unit)
+            total += worth
+            if now.destroyed or unit.withdrawn or unit.bailed_out or sent_off or self.crippled_by(unit, now):
+                lost += worth
+        return Losses(lost, total, in_points)
+
+    def broken(self, side: str | None) -> bool:
+        """Whether a side has reached its break point."""
+        break_at = self.sides[side].break_at if side in self.sides else None
+        if break_at is None or side not in self.losses:
+            return False
+        return 100 * self.losses[side].lost >= break_at * self.losses[side].total
+
+    def withdrawal_cause(self, unit: Unit, now: Condition) -> Cause | None:
+        """Says why the unit must withdraw, if it must. An order holds even where nothing can force it."""
+        if now.destroyed:
+            return None
+        can_be_forced = self.options.forced_withdrawal and not unit.exempt
+        if can_be_forced and self.crippled_by(unit, now):
+            return "crippled"
+        if unit.ordered_home:
+            return "ordered-home"
+        return "break-point" if can_be_forced and self.broken(unit.side) else None
+
     def must_withdraw(self, unit: Unit, now: Condition) -> bool:
-        bound = self.options.forced_withdrawal and not unit.exempt
-        return bound and bool(crippled_by(unit, now, self.options.half_structure))
+        return self.withdrawal_cause(unit, now) is not None
 
     def leaves(self, unit: Unit, now: Condition, at: Place) -> bool:
         """Whether being at `at` takes it off the field."""
         return self.at_home(unit, at) and self.must_withdraw(unit, now)
 
+    def _stands_at_home(self, unit: Unit) -> bool:
+        if unit.is_aerospace:
+            return False
+        return unit.to_edge == 0 if unit.at is None else self.at_home(unit, unit.at)
+
+    def has_left(self, unit: Unit) -> bool:
+        """Whether the unit is marked as withdrawn, or must withdraw and has reached its home edge."""
+        if unit.withdrawn:
+            return True
+        if unit.bailed_out or not self._stands_at_home(unit):
+            return False
+        return unit.condition.mobile and self.must_withdraw(unit, unit.condition)
+
     def on_the_ground(self, unit: Unit) -> bool:
         """Whether it is in anyone's way: it has a place, and is not destroyed, withdrawn or in the sky."""
-        if unit.at is None or unit.is_aerospace or (now := unit.condition).destroyed:
-            return False
-        return not (now.mobile and self.leaves(unit, now, unit.at))
+        return not (unit.at is None or unit.is_aerospace or unit.condition.destroyed or self.has_left(unit))
 
     def faults(self, unread: frozenset[str] = frozenset()) -> Iterator[Problem]:
         yield from super().faults(unread)

@@ -15,6 +15,7 @@ from rearguard.alphastrike.scenario import Place, Scenario, Unit
 from rearguard.reasons import OUR_READING, Reason, counted, listed
 
 BOOK = "CE p.126"
+HOUSE_RULE = "House rule"
 _MOST_NAMED = 6
 _WORTH_TELLING = 0.5
 
@@ -27,11 +28,12 @@ def rule(scenario: Scenario, names: Sequence[str] | None = None) -> tuple[Ruling
 
 
 def rule_unit(field: Battlefield, unit: Unit) -> Ruling:
-    now = unit.condition
-    tests = checklist(unit, now, field.scenario.options.half_structure)
+    scenario, now = field.scenario, unit.condition
+    tests = checklist(unit, now, scenario.options.half_structure, scenario.options.crippling)
     failed = () if now.destroyed else tuple(test for test in tests if test.crippled)
     codes, reasons = tuple(test.code for test in failed), [test.reason for test in failed]
-    if settled := _without_a_route(field.scenario, unit, now, bool(failed)):
+    reasons += _house_rule(scenario, unit, now)
+    if settled := _without_a_route(scenario, unit, now, bool(failed)):
         return Ruling(unit.name, settled[0], codes, tests, now, (*reasons, settled[1]))
     assert unit.at is not None
     way = WayHome(field, unit, now, unit.at)
@@ -52,29 +54,51 @@ def _recommended(routes: Mapping[Pace, Route | None]) -> Route | None:
     return min(found, key=lambda route: (route.fatal, route.pace == "sprint", route.turns), default=None)
 
 
+def _house_rule(scenario: Scenario, unit: Unit, now: Condition) -> Iterator[Reason]:
+    cause = scenario.withdrawal_cause(unit, now)
+    if cause == "ordered-home":
+        yield Reason(cause, "It has been ordered home, by a house rule.", HOUSE_RULE)
+    elif cause == "break-point" and unit.side:
+        lost, total, in_points = scenario.losses[unit.side]
+        text = (
+            f"{unit.side} breaks at {scenario.sides[unit.side].break_at:g}%, by a house rule: {lost} of its "
+            f"{total} {'points' if in_points else 'units'} are crippled, withdrawn or destroyed."
+        )
+        yield Reason(cause, text, HOUSE_RULE)
+
+
 def _without_a_route(
     scenario: Scenario, unit: Unit, now: Condition, crippled: bool
 ) -> tuple[Status, Reason] | None:
-    """The status of every unit but one that has to find its way home over the battlefield."""
+    """Settles the status of every unit but one that has to find its way home."""
     if now.destroyed:
         return "destroyed", Reason("destroyed", f"{str(now.destroyed_by).capitalize()}.", "CE p.48-53")
-    if not crippled:
-        return "fighting", margin(unit, now, scenario.options.half_structure)
-    if not scenario.options.forced_withdrawal:
-        return "fighting", Reason("rule-off", "It is crippled, but Forced Withdrawal is off.", BOOK)
-    if unit.exempt:
-        return "fighting", Reason("exempt", "It is crippled, but exempt from Forced Withdrawal.", BOOK)
+    if unit.withdrawn:
+        return "withdrawn", Reason("withdrawn", "It has left the field.", OUR_READING)
+    if unit.bailed_out:
+        return "immobilized", Reason("bailed-out", "Its crew has bailed out.", "CE p.161")
+    if not scenario.must_withdraw(unit, now):
+        return "fighting", _why_it_fights(scenario, unit, now, crippled)
     if not now.mobile:
-        text = "It cannot move. It stays and may fire, and its crew may bail out."
+        text = f"It cannot move. It stays and may fire{', and its crew may bail out' if crippled else ''}."
         return "immobilized", Reason("immobilized", text, f"{CRIPPLING}, p.161")
     if unit.is_aerospace:
         text = "It must leave. No ground route is planned for an aerospace unit."
         return "withdrawing", Reason("aerospace", text, BOOK)
+    if scenario.has_left(unit):
+        return "withdrawn", Reason("withdrawn", "It has reached its home edge, and is removed.", BOOK)
     if unit.at is None:
         return "withdrawing", Reason("must-withdraw", _duty(scenario, unit), BOOK)
-    if scenario.at_home(unit, unit.at):
-        return "withdrawn", Reason("withdrawn", "It has reached its home edge, and is removed.", BOOK)
     return None
+
+
+def _why_it_fights(scenario: Scenario, unit: Unit, now: Condition, crippled: bool) -> Reason:
+    options = scenario.options
+    if not crippled:
+        return margin(unit, now, options.half_structure, options.crippling)
+    if not options.forced_withdrawal:
+        return Reason("rule-off", "It is crippled, but Forced Withdrawal is off.", BOOK)
+    return Reason("exempt", "It is crippled, but exempt from Forced Withdrawal.", BOOK)
 
 
 def _duty(scenario: Scenario, unit: Unit) -> str:
