@@ -28,7 +28,7 @@ IM:_              0   0   1   1   1   2   2   1   1   1   1   0   1   x   !0  !1
 IM:_:SEAL         0   0   1   1   1   2   2   1   1   1   1   0   1   3   !0  !1  !0  !2  x
 CV:t              0   0   1   1   1   x   x   2   1   1   1   0   x   x   !0  x   !0  !2  x
 CI:t              0   0   1   1   1   x   x   2   1   1   1   0   x   x   !0  x   !0  !2  x
-CV:t:AMP          0   0   1   1   1   x   x   2   1   1   1   0   1   3   !0  x   !0  !2  x
+CV:t:AMP          0   0   1   1   1   x   x   2   1   1   1   0   3   3   !0  x   !0  !2  x
 CV:w              0   0   x   1   x   x   x   2   1   x   1   1   x   x   x   x   !0  !2  x
 SV:w:DUN,SEAL     0   0   x   1   x   x   x   2   1   x   1   0   1   3   x   x   !0  !2  x
 SV:w(b)           0   0   x   1   1   x   x   2   1   x   1   1   x   x   x   x   !0  !2  x
@@ -43,7 +43,7 @@ CI:f              0   0   1   1   0   0   2   2   1   1   1   1   x   x   x   x 
 CI:j              0   0   1   1   0   0   2   2   1   1   1   1   x   x   x   x   !0  0   x
 CI:m              0   0   1   1   1   2   2   2   1   1   1   1   x   x   x   x   !0  0   x
 BA:_              0   0   1   1   0   0   2   2   1   1   1   1   x   x   x   x   !0  0   x
-BA:f:UMU,FR,DUN   0   0   1   1   0   0   2   2   1   1   1   1   1   3   x   x   0   0   x
+BA:f:UMU,FR,DUN   0   0   1   1   0   0   2   2   1   1   1   1   0   0   x   x   0   0   x
 """
 EXPECTED = {name: cells for name, *cells in map(str.split, TABLE.strip().splitlines()[1:])}
 
@@ -53,6 +53,7 @@ def crossing(ground, belt, card, depth=None):
     shore = "water" if card["move"][-1] in "ns" else "clear"
     # The belt's water lies flush with its banks, so that nobody pays for a change of level.
     swims = card["move"][-1] in "hgvns" and card["type"] != "PM"
+    swims = swims or any(ability in str(card.get("abilities")) for ability in ("AMP", "UMU"))
     level = 0 if swims else {"water": 1, "deep-water": 2}.get(belt, 0) if depth is None else depth
     if ground == "map":
         board = {

@@ -125,6 +125,9 @@ class Card(Piece):
     ] = ()
     skill: int = Field(default=4, ge=0, le=12)
     pv: int | None = Field(default=None, ge=0, le=1_000_000)
+    mul_id: int | None = Field(
+        default=None, ge=1, le=1_000_000_000, description="Its number in the Master Unit List."
+    )
 
     @property
     def family(self) -> Family:
@@ -135,6 +138,13 @@ class Card(Piece):
     def letter(self) -> str:
         """Of its movement mode; empty for a unit that simply walks."""
         return rates(self.move)[0].letter.replace("j", "")
+
+    @property
+    def swims(self) -> bool:
+        """Whether one of its Move values is only for a turn spent wholly in water."""
+        values = rates(self.move)
+        walks = len(values) > 1 or self.family == "infantry"
+        return walks and any(rate.letter == "s" for rate in values) and self.has("UMU")
 
     @property
     def is_aerospace(self) -> bool:

@@ -23,6 +23,7 @@ Critical = Literal[
 ]
 Hit = int | Critical
 SHUTDOWN = 4
+_SWIMMERS_WALK = 2
 
 # fmt: off
 CRITICAL_TABLE: dict[Family, tuple[Critical | None, ...]] = {
@@ -179,12 +180,19 @@ def out_of_action(now: Condition, heat: int) -> str | None:
     return "it is shut down" if heat >= SHUTDOWN else None
 
 
+def swimming_move(card: Card, now: Condition) -> float | None:
+    """Returns its Move for a turn spent wholly in water, if it has one apart from its ground Move."""
+    return next(rate.inches for rate in now.rates if rate.letter == "s") if card.swims else None
+
+
 def heated_move(card: Card, now: Condition, heat: int) -> float:
     """Its ground Move at this level of heat. Heat takes inches, so it leaves thrust alone."""
     if heat >= SHUTDOWN or not now.move:
         return 0
     if card.is_aerospace:
         return now.move
+    if card.letter == "s" and card.swims:
+        return min(now.move, _SWIMMERS_WALK)
     if heat and card.has("TSM"):
         return max(now.move + 2 - (2 * heat if heat > 1 else 0), 0)
     return max(now.move - 2 * heat, 0)

@@ -23,6 +23,12 @@ def read_pace(value: object) -> Pace:
         raise InputError(str(error)) from None
 
 
+class Beneath(tuple[float, float]):
+    """A place on the ground beneath a bridge. It equals the plain place, which is on the deck."""
+
+    __slots__ = ()
+
+
 @dataclass(frozen=True, slots=True)
 class Move:
     """One turn of a route. `path` starts where the turn starts, and has one point if the unit stands."""
@@ -38,6 +44,10 @@ class Move:
     @property
     def end(self) -> Place:
         return self.path[-1]
+
+    @property
+    def under_bridge(self) -> bool:
+        return isinstance(self.end, Beneath)
 
 
 def total_cost(moves: Iterable[Move]) -> float:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import Annotated, Any, Literal, NamedTuple, Self, cast
 
@@ -107,6 +107,9 @@ class Unit(Card):
             description="For a unit with no place: the inches of Move between its base and its home edge.",
         )
     )
+    under_bridge: bool | None = Field(
+        default=None, description="It stands beneath the deck. Unless given: only if it could not be on it."
+    )
     facing: Annotated[
         float | None,
         BeforeValidator(
@@ -187,6 +190,16 @@ class Losses(NamedTuple):
     total: int
     in_points: bool
     """The figures are PV adjusted for Skill, or else numbers of units where a card has no PV."""
+
+
+def worths(units: Sequence[Unit]) -> list[int]:
+    """Returns what each of a side's units counts for: its PV at its Skill, or 1 if any card has no PV."""
+    points = [unit.adjusted_pv or 0 for unit in units]
+    return points if all(points) else [1] * len(units)
+
+
+def breaks(break_at: float, lost: int, total: int) -> bool:
+    return 100 * lost >= break_at * total
 
 
 class Options(Model):
@@ -302,22 +315,20 @@ class Scenario(Position):
         return {side: self._losses(units) for side, units in forces.items()}
 
     def _losses(self, units: list[Unit]) -> Losses:
-        in_points = all(unit.pv for unit in units)
-        lost = total = 0
-        for unit in units:
-            now, worth = unit.condition, (unit.adjusted_pv or 0) if in_points else 1
+        lost, values = 0, worths(units)
+        for unit, worth in zip(units, values, strict=True):
+            now = unit.condition
             sent_off = unit.ordered_home and now.mobile and self._stands_at_home(unit)
-            total += worth
             if now.destroyed or unit.withdrawn or unit.bailed_out or sent_off or self.crippled_by(unit, now):
                 lost += worth
-        return Losses(lost, total, in_points)
+        return Losses(lost, sum(values), all(unit.pv for unit in units))
 
     def broken(self, side: str | None) -> bool:
         """Whether a side has reached its break point."""
         break_at = self.sides[side].break_at if side in self.sides else None
         if break_at is None or side not in self.losses:
             return False
-        return 100 * self.losses[side].lost >= break_at * self.losses[side].total
+        return breaks(break_at, self.losses[side].lost, self.losses[side].total)
 
     def withdrawal_cause(self, unit: Unit, now: Condition) -> Cause | None:
         """Says why the unit must withdraw, if it must. An order holds even where nothing can force it."""

@@ -9,6 +9,9 @@ from rearguard.alphastrike.scenario import Place, Scenario
 from rearguard.geometry.table import bearing, compass, point_label
 from rearguard.reasons import counted
 
+HEX = 2
+"""The inches that a hex stands for."""
+
 # A tape does not show a bend shallower than this, nor is a leg shorter than that worth measuring.
 _BEND = 0.15
 _LEG = 0.5
@@ -33,11 +36,11 @@ def in_words(scenario: Scenario, move: Move, leaves: bool) -> str:
 
 def _in_hexes(scenario: Scenario, move: Move) -> str:
     *by, end = map(scenario.place_label, move.path[1:])
-    count = round(move.cost / 2) if move.mode == "jump" else len(by) + 1
+    count = round(move.cost / HEX) if move.mode == "jump" else len(by) + 1
     if len(by) > _MOST_HEXES_NAMED:
         by = [*by[: _MOST_HEXES_NAMED // 2], "...", *by[-_MOST_HEXES_NAMED // 2 :]]
     text = f"{counted(count, 'hex', 'hexes')}{' by ' + ', '.join(by) if by else ''} to {end}"
-    return text + _price(move, 2 * count)
+    return text + _price(move, HEX * count)
 
 
 def _by_tape(move: Move) -> str:

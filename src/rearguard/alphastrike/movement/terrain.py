@@ -12,7 +12,8 @@ from rearguard.model import ONE_OR_MANY, Model, fold, keyed_by, keyword
 
 TraitName = Literal[
     "all", "mech", "vehicle", "infantry", "foot", "industrial", "tracked", "wheeled", "cycle", "hover",
-    "wige", "vtol", "naval", "dune-buggy", "amphibious", "fire-resistant",
+    "wige", "vtol", "naval", "dune-buggy", "amphibious", "fire-resistant", "floating", "swimmer",
+    "road-bound",
 ]  # fmt: skip
 Trait = Annotated[TraitName, keyword("a kind of unit", TraitName)]
 Traits = Annotated[tuple[Trait, ...], ONE_OR_MANY]
@@ -33,6 +34,7 @@ class TerrainRule(Model):
     depth: int = Field(default=0, ge=0, le=100, description="Above 0 it is water.")
     height: int = Field(default=0, ge=0, le=100, description="Levels that a jump must clear.")
     paves: bool = Field(default=False, description="It replaces the terrain under it, as a road does.")
+    spans: bool = Field(default=False, description="With `paves`, it is a deck above that terrain: a bridge.")
 
     def written(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_unset=True)
@@ -48,26 +50,28 @@ def _building(extra: float) -> TerrainRule:
 
 _SKIMS = {"hover": 0, "wige": 0}
 _SWIMS = {**_SKIMS, "naval": 0}
+_IN_WATER = {**_SWIMS, "swimmer": 0, "floating": 3}
 _SINKS = "tracked wheeled cycle infantry"
 
 TERRAIN: Mapping[str, TerrainRule] = {
     "clear": _row(),
     "paved": _row(),
     "road": _row(paves=True),
-    "bridge": _row(paves=True),
+    "bridge": _row(paves=True, spans=True),
     "rough": _row(1, "wheeled cycle naval"),
     "rubble": _row(1),
     "woods": _row(1, "wheeled hover wige naval", extra_for={"foot": 0}),
     "heavy-woods": _row(2, "vehicle", extra_for={"foot": 0}),
     "jungle": _row(2, "vehicle"),
+    "ultra-woods": _row(3, "mech vehicle"),
     "swamp": _row(2, extra_for={"mech": 1, **_SKIMS}),
     "mud": _row(1, extra_for=_SKIMS),
     "deep-snow": _row(1, "wheeled cycle naval", extra_for=_SKIMS),
     "ice": _row(1, extra_for=_SKIMS),
     "sand": _row(extra_for={"infantry": 1, "dune-buggy": 0, "wheeled": 1, "cycle": 1}),
-    "water": _row(1, _SINKS, unless=("amphibious",), extra_for=_SWIMS, depth=1),
+    "water": _row(1, _SINKS, unless=("amphibious",), extra_for=_IN_WATER, depth=1),
     "deep-water": _row(
-        3, f"{_SINKS} industrial", unless=("amphibious",), extra_for=_SWIMS, depth=2, harm="drowning"
+        3, f"{_SINKS} industrial", unless=("amphibious",), extra_for=_IN_WATER, depth=2, harm="drowning"
     ),
     "magma-crust": _row(0, "infantry wheeled cycle naval", harm="crust"),
     "lava": _row(1, "vehicle infantry", harm="lava"),
@@ -83,7 +87,12 @@ _MODES: dict[str, TraitName] = {
     "t": "tracked", "w": "wheeled", "w(b)": "cycle", "w(m)": "cycle", "h": "hover", "g": "wige", "v": "vtol",
     "n": "naval", "s": "naval",
 }  # fmt: skip
-_ABILITIES: dict[str, TraitName] = {"DUN": "dune-buggy", "FR": "fire-resistant"}
+_ABILITIES: dict[str, TraitName] = {
+    "DUN": "dune-buggy",
+    "FR": "fire-resistant",
+    "AMP": "floating",
+    "UMU": "swimmer",
+}
 _WATER_BY_DEPTH = ("clear", "water", "deep-water")
 
 # Routes weigh an inch in one against an inch in another. What takes points counts for far more than heat.
@@ -118,12 +127,14 @@ class Mover:
         traits: set[TraitName] = {"all", *(trait for code, trait in _ABILITIES.items() if card.has(code))}
         if card.family in ("mech", "protomech") or card.letter in ("qt", "qw"):
             traits |= {"mech", "industrial"} if card.type == "IM" and not card.has("SEAL") else {"mech"}
-        elif card.family == "infantry" and card.letter not in _MODES:
+        elif card.family == "infantry" and (card.letter not in _MODES or card.swims):
             traits |= {"infantry"} if (card.type, card.letter) == ("CI", "m") else {"infantry", "foot"}
         else:
             traits |= {"vehicle", _MODES.get(card.letter, "tracked")}
-        if "mech" not in traits and any(map(card.has, ("AMP", "SEAL", "UMU"))):
+        if any(map(card.has, ("AMP", "SEAL", "UMU"))):
             traits.add("amphibious")
+        if card.type == "SV" and traits & {"wheeled", "cycle"} and not card.has("ORO"):
+            traits.add("road-bound")
         return cls(frozenset(traits), now.armor > 0)
 
     @property
@@ -135,6 +146,16 @@ class Mover:
     def floats(self) -> bool:
         """A naval unit or submarine enters only water, and passes under bridges."""
         return "naval" in self.traits
+
+    @property
+    def wades(self) -> bool:
+        """Whether it walks on the bottom of water."""
+        return not self._fits(_IN_WATER)
+
+    @property
+    def headroom(self) -> int:
+        """The height of the lowest deck that it can pass under."""
+        return 2 if "mech" in self.traits else 1
 
     @property
     def climb_cost(self) -> int:
@@ -162,16 +183,26 @@ class Mover:
         closed = [
             kind for kind, row in rows.items() if self._fits(row.prohibited) and not self._fits(row.unless)
         ]
-        hazard, damaging = max((self._hazard(row), kind) for kind, row in rows.items())
-        wades = not self._fits(_SWIMS) and any(row.depth for row in rows.values())
+        hazard, damaging = max((self.hazard(row), kind) for kind, row in rows.items())
+        wades = self.wades and any(row.depth for row in rows.values())
         rate = 1 + max(map(self._extra, rows.values()))
         return Footing(rate, next(iter(closed), None), damaging if hazard else None, hazard, wades)
 
-    def _hazard(self, row: TerrainRule) -> int:
+    def kept_out_by(self, row: TerrainRule) -> bool:
+        if self.flies:
+            return not {"all", "vtol"}.isdisjoint(row.prohibited)
+        return self._fits(row.prohibited) and not self._fits(row.unless)
+
+    def extra(self, kind: str, row: TerrainRule) -> float:
+        """Returns the inches of Move that each inch of this kind costs it, on top of the inch itself."""
+        off_road = "road-bound" in self.traits and not (row.paves or kind == "paved" or row.harm == "fire")
+        return self._extra(row) + (1 if off_road else 0)
+
+    def hazard(self, row: TerrainRule) -> int:
         spared = {
             "fire": "fire-resistant" in self.traits,
             "collision": "infantry" in self.traits,
-            "drowning": self.armored or self._fits(_SWIMS),
+            "drowning": self.armored or self._fits([*_SWIMS, "floating"]),
         }
         wounded = {"lava": not self.armored, "fire": "mech" not in self.traits}
         return 0 if spared.get(row.harm) else WOUNDING if wounded.get(row.harm) else HAZARD[row.harm]

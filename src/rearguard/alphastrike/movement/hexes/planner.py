@@ -11,8 +11,9 @@ import numpy as np
 
 from rearguard.alphastrike.hits import Condition
 from rearguard.alphastrike.movement.harm import words
-from rearguard.alphastrike.movement.hexes.terrain import HEX, Going, Relief
+from rearguard.alphastrike.movement.hexes.terrain import Going, Relief
 from rearguard.alphastrike.movement.planner import Allowance, Obstacle, Planner, Priced, Speed
+from rearguard.alphastrike.movement.tape import HEX
 from rearguard.alphastrike.movement.terrain import Mover
 from rearguard.alphastrike.ruling import LegalEnds, Move, Pace
 from rearguard.alphastrike.scenario import Place, Scenario, Unit

@@ -6,14 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rearguard.alphastrike.movement.tape import HEX
 from rearguard.alphastrike.movement.terrain import HAZARD, Footing, Mover, TerrainRule, at_depth
 from rearguard.geometry.hexes import Hex
 from rearguard.geometry.hexfield import Array, Grid
 from rearguard.geometry.hexfield_kernels import Course
 from rearguard.geometry.hexmap import HexMap
-
-HEX = 2
-"""Inches across."""
 
 _SKY = 10_000
 _BATCH = 20_000
