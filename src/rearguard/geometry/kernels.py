@@ -12,41 +12,52 @@ from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any, ClassVar
 
 _lock = threading.Lock()
-_rehearsing = ContextVar("rehearsing", default=False)
+_compiling_ahead = ContextVar("compiling_ahead", default=False)
 
 
 class Kernels:
     """The functions of one module, which may call each other."""
 
     patience: ClassVar[float] = 1_500_000
-    """Loop steps left to plain Python: about a fifth of a second, since a program is likely to ask again."""
+    """Plain Python gets this many loop steps: about a fifth of a second, as a program may well ask again."""
 
     def __init__(self, module: ModuleType) -> None:
         self._module = module
         self._steps = 0.0
-        self._compiled: SimpleNamespace | None = None
+        self._compiled: SimpleNamespace | ModuleType | None = None
 
     def expecting(self, steps: float) -> Any:
-        """The functions to run for a job of about `steps` turns of an inner loop."""
-        if _rehearsing.get():
+        """Returns the functions to run for a job of about `steps` turns of an inner loop."""
+        if _compiling_ahead.get():
             return self.compiled()
         # A large job is seldom the last, so it counts as if two more were to follow.
         self._steps += steps if 3 * steps < self.patience else self.patience
         return self.compiled() if self._steps >= self.patience else self._module
 
     def compiled(self) -> Any:
+        """Returns the compiled functions, or the plain ones where there is no numba."""
         with _lock:
             if self._compiled is None:
-                import numba
-
-                # Copies with their own globals, so that compiled functions call compiled ones.
-                names = dict(vars(self._module))
-                for name, plain in vars(self._module).items():
-                    if isinstance(plain, FunctionType) and plain.__module__ == self._module.__name__:
-                        copy = FunctionType(plain.__code__, names, name, plain.__defaults__)
-                        names[name] = numba.njit(cache=True, nogil=True, error_model="numpy")(copy)
-                self._compiled = SimpleNamespace(**names)
+                self._compiled = _compile(self._module)
         return self._compiled
+
+
+def _compile(module: ModuleType) -> SimpleNamespace | ModuleType:
+    try:
+        import numba
+    except ImportError:
+        return module
+    # The copies have their own globals, so that compiled functions call compiled ones.
+    names = dict(vars(module))
+    for name, plain in vars(module).items():
+        if isinstance(plain, FunctionType) and plain.__module__ == module.__name__:
+            copy = FunctionType(plain.__code__, names, name, plain.__defaults__)
+            try:
+                names[name] = numba.njit(cache=True, nogil=True, error_model="numpy")(copy)
+            except RuntimeError:
+                # Numba found no folder that it can write its cache to.
+                names[name] = numba.njit(nogil=True, error_model="numpy")(copy)
+    return SimpleNamespace(**names)
 
 
 def expect_one_job() -> None:
@@ -55,11 +66,11 @@ def expect_one_job() -> None:
 
 
 @contextmanager
-def rehearsal() -> Iterator[None]:
+def compiling_ahead() -> Iterator[None]:
     """Kernels run compiled inside it, and for every thread after it. Until then the others do not wait."""
-    token = _rehearsing.set(True)
+    token = _compiling_ahead.set(True)
     try:
         yield
         Kernels.patience = 0
     finally:
-        _rehearsing.reset(token)
+        _compiling_ahead.reset(token)

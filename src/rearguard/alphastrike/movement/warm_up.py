@@ -3,7 +3,7 @@
 from rearguard.alphastrike.movement.check import check
 from rearguard.alphastrike.movement.withdrawal import rule
 from rearguard.alphastrike.scenario import Scenario
-from rearguard.geometry.kernels import rehearsal
+from rearguard.geometry.kernels import compiling_ahead
 
 _CARD = {"side": "A", "armor": 0, "structure": 2, "damage": "1/1/1", "hits": [1]}
 _UNITS = [
@@ -17,7 +17,7 @@ _HEXES = {"woods": ["0304"], "lava": [[column, 7] for column in range(1, 6)]}
 def warm_up() -> None:
     table = {"table": {"width": 12, "depth": 12, "terrain": _BELTS}, "sides": {"A": {"home": "south"}}}
     hexes = {"map": {"columns": 5, "rows": 11, "terrain": _HEXES}, "sides": {"A": {"home": "north"}}}
-    with rehearsal():
+    with compiling_ahead():
         for ground in (table, hexes):
             scenario = Scenario.read(ground | {"units": _UNITS})
             rule(scenario)
