@@ -8,7 +8,7 @@ from rearguard.alphastrike import Scenario
 from rearguard.alphastrike.odds import Escape, Odds, escape, odds
 from rearguard.cli.arguments import AsJson, File, Settings, SvgPath, UnitName, of_game, read
 from rearguard.cli.output import save_svg, show, show_json, working
-from rearguard.errors import InputError
+from rearguard.errors import InputError, quoted
 from rearguard.views.alphastrike.odds import odds_json, odds_lines
 from rearguard.views.odds_svg import odds_svg
 
@@ -39,6 +39,20 @@ def command(
         float | None,
         typer.Option("--range", metavar="INCHES", help="With --from: the range, as you measured it."),
     ] = None,
+    sight: Annotated[
+        Names,
+        typer.Option(
+            metavar="[NAME=]SEEN",
+            help="With --from: the line of sight as you see it: clear, woods, partial, woods-and-partial "
+            "or blocked.",
+        ),
+    ] = None,
+    overheat: Annotated[
+        Names, typer.Option(metavar="[NAME=]N", help="With --from: overheat for this much more damage.")
+    ] = None,
+    physical: Annotated[
+        Names, typer.Option(metavar="NAME", help="With --from: this attacker makes a physical attack.")
+    ] = None,
     pursuers: Annotated[
         Names,
         typer.Option(
@@ -52,10 +66,10 @@ def command(
     svg: SvgPath = None,
 ) -> None:
     """Exact chances in Alpha Strike: of crippling under the shots given or, with none, of escape."""
-    under_fire = shots or attackers or stood or jumped or inches is not None
+    under_fire = shots or attackers or stood or jumped or inches is not None or sight or overheat or physical
     if under_fire and pursuers:
         raise InputError(
-            "--pursuer is for escape odds, which take no --shot, --from, --stood, --jumped or --range."
+            "--pursuer is for escape odds, which take no --shot, no --from and none of its options."
         )
     scenario = of_game(read(file, settings), Scenario, "odds")
     found: Odds | Escape
@@ -69,6 +83,9 @@ def command(
                 stood=stood or (),
                 jumped=jumped or (),
                 inches=inches,
+                sight=_by_name(sight, attackers),
+                overheat={name: _points(text) for name, text in _by_name(overheat, attackers).items()},
+                physical=physical or (),
             )
         else:
             found = escape(scenario, unit, pursuers or None)
@@ -78,3 +95,21 @@ def command(
         show_json(odds_json(found))
     else:
         show(odds_lines(found))
+
+
+def _by_name(values: Names, attackers: Names) -> dict[str, str]:
+    """Reads NAME=VALUE for one attacker, and a bare VALUE for all that are not named."""
+    for_all, named = dict[str, str](), dict[str, str]()
+    for written in values or ():
+        name, _, value = written.rpartition("=")
+        if name:
+            named[name.strip()] = value
+        else:
+            for_all = dict.fromkeys(attackers or [""], value)
+    return for_all | named
+
+
+def _points(text: str) -> int:
+    if not (text.strip().isdecimal() and len(text) < 9):
+        raise InputError(f"--overheat takes a whole number, as in 2 or Dragon=2, not {quoted(text)}.")
+    return int(text)

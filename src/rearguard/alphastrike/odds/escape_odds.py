@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cache, partial
 from typing import NamedTuple
 
-from rearguard.alphastrike.combat.fire import Blow, Volley, heat_from_firing
+from rearguard.alphastrike.combat.fire import Blow, Volley
+from rearguard.alphastrike.combat.heat import heat_after_turn
 from rearguard.alphastrike.hits import Condition
 from rearguard.alphastrike.movement.harm import toll
 from rearguard.alphastrike.movement.withdrawal import rule
@@ -177,6 +178,6 @@ class _Flight:
         if self._fires and not (heat or now.stunned):
             damage = pursuit.reply(contact, now.damage, self._attack(now, step.moved))
             self._tally["damage_dealt"] += chance * damage
-            coming_heat += heat_from_firing(self._unit, now) if damage else 0
+            coming_heat += heat_after_turn(self._unit, now, 0, fired=damage > 0)
         volley = pursuit.volley(contact, self._defence(now, heat, step.moved, step.in_woods))
         return _Spot(step.end, coming_heat), terrain + volley

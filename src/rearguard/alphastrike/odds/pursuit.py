@@ -2,18 +2,19 @@
 
 from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from rearguard.alphastrike.combat.aim import ground_move, inches_between, on_foot
 from rearguard.alphastrike.combat.fire import (
     BANDS,
-    Modifier,
+    Combatant,
     Moved,
     Shot,
     Volley,
     attacker_modifiers,
     band_at,
     target_modifiers,
+    total,
 )
 from rearguard.alphastrike.hits import SHUTDOWN, Condition, apply_hit, out_of_action, recovered
 from rearguard.alphastrike.scenario import Place, Scenario, Unit
@@ -67,17 +68,14 @@ def choose_pursuers(scenario: Scenario, unit: Unit, names: Sequence[str] | None)
 
 
 def attack_of(unit: Unit, now: Condition, heat: int, moved: Moved) -> int:
-    return _total(attacker_modifiers(unit, now, heat, moved))
+    return total(attacker_modifiers(Combatant(unit, now, heat, moved)))
 
 
 def defence_of(unit: Unit, now: Condition, heat: int, moved: Moved, in_woods: bool) -> ByBand:
     return tuple(
-        _total(target_modifiers(unit, now, heat, moved, in_woods, band)) for band in range(len(BANDS))
+        total(target_modifiers(Combatant(unit, now, heat, moved), band)) + in_woods
+        for band in range(len(BANDS))
     )
-
-
-def _total(modifiers: list[Modifier]) -> int:
-    return sum(line.value for line in modifiers)
 
 
 class Pursuit:
@@ -113,7 +111,9 @@ class Pursuit:
     def _contact(self, turn: int, at: Place) -> Contact:
         """When the unit ends its move of `turn` at `at`."""
         gaps = (
-            inches_between(self._scenario, pursuer, self._unit, at) - first.move - (turn - 1) * later.move
+            inches_between(self._scenario, pursuer, cast(Place, pursuer.at), self._unit, at)
+            - first.move
+            - (turn - 1) * later.move
             for pursuer, first, later in zip(self._pursuers, *self._stances.values(), strict=True)
         )
         return Contact(turn == 1, tuple(map(band_at, gaps)))

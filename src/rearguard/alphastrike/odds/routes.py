@@ -4,12 +4,14 @@ from collections.abc import Callable, Mapping
 from functools import cache, partial
 from typing import NamedTuple, cast
 
-from rearguard.alphastrike.combat.aim import HEX_INCHES, on_foot, woods_of
+from rearguard.alphastrike.combat.aim import on_foot
 from rearguard.alphastrike.combat.fire import Moved
+from rearguard.alphastrike.combat.sight import Cover
+from rearguard.alphastrike.combat.sight_lines import sight_lines
 from rearguard.alphastrike.hits import Condition
 from rearguard.alphastrike.movement.battlefield import Battlefield
 from rearguard.alphastrike.movement.planner import MINIMUM_MOVE, Planner, Speed
-from rearguard.alphastrike.movement.tape import length
+from rearguard.alphastrike.movement.tape import HEX, length
 from rearguard.alphastrike.movement.terrain import Mover
 from rearguard.alphastrike.ruling import Move, Pace
 from rearguard.alphastrike.scenario import Place, Scenario, Unit
@@ -40,7 +42,9 @@ class Routes:
     def __init__(self, scenario: Scenario, unit: Unit) -> None:
         self._scenario, self._unit = scenario, unit
         self._battlefield = Battlefield(scenario)
-        self._in_woods = woods_of(scenario)
+        lines = sight_lines(scenario)
+        stature = lines.stature(unit, unit.condition)
+        self._in_woods = cache(lambda at: bool(lines.cover(stature, at, stature, at)[0] & Cover.WOODS))
         self._at_heat = cache(lambda heat: unit.model_copy(update={"heat": heat}))
         self._known: dict[tuple[Mover, Speed], NextStep] = {}
         self._ahead: dict[tuple[Mover, Speed, Place], tuple[Move, ...]] = {}
@@ -71,7 +75,7 @@ class Routes:
         if not (moves := moves if kept else self._plan(planner, at, speed)):
             return None
         mode, path = moves[0].mode, moves[0].path
-        inches = HEX_INCHES * (len(path) - 1) if self._scenario.map else length(path)
+        inches = HEX * (len(path) - 1) if self._scenario.map else length(path)
         # One spot reached by different turns differs in its last digits, and must still merge.
         end = self._places.setdefault((round(path[-1][0], 3), round(path[-1][1], 3)), path[-1])
         self._ahead[mover, speed.next_turn, end] = moves[1:]

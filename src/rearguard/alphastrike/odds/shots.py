@@ -1,26 +1,29 @@
 """The exact chance that shots leave a unit fighting, crippled or destroyed."""
 
-import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import get_args
+from dataclasses import dataclass, replace
+from typing import TypeVar, cast
 
-from rearguard.alphastrike.combat.aim import aim
+from rearguard.alphastrike.combat.aim import Declared, Gunnery
 from rearguard.alphastrike.combat.fire import Moved, Shot
-from rearguard.alphastrike.crippling import TestName, crippled_by
+from rearguard.alphastrike.combat.sight import CoverName, read_cover
+from rearguard.alphastrike.crippling import TestName
 from rearguard.alphastrike.hits import Condition, out_of_action
 from rearguard.alphastrike.odds.distribution import Walk
-from rearguard.alphastrike.scenario import Scenario
-from rearguard.errors import InputError, quoted
+from rearguard.alphastrike.scenario import Scenario, Unit
+from rearguard.errors import InputError
 from rearguard.reasons import OUR_READING, Reason, counted
 
 MOST_SHOTS = 200
 LEAST_SHOWN = 0.0005
+_ALWAYS_TESTED: tuple[TestName, ...] = ("structure", "weapons", "immobile")
+
+Value = TypeVar("Value")
 
 
 def percent(chance: float) -> str:
-    """To one decimal, but never 0% for what can happen, nor 100% for what can fail."""
+    """Writes a chance to one decimal, but never 0% for what can happen, nor 100% for what can fail."""
     if chance in (0, 1):
         return f"{chance:.0%}"
     return "<0.1%" if chance < LEAST_SHOWN else ">99.9%" if chance >= 1 - LEAST_SHOWN else f"{chance:.1%}"
@@ -57,66 +60,102 @@ def odds(
     stood: Sequence[str] = (),
     jumped: Sequence[str] = (),
     inches: float | None = None,
+    sight: str | Mapping[str, str] | None = None,
+    overheat: int | Mapping[str, int] = 0,
+    physical: Sequence[str] = (),
 ) -> Odds:
-    """The odds for the unit `name` after `shots`, and then one shot from each of `attackers`.
+    """Returns the odds for the unit `name` after `shots`, and then one shot from each of `attackers`.
 
-    For those, each unit made its ground Move unless it is among `stood` or `jumped`, and the range is
-    measured unless `inches` gives it.
+    For those, each unit made its ground Move unless it is among `stood` or `jumped`. The range is
+    measured unless `inches` gives it, and so is the line of sight unless `sight` does. `sight` and
+    `overheat` hold for every attacker, or are given by name. Those among `physical` strike instead of firing.
     """
     unit = scenario.unit(name)
     if len(shots) + len(attackers) > MOST_SHOTS:
         raise InputError(f"There are more than the limit of {MOST_SHOTS} shots.")
-    if inches is not None and not 0 <= inches < math.inf:
-        raise InputError(f"A range is 0 inches or more, not {quoted(inches)}.")
-    if not attackers and (stood or jumped or inches is not None):
-        raise InputError("The range, and who stood still or jumped, count only in a shot from an attacker.")
-    moved = _moves(scenario, stood, jumped)
-    aimed = [aim(scenario, scenario.unit(attacker), unit, moved, inches) for attacker in attackers]
-    fired = (
-        *(Shot.read(shot) if isinstance(shot, str) else shot for shot in shots),
-        *(shot for shot in aimed if isinstance(shot, Shot)),
-    )
+    if not attackers and (stood or jumped or inches is not None or sight or overheat or physical):
+        raise InputError("Range, sight, movement and overheat count only in a shot from an attacker.")
+    gunnery = Gunnery(scenario, _moves(scenario, stood, jumped))
+    firing = [scenario.unit(attacker) for attacker in attackers]
+    seen, overheats = _by_attacker(scenario, firing, sight), _by_attacker(scenario, firing, overheat)
+    strikes: dict[str, bool] = _by_attacker(scenario, firing, dict.fromkeys(physical, True))
+
+    fired = [Shot.read(shot) if isinstance(shot, str) else shot for shot in shots]
+    reasons: list[Reason] = []
+    for attacker in firing:
+        by = attacker.name
+        declared = Declared(inches, _cover(seen.get(by)), None, overheats.get(by, 0), by in strikes)
+        aim = gunnery.aim(attacker, unit, declared)
+        if aim.shot:
+            fired.append(aim.shot)
+            reasons.append(replace(aim.sight.reason, text=f"{by}: {aim.sight.reason.text}", by=(by,)))
+        reasons += aim.reasons
+    if any(shot.attacker for shot in fired):
+        text = "A unit made its ground Move unless it stood still or jumped."
+        reasons.append(Reason("assumed", text, OUR_READING))
+    return odds_of(scenario, unit, fired, tuple(dict.fromkeys(reasons)))
+
+
+def odds_of(scenario: Scenario, unit: Unit, shots: Sequence[Shot], reasons: tuple[Reason, ...] = ()) -> Odds:
+    """Returns the odds for `unit` after shots that are already worked out."""
     walk = Walk(unit, None, _what_cripples)
-    volley = tuple(shot.blows(unit) for shot in fired)
+    volley = tuple(shot.blows(unit) for shot in shots)
     walk.turn(lambda *_: (None, volley))
 
     fighting = crippled = 0.0
-    tests = dict.fromkeys(get_args(TestName), 0.0)
+    tests = dict.fromkeys(_ALWAYS_TESTED, 0.0)
     causes = defaultdict[str, float](float)
     for now, chance in walk.conditions():
         if now.destroyed_by:
             causes[now.destroyed_by] += chance
-        elif failed := crippled_by(unit, now, scenario.options.half_structure):
+        elif failed := scenario.crippled_by(unit, now):
             crippled += chance
             for test in failed:
-                tests[test] += chance
+                tests[test] = tests.get(test, 0) + chance
         else:
             fighting += chance
 
-    reasons = [reason for reason in aimed if isinstance(reason, Reason)]
-    if any(shot.attacker for shot in fired):
-        text = "Line of sight is assumed, and a unit made its ground Move unless it stood still or jumped."
-        reasons.append(Reason("assumed", text, OUR_READING))
     if unit.exempt or not scenario.options.forced_withdrawal:
         cause = "it is exempt" if unit.exempt else "Forced Withdrawal is off"
-        reasons.append(Reason("fights-on", f"If crippled it need not withdraw: {cause}.", "the scenario"))
+        reasons += (Reason("fights-on", f"If crippled it need not withdraw: {cause}.", "the scenario"),)
     # Dividing by the total keeps a certainty at exactly 1, whatever the floats lost on the way.
     destroyed = sum(causes.values())
     total = fighting + crippled + destroyed
     return Odds(
         unit.name,
-        fired,
+        tuple(shots),
         fighting / total,
         crippled / total,
         destroyed / total,
         {test: chance / total for test, chance in tests.items()},
         {cause: causes[cause] / total for cause in sorted(causes, key=lambda cause: -causes[cause])},
-        tuple(reasons),
+        reasons,
     )
 
 
 def _what_cripples(now: Condition) -> Condition:
     return now._replace(tmm=0, fire_control_hits=0, stunned=False)
+
+
+def _by_attacker(
+    scenario: Scenario, firing: Sequence[Unit], given: Value | Mapping[str, Value]
+) -> dict[str, Value]:
+    """Takes one value for all the attackers, or a value for each by name."""
+    names = [attacker.name for attacker in firing]
+    if not isinstance(given, Mapping):
+        return dict.fromkeys(names, given)
+    values = {scenario.unit(name).name: value for name, value in given.items()}
+    for name in values:
+        if name not in names:
+            raise InputError(f"{name} is not one of the attackers.")
+    return values
+
+
+def _cover(word: str | None) -> CoverName | None:
+    try:
+        return cast(CoverName, read_cover(word)) if word else None
+    except ValueError as error:
+        raise InputError(str(error)) from None
 
 
 def _moves(scenario: Scenario, stood: Sequence[str], jumped: Sequence[str]) -> dict[str, Moved]:

@@ -52,6 +52,8 @@ def _shot_json(shot: Shot) -> Json:
         "needs": shot.needs,
         "rear": shot.rear,
         "chance": shot.chance,
+        "heat": shot.heat,
+        "notes": list(shot.notes),
         "modifiers": [line._asdict() for line in shot.modifiers],
     }
 
@@ -109,6 +111,8 @@ def _fire_lines(found: Odds) -> Iterator[Line]:
         for index, line in enumerate(shot.modifiers):
             value = f"{line.value:+}" if index else str(line.value)
             yield Line(line.text, f"{value:>{len(lead) + 2}}  ", source=line.source)
+        for note in shot.notes:
+            yield Line(note, " " * (len(lead) + 4), FAINT)
     for reason in found.reasons:
         yield reason_line(reason)
 
