@@ -1,6 +1,7 @@
 """A table's terrain as faces that do not overlap, each knowing the areas that cover it."""
 
-from functools import lru_cache
+from collections import defaultdict
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -27,9 +28,22 @@ class Layout:
             shapes, predicate="contains"
         )
         covers: list[list[Area]] = [[] for _ in inner]
-        for area, face in pairs.T.tolist():
+        for area, face in sorted(pairs.T.tolist()):
             covers[face].append(table.terrain[area])
         self.covers = tuple(map(tuple, covers))
+        """The areas over each face are in the order listed."""
+
+    @cached_property
+    def _faces_of(self) -> dict[Area, set[int]]:
+        faces = defaultdict(set)
+        for face, areas in enumerate(self.covers):
+            for area in areas:
+                faces[area].add(face)
+        return faces
+
+    def surrounds(self, outer: Area, inner: Area) -> bool:
+        """Whether `outer` covers all of `inner` that is on the table."""
+        return self._faces_of[outer] >= self._faces_of[inner]
 
 
 def _refuse_a_tangle(rims: Any) -> None:

@@ -1,13 +1,13 @@
 """Is this move a legal withdrawal?"""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from rearguard import limits
 from rearguard.alphastrike.movement.battlefield import Battlefield
 from rearguard.alphastrike.movement.harm import toll
-from rearguard.alphastrike.movement.planner import Planner, Priced
+from rearguard.alphastrike.movement.planner import Duty, Planner, Priced
 from rearguard.alphastrike.movement.tape import inches, length
 from rearguard.alphastrike.movement.withdrawal import BOOK, WayHome, named, units_among
 from rearguard.alphastrike.ruling import LegalEnds, Move, Pace, Verdict, read_pace, total_cost
@@ -47,6 +47,9 @@ class Referee:
             raise InputError(
                 f"{quoted(unit.name)} has no place on a table or map, so it has no move to check."
             )
+        if unit.withdrawn or unit.bailed_out:
+            what = "has withdrawn" if unit.withdrawn else "has no crew left"
+            raise InputError(f"{quoted(unit.name)} {what}, so it has no move to check.")
         if now.destroyed or unit.is_aerospace:
             what = "is destroyed" if now.destroyed else "is an aerospace unit"
             raise InputError(f"{quoted(unit.name)} {what}, so it has no move on the ground to check.")
@@ -71,6 +74,16 @@ class Referee:
             if verdicts[-1].legal:
                 return verdicts[-1]
         return min(verdicts, key=lambda verdict: len(verdict.reasons))
+
+    def __call__(self, end: Place) -> bool:
+        return self.judge(end).legal
+
+    def verdict(self, end: Place) -> Verdict:
+        return self.judge(end)
+
+    def duties(self, exposure: Mapping[str, float]) -> Sequence[Duty]:
+        planner, plan = self._plan(frozenset(exposure))
+        return [Duty(planner, self.speed.next_turn, len(plan) - 1, total_cost(plan[1:]))] if plan else []
 
     def _readings(self, end: Place, via: Sequence[Place]) -> Iterator[tuple[Pace, tuple[Place, ...]]]:
         planner, on_foot = self.planner, self.speed.on_foot
@@ -108,7 +121,7 @@ class Referee:
 
     def _too_far(self, move: Move, priced: Priced) -> Iterator[Reason]:
         jumps = move.mode == "jump"
-        allowed = self.speed.first.jump if jumps else self.speed.first.ground
+        allowed = self.speed.first.jump if jumps else self.speed.first.on_foot(priced.wet)
         if priced.cost <= allowed + self.planner.slack + _ROUNDING or (
             allowed and priced.minimum and not jumps
         ):
@@ -147,7 +160,7 @@ class Referee:
         return Reason("too-slow", text, f"{BOOK}, and {OUR_READING}")
 
     def legal_ends(self) -> LegalEnds:
-        return self.planner.legal_ends(self.start, self.speed, lambda end: self.judge(end).legal)
+        return self.planner.legal_ends(self.start, self.speed, self)
 
     def nearest(self, end: Place) -> Move | None:
         """The legal move that ends closest to `end`."""

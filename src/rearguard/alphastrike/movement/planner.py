@@ -1,20 +1,37 @@
 """What withdrawal and checking ask of a battlefield. A table and a hex map each answer in their own way."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
 
-from rearguard.alphastrike.hits import Condition, heated_move, out_of_action, sprint
-from rearguard.alphastrike.ruling import LegalEnds, Move, Pace
+from rearguard.alphastrike.hits import Condition, heated_move, out_of_action, sprint, swimming_move
+from rearguard.alphastrike.ruling import LegalEnds, Move, Pace, Verdict
 from rearguard.alphastrike.scenario import Place, Unit
 
 MINIMUM_MOVE = 2
 
 
 class Allowance(NamedTuple):
-    """The inches that a unit may spend in one turn, on the ground or in one jump. Both 0: it stands."""
+    """The inches that a unit may spend in one turn, on the ground or in one jump. With none it stands."""
 
     ground: float
     jump: float
+    swim: float | None = None
+    """It replaces `ground` in a turn that is spent wholly in water."""
+
+    def on_foot(self, wet: bool) -> float:
+        """Returns the inches for a turn with no jump. It is `wet` if it is spent wholly in water."""
+        return self.swim if wet and self.swim is not None else self.ground
+
+    @property
+    def walk(self) -> float:
+        """The most inches that a turn with no jump can cover, counting the minimum move."""
+        inches = max(self.ground, self.swim or 0)
+        return max(inches, MINIMUM_MOVE) if inches else 0
+
+    @property
+    def reach(self) -> float:
+        """The most inches that any turn can cover."""
+        return max(self.walk, self.jump)
 
 
 class Speed(NamedTuple):
@@ -25,13 +42,16 @@ class Speed(NamedTuple):
     later: Allowance
 
     @classmethod
-    def of(cls, unit: Unit, now: Condition, pace: Pace) -> "Speed":
-        def allowance(move: float) -> Allowance:
-            return Allowance(sprint(move) if pace == "sprint" else move, now.jump if pace == "jump" else 0)
+    def of(cls, unit: Unit, now: Condition, pace: Pace, heat: int | None = None) -> "Speed":
+        """Returns the unit's speed at its own level of heat, unless another `heat` is given."""
 
-        stands = out_of_action(now, unit.heat)
-        first = Allowance(0, 0) if stands else allowance(heated_move(unit, now, unit.heat))
-        return cls(pace, first, allowance(now.move))
+        def allowance(level: int) -> Allowance:
+            move = heated_move(unit, now, level)
+            ground = sprint(move) if pace == "sprint" else move
+            return Allowance(ground, now.jump if pace == "jump" else 0, swimming_move(unit, now))
+
+        heat = unit.heat if heat is None else heat
+        return cls(pace, Allowance(0, 0) if out_of_action(now, heat) else allowance(heat), allowance(0))
 
     @property
     def on_foot(self) -> Pace:
@@ -60,6 +80,35 @@ class Priced(NamedTuple):
     """What makes it illegal whatever it costs, including a unit at its end and leaving by another edge."""
     exposure: Mapping[str, float]
     """Inches of Move spent in each kind of damaging terrain that it enters."""
+    wet: bool = False
+    """Whether it is walked wholly in water."""
+
+
+class Duty(NamedTuple):
+    """After its move a withdrawing unit must be as near home as the planned move would leave it."""
+
+    planner: "Planner"
+    speed: Speed
+    """The speed at which the rest of the way is planned."""
+    turns: int
+    cost: float
+
+    def is_met(self, turns: int, cost: float) -> bool:
+        """Whether a unit with this many turns and inches of Move to go has lost no time."""
+        return turns < self.turns or (turns == self.turns and cost <= self.cost + self.planner.slack)
+
+
+class Judge(Protocol):
+    """What a planner may ask of the referee while it looks for the legal ends of a move."""
+
+    def __call__(self, end: Place) -> bool:
+        """Whether a move to `end` is legal."""
+
+    def verdict(self, end: Place) -> Verdict:
+        """Returns the verdict on a move to `end` by the cheapest safe way."""
+
+    def duties(self, exposure: Mapping[str, float]) -> Sequence[Duty]:
+        """A move with this exposure must meet one of these, if there are any."""
 
 
 class Planner(Protocol):
@@ -98,5 +147,5 @@ class Planner(Protocol):
     def straight(self, path: Sequence[Place]) -> tuple[Place, ...]:
         """`path` with every hex between its points filled in; on a table, itself."""
 
-    def legal_ends(self, start: Place, speed: Speed, legal: Callable[[Place], bool]) -> LegalEnds:
-        """Where this turn may end. `legal` is the referee's own verdict on a move that ends there."""
+    def legal_ends(self, start: Place, speed: Speed, judge: Judge, /) -> LegalEnds:
+        """Returns every place where this turn may end."""

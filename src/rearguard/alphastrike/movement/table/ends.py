@@ -30,7 +30,7 @@ def outlines(planner: "TablePlanner", start: Place, speed: Speed) -> tuple[tuple
         return ()
     bound = planner.ground.scenario.must_withdraw(planner.unit, planner.now)
     plan = planner.route(start, speed) if bound else None
-    reach = max(*first, MINIMUM_MOVE) + _SLACK
+    reach = first.reach + _SLACK
     step = max(reach / (130 if plan else 60), _FINEST)
     across = np.arange(-math.ceil(reach / step), math.ceil(reach / step) + 1) * step
     # The planned end is always legal, so it is a point of the grid.

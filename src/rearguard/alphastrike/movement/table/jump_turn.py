@@ -61,7 +61,7 @@ class Turn(NamedTuple):
 
 
 def reach(allowance: Allowance) -> float:
-    return max(*allowance, MINIMUM_MOVE * bool(allowance.ground))
+    return allowance.reach
 
 
 class Hops:

@@ -215,7 +215,7 @@ class TablePlanner:
         if not (straight and obstacles):
             return (), ()
         line = Leg(straight[0].start, straight[-1].end, 1)
-        fastest = Speed(speed.pace, Allowance(max(speed.first), 0), Allowance(max(speed.later), 0))
+        fastest = Speed(speed.pace, Allowance(speed.first.reach, 0), Allowance(speed.later.reach, 0))
         return obstacles, into_turns([line], fastest, None, self.is_home).moves or ()
 
     def _slow_ground(self, measured: Sequence[tuple[Leg, int]]) -> list[Obstacle]:

@@ -1,7 +1,7 @@
 """What each part of an open table is to one kind of mover."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -11,6 +11,7 @@ import shapely
 
 from rearguard.alphastrike.movement.harm import words
 from rearguard.alphastrike.movement.planner import Obstacle
+from rearguard.alphastrike.movement.spot import Layer, Spot
 from rearguard.alphastrike.movement.terrain import Mover, TerrainRule, at_depth
 from rearguard.geometry.layout import Layout
 from rearguard.geometry.mesh_arrays import Floats
@@ -21,17 +22,17 @@ from rearguard.geometry.table import Area
 class Patch(NamedTuple):
     """One face of the layout, before anyone walks on it."""
 
-    areas: frozenset[tuple[str, int | None, int | None]]
-    """The kind, depth and height of each area over it. What is None follows the terrain table."""
+    layers: tuple[Layer, ...]
+    """The areas over it are in the order listed, as `Spot.of` takes them."""
     level: int
 
 
-class Spot(NamedTuple):
-    """One face of the layout, to one mover."""
+class Going(NamedTuple):
+    """What one face of the layout is to one mover."""
 
     rate: float
     level: int
-    """Of its feet."""
+    """The level of its feet."""
     top: int
     """The level that a jump must clear."""
     wet: bool
@@ -40,7 +41,7 @@ class Spot(NamedTuple):
     hazard: int
 
     def ceiling(self, jump: float) -> float:
-        """The highest level that a jump from here clears."""
+        """Returns the highest level that a jump from here clears."""
         return float(self.level + jump // 2)
 
 
@@ -58,29 +59,35 @@ def kind_of(area: Area) -> str:
 
 
 @lru_cache(maxsize=8)
-def _patches(layout: Layout) -> list[Patch]:
-    def patch(areas: tuple[Area, ...]) -> Patch:
-        levels = (area.level for area in areas if area.level is not None)
-        level = max(levels, key=lambda level: (abs(level), level), default=0)
-        return Patch(frozenset((kind_of(area), area.depth, area.height) for area in areas), level)
-
-    return list(map(patch, layout.covers))
+def patches(layout: Layout) -> list[Patch]:
+    """Returns a patch for each face of the layout's mesh."""
+    return [Patch(tuple(map(_layer, areas)), _level(layout, areas)) for areas in layout.covers]
 
 
-def _spot(patch: Patch, mover: Mover, rules: Mapping[str, TerrainRule], opened: frozenset[str]) -> Spot:
-    footing = mover.footing({kind for kind, _, _ in patch.areas}, rules)
-    depths = [
-        rules[kind].depth if depth is None else depth for kind, depth, _ in patch.areas if rules[kind].depth
-    ]
-    heights = [(rules[kind].height if height is None else height, kind) for kind, _, height in patch.areas]
-    decks = [height for height, kind in heights if rules[kind].paves and not mover.floats]
-    level = patch.level + max(decks, default=0) - (max(depths) if footing.wades else 0)
-    top = patch.level + max((height for height, _ in heights), default=0)
+_patches = patches
+
+
+def _layer(area: Area) -> Layer:
+    return Layer(area.kind, area.depth, area.height, erases=area.kind == "clear" and area.level is None)
+
+
+def _level(layout: Layout, areas: Sequence[Area]) -> int:
+    """Of two areas that give a level, the one listed later counts, unless it wholly covers the earlier."""
+    counts, level = None, 0
+    for area in areas:
+        if area.level is not None and not (counts and layout.surrounds(area, counts)):
+            counts, level = area, area.level
+    return level
+
+
+def _going(patch: Patch, mover: Mover, rules: Mapping[str, TerrainRule], opened: frozenset[str]) -> Going:
+    spot = Spot.of(patch.layers, rules)
+    footing = spot.footing(mover)
     damaging = None if footing.prohibited or footing.damaging in opened else footing.damaging
+    level = 0 if mover.flies else patch.level + footing.feet
     hazard = footing.hazard if damaging else 0
-    return Spot(
-        footing.rate, 0 if mover.flies else level, top, footing.wades, footing.prohibited, damaging, hazard
-    )
+    top = patch.level + spot.top
+    return Going(footing.rate, level, top, footing.wet, footing.prohibited, damaging, hazard)
 
 
 @dataclass(frozen=True)
@@ -88,7 +95,7 @@ class Terrain:
     """Movers that find a table the same share one of these, and so all the work of planning over it."""
 
     layout: Layout
-    spots: tuple[Spot, ...]
+    spots: tuple[Going, ...]
     climb_cost: int
     climb_limit: int
 
@@ -96,11 +103,11 @@ class Terrain:
     def of(
         cls, layout: Layout, mover: Mover, rules: Mapping[str, TerrainRule], opened: frozenset[str]
     ) -> "Terrain":
-        patches = _patches(layout)
-        spots = {patch: _spot(patch, mover, rules, opened) for patch in set(patches)}
+        faces = patches(layout)
+        spots = {patch: _going(patch, mover, rules, opened) for patch in set(faces)}
         flat = len({spot.level for spot in spots.values()}) == 1
         climbs = (0, 0) if flat else (mover.climb_cost, mover.climb_limit)
-        return _shared(cls(layout, tuple(map(spots.__getitem__, patches)), *climbs))
+        return _shared(cls(layout, tuple(map(spots.__getitem__, faces)), *climbs))
 
     @cached_property
     def barriers(self) -> list[Barrier]:
