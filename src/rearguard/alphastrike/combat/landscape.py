@@ -66,15 +66,12 @@ def of_map(board: HexMap, rules: Mapping[str, TerrainRule]) -> tuple[Grid, Lands
 
 def of_table(table: Table, rules: Mapping[str, TerrainRule]) -> Landscape:
     """Returns the landscape of the faces of a table's layout."""
-    from rearguard.alphastrike.movement.table.terrain import _patches
+    from rearguard.alphastrike.movement.table.terrain import patches
     from rearguard.geometry.layout import layout_of
 
-    layout = layout_of(table)
-    level = np.array([patch.level for patch in _patches(layout)])
-    spots = [
-        Spot.of(
-            [Layer(a.kind, a.depth, a.height, a.kind == "clear" and a.level is None) for a in areas], rules
-        )
-        for areas in layout.covers
-    ]
-    return Landscape(level, np.arange(len(spots)), spots, [_density(spot.surface) for spot in spots])
+    faces = patches(layout_of(table))
+    level = np.array([face.level for face in faces])
+    kinds = {layers: number for number, layers in enumerate({face.layers: None for face in faces})}
+    kind = np.array([kinds[face.layers] for face in faces])
+    spots = [Spot.of(layers, rules) for layers in kinds]
+    return Landscape(level, kind, spots, [_density(spot.surface) for spot in spots])
