@@ -2,12 +2,15 @@
 
 import io
 import json
+from pathlib import Path
 
 import pytest
 from openpyxl import Workbook
 
 from rearguard import formats
 from rearguard.errors import InputError
+
+FAULTS = Path(__file__).parent / "faults"
 
 SCENARIO = """\
 rules: alpha-strike
@@ -109,6 +112,48 @@ MUL = json.dumps(
 JEFF = json.dumps(
     {"name": "Alpha", "members": [member(currentArmor=[True] * 3, weaponHits=[True, False])]}, indent=1
 )
+CARDS = json.dumps(
+    [
+        record(Id=140),
+        record(Id=7, Name="Grey Cat (Ash Wolf) Prime"),
+        record(Id=1901, Name="Würger", BFType="CV", BFMove='6"t'),
+        *(record(Name=name) for name in ("Locust IIC", "Locust IIC 2", "Gorgon")),
+    ]
+)
+LINK = (
+    "https://mekbay.com/?gs=as&name=Demo+Force"
+    "&units=Alpha%3Bbattle-lance~BMAnvil_AV1%3A3%2CBMAnvil_AV1%7CBMGreyCatAshWolf_Prime:2"
+)
+LIST_CODE = json.dumps(
+    {
+        "lcVersion": 2,
+        "name": "Demo Force",
+        "rules": "noRes",
+        "units": [
+            {"id": "a", "mulId": 140, "skill": 3, "customization": {}},
+            {"id": "b", "mulId": 140, "skill": 4},
+            {"id": "c", "mulId": 7, "skill": 2},
+        ],
+        "formations": [
+            {"id": "unassigned", "name": "Unassigned units", "units": [{"id": "c"}]},
+            {"id": "f", "name": "Alpha", "units": [{"id": "a"}, {"id": "b"}]},
+        ],
+    },
+    indent=1,
+)
+UNIT_LIST = """\
+<?xml version="1.0" encoding="UTF-8"?>
+<unit version="0.50.0">
+  <entity chassis="Anvil" model="AV-1">
+    <pilot name="Ace" gunnery="3" piloting="4"/>
+    <Force force="First Company|1||Alpha|2||"/>
+  </entity>
+  <entity chassis="Anvil" model="AV-1"><Force force="Alpha|2||"/></entity>
+  <entity chassis="Ash Wolf" model="Prime">
+    <crew><crewMember name="Driver" gunnery="2" piloting="3"/><crewMember name="Gunner"/></crew>
+  </entity>
+</unit>
+"""
 
 
 def board(width, height, hexes=()):
@@ -188,6 +233,18 @@ SCN = "\n".join(
         "11 3 2 4 200",
         "0",
         "2 0\n",
+    ]
+)
+# Unlike Waterloo's, its infantry can wade a creek.
+PDT = "\n".join(
+    [
+        *("2", "A small war", "0", "5 0 19 0 1 4", "15 60", "80 5 2 8 2 1 25", "6 4 32 24 6", "3 6", "9"),
+        "12 18 11 9",
+        *("0 0 0 0 0", "3 2 2 2 3", "0 0 0 0 0", "5 5 6 8 8", "3 3 4 6 6", "4 4 8 0 0", "2 2 2 2 3"),
+        *("2 2 0 2 3", "4 2 4 4 4", "3 3 3 4 4", "3 3 3 3 5"),
+        *("0 2 2 2 2", "0 1 1 1 1", "0 1 1 1 1", "0 2 2 2 2", "1 1 2 2 2", "5 5 0 0 0", "1 1 2 2 2"),
+        *("2 2 4 6 6", "2 2 4 6 6", "0 0 0 0 0", "1 1 2 2 2", "2 2 4 6 6"),
+        *("1 1 1 2 2", "2 3 2", "1 3 4", "4 4\n"),
     ]
 )
 TILLER = {"small.scn": SCN.encode("cp1252"), "SMALL.MAP": MAP.encode(), "small.oob": OOB.encode("cp1252")}

@@ -4,7 +4,7 @@ import random
 import re
 
 import pytest
-from formats.samples import FILES
+from formats.samples import CARDS, FAULTS, FILES, LINK, LIST_CODE, PDT, UNIT_LIST
 
 from rearguard import formats
 from rearguard.errors import InputError
@@ -20,6 +20,14 @@ units:
   - {<<: *a, hits: [1]}
 """
 SEEDS = FILES | {"naming.yaml": NAMING, "part.map": b"0\nsmall.map\n2 0 2 2\n"}
+LISTS = {"link.txt": LINK, "code.json": LIST_CODE, "force.mul": UNIT_LIST}
+SEEDS |= {name: text.encode() for name, text in (LISTS | {"cards.json": CARDS, "small.pdt": PDT}).items()}
+SEEDS |= {name: (FAULTS / name).read_bytes() for name in ("terminal.csv", "armor-left.csv", "jeff-vtol.json")}
+SEEDS |= {
+    path.name: path.read_bytes() for path in (FAULTS / "tiller").iterdir() if path.stem in ("A", "Open")
+}
+SEEDS["civil-war.scn"] = (FAULTS / "tiller/civil-war.scn").read_bytes()
+NAMED_BY = {"small.oob": "small.scn", "small.pdt": "small.scn", "A.oob": "civil-war.scn"}
 NASTY = [
     *b"""0 -1 1e999 NaN 0* [] {} [[]] [{}] {"a":1} null true""".split(),
     *b"""a "" " ' , ; : *a &a << # . / \\ = end Begin units""".split(),
@@ -37,12 +45,15 @@ def mutated(data, dice):
 
 
 def outcome(name, data):
-    main = "small.scn" if name == "small.oob" else name
+    main = NAMED_BY.get(name, name)
     files = SEEDS | {name: data}
     try:
+        if name in (*LISTS, "cards.json"):
+            sent = ("force.mul" if name == "cards.json" else name, "cards.json")
+            return formats.read_upload({one: files[one] for one in sent}).scenario
         return formats.read(files[main], main, files).scenario
     except InputError as error:
-        assert all(problem.file for problem in error.problems)
+        assert all(problem.file or "Choose one file" in problem.cause for problem in error.problems)
         assert str(error).encode()
         return None
 
@@ -54,14 +65,15 @@ def test_a_damaged_file(name, rounds=250):
         outcome(name, data) for data in (SEEDS[name], *(mutated(SEEDS[name], dice) for _ in range(rounds)))
     ]
     assert loaded[0]
-    assert None in loaded
+    assert any(scenario != loaded[0] for scenario in loaded)
+    assert None in loaded or name == "small.pdt"
     for scenario in filter(None, loaded):
         for format in ("yaml", "json"):
             assert formats.read(formats.dump(scenario, format).encode(), f"a.{format}") == (scenario, ())
 
 
 @pytest.mark.parametrize(
-    "name", ["mul.json", "jeff.json", "river.board", "small.scn", "SMALL.MAP", "roster.xlsx"]
+    "name", ["mul.json", "jeff.json", "river.board", "small.scn", "SMALL.MAP", "roster.xlsx", "force.mul"]
 )
 def test_a_file_that_is_cut_short_is_never_a_smaller_battle(name):
     whole = outcome(name, SEEDS[name])

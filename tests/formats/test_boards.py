@@ -1,5 +1,5 @@
 import pytest
-from formats.samples import BOARD, board, problems, read
+from formats.samples import BOARD, FAULTS, board, problems, read
 
 from rearguard import api
 
@@ -14,13 +14,24 @@ def one_hex(terrain):
     [
         ("woods:1;foliage_elev:2;ground_fluff:1:3", {"woods"}, False),
         ("woods:2;road:1:9", {"heavy-woods", "road"}, False),
-        ("woods:3", {"heavy-woods"}, True),
-        ("jungle:2;mud:1", {"jungle", "mud"}, False),
+        ("woods:3", {"ultra-woods"}, False),
+        ("jungle:1", {"jungle"}, False),
+        ("jungle:3", {"ultra-woods"}, False),
+        ("rough:1;rubble:5;swamp:1", {"rough", "rubble", "swamp"}, False),
+        ("rubble:6", {"rubble"}, True),
+        ("swamp:2", {"swamp"}, True),
+        ("swamp:3", {"swamp"}, True),
+        ("fire:2", {"fire"}, True),
+        ("geyser:3", {"magma-crust"}, True),
+        ("fuel_tank:1;fuel_tank_elev:2;fuel_tank_magn:15", {"light-building"}, True),
+        ("heavy_industrial:1", {"light-building"}, True),
+        ("bridge:1:9;bridge_elev:2;road:1:18;rough:1", {"bridge", "road", "rough"}, False),
+        ("jungle:2;mud:1", {"jungle", "mud"}, True),
         ("water:0", set(), True),
         ("water:1", {"water"}, False),
         ("water:2", {"deep-water"}, False),
         ("water:3;ice:1", {"ice"}, True),
-        ("magma:1;rough:2", {"magma-crust", "rough"}, False),
+        ("magma:1;rough:2", {"magma-crust", "rough"}, True),
         ("magma:2", {"lava"}, False),
         ("snow:1", set(), True),
         ("snow:2", {"deep-snow"}, False),
@@ -34,6 +45,12 @@ def one_hex(terrain):
 def test_terrain(terrain, kinds, noted):
     hexmap, notes = one_hex(terrain)
     assert (set(hexmap.terrain), bool(notes)) == (kinds, noted)
+
+
+def test_each_kind_that_is_read_as_a_milder_one_is_named():
+    scenario, notes = read((FAULTS / "ultra-jungle.board").read_bytes(), "a.board")
+    assert scenario.map.terrain["ultra-woods"] == ((1, 2),)
+    assert [note.partition(" is ")[0] for note in notes] == ["Ultra rough", "Quicksand"]
 
 
 def test_levels_depths_heights_and_the_banks_of_a_bridge():

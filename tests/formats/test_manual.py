@@ -25,7 +25,10 @@ LIMITS = {
     "errors": "MOST_.*",
     "model": "MOST_.*",
     "napoleonic.series": "MOST_.*",
-    **{f"alphastrike.odds.{name}": "MOST_.*" for name in ("shots", "walk", "routes", "pursuit", "flight")},
+    **{
+        f"alphastrike.odds.{name}": "MOST_.*"
+        for name in ("shots", "distribution", "routes", "pursuit", "escape_odds")
+    },
     "web.guards": "LARGEST_.*",
 }
 

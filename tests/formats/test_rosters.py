@@ -3,7 +3,9 @@ import io
 from datetime import date
 
 import pytest
-from formats.samples import FILES, MEGAMEK, MEKBAY, ROSTER, problems, read, workbook
+from formats.samples import FAULTS, FILES, MEGAMEK, MEKBAY, ROSTER, problems, read, workbook
+
+from rearguard import formats
 
 HEADER = "name,move,armor,structure,damage,hits\n"
 ROWS = list(csv.reader(io.StringIO(ROSTER)))
@@ -52,11 +54,11 @@ def test_a_roster_as_people_save_it_is_the_clean_one(way):
 
 
 def test_what_is_not_read_is_noted():
-    text = "Lance\nname,pilot,move,armor,structure,damage,at\nA,Ann,8,1,1,1/1/1,505\nReserves\n"
+    text = "Lance\nname,paint,move,armor,structure,damage,at\nA,Ann,8,1,1,1/1/1,505\nReserves\n"
     assert [note[:42] for note in read(text, "a.csv").notes] == [
         "What is above the column names on line 2 w",
         "A roster has no table or map, so its posit",
-        "Columns that were left out: pilot.",
+        "Columns that were left out: paint.",
         "Rows that hold no unit were left out: line",
     ]
 
@@ -150,3 +152,79 @@ def test_a_workbook_names_the_sheet_and_row_of_a_bad_cell(cells, message):
 @pytest.mark.parametrize("content", [FILES["roster.xlsx"][:-200], b"\xd0\xcf\x11\xe0 an old .xls"])
 def test_a_broken_workbook_gets_a_cure(content):
     assert "save it as .xlsx or CSV" in problems(content, "a.xls")[0]
+
+
+def anvil(headings, cells):
+    return f"name,move,armor,structure,damage,{headings}\nAnvil,8,7,6,3/3/1,{cells}\n"
+
+
+def test_the_pips_left_and_counted_criticals_are_read():
+    units = formats.load(FAULTS / "armor-left.csv").scenario.units
+    assert [unit.hits for unit in units] == [(10, "weapon"), ()]
+
+
+@pytest.mark.parametrize(
+    ("headings", "cells", "hits"),
+    [
+        ("Armor lost,Structure lost", "7,2", (9,)),
+        ("Remaining Armour,Current Structure", "2,6", (5,)),
+        ("Armor left,Structure left", ",", ()),
+        ("Str left", "4", (9,)),
+        ("Armor left,Structure left", "3,0", (13,)),
+        ("Dmg taken,MP hits,Engine crits", "3,2,x", (3, "engine", "mp", "mp")),
+        ("Damage taken,Armor left,Structure left", "8,0,5", (8,)),
+        ("Armor left,Armor lost", "3,4", (4,)),
+        ("Armor left,Weapon hits", "3,6", (4, *["weapon"] * 4)),
+        ("Crits", '"weapon x2, 2 MP"', ("weapon", "weapon", "mp", "mp")),
+        ("Crits", "0", ()),
+        ("type,Motive hits", "CV,major", ("motive-major",)),
+        ("To hit,Ammo left,Engine", "7,3,XL 300", ()),
+    ],
+)
+def test_damage_as_players_record_it(headings, cells, hits):
+    assert read(anvil(headings, cells), "a.csv").scenario.units[0].hits == hits
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ((FAULTS / "crits-count.csv").read_text(), "a.csv:2: Crits wants kinds of hit"),
+        (anvil("Motive hits", "1"), "a.csv:2: Motive hits wants kinds of hit"),
+        (anvil("Armor left", "9"), "a.csv:2: The armor left is 9, which is more"),
+        (anvil("Armor left,Armor lost", "3,3"), "a.csv:2: The armor left and lost do not add up"),
+        (anvil("Damage taken,Armor left", "2,3"), "a.csv:2: The damage taken is 2, but"),
+        (anvil("HP left", "3"), "a.csv:1: The column 'HP left' seems to record damage"),
+        (anvil("pv", "1.000"), "a.csv:2: The pv '1.000' could be thousands or decimals"),
+    ],
+)
+def test_damage_that_is_unclear_is_never_guessed(content, message):
+    assert problems(content, "a.csv")[0].startswith(message)
+
+
+def test_terminals_export():
+    (unit,) = formats.load(FAULTS / "terminal.csv").scenario.units
+    assert (unit.name, unit.type, unit.damage, unit.mul_id) == ("Anvil ANV-1", "BM", "3/3/0*", 1)
+
+
+def test_lances_pilots_overheat_and_thousands():
+    (unit,) = read(anvil("Star,Pilot,OV,PV,Id", 'Alpha,Ace,2,"1,000",7'), "a.csv").scenario.units
+    assert (unit.lance, unit.pilot, unit.overheat, unit.pv, unit.mul_id) == ("Alpha", "Ace", 2, 1000, None)
+
+
+def test_sides_with_no_homes_are_kept_in_one_spelling():
+    text = anvil("side", "Attacker") + "B,8,7,6,3/3/1,attacker\nC,8,7,6,3/3/1,Defender\n"
+    assert list(read(text, "a.csv").scenario.sides) == ["Attacker", "Defender"]
+    for rest, sides in (
+        ("units: [{name: C, side: Third}]", ["Attacker", "Third"]),
+        ("sides: {ATTACKER: {home: south}}", ["ATTACKER", "Defender"]),
+    ):
+        assert list(read(f"rules: alpha-strike\nfrom: a.csv\n{rest}", a_csv=text).scenario.sides) == sides
+
+
+def test_a_workbook_that_libreoffice_saved():
+    scenario, _ = formats.load(FAULTS.parent / "libreoffice.xlsx")
+    assert [(u.name, u.move, u.tons, u.damage, u.hits, u.exempt, u.pv) for u in scenario.units] == [
+        ("Anvil AV-1", '8"', 65, "3/3/1", (10, "weapon"), False, 36),
+        ("Bäcker", '10"t', 22.5, "2/1/0*", (), True, 1200),
+        ("Cricket C-2", '10"/6"j', 20, "1/1/0", (1,), False, 18),
+    ]

@@ -1,5 +1,10 @@
+from itertools import product
+
 import pytest
-from formats.samples import MUL, member, problems, read, record
+from formats.samples import FAULTS, MUL, member, problems, read, record
+
+import rearguard
+from rearguard import formats
 
 
 def only(content):
@@ -105,3 +110,35 @@ def test_a_backup_has_its_force_and_then_its_other_favourites():
     assert [(unit.name, unit.hits) for unit in scenario.units] == [("Anvil AV-1", (1,)), ("Kite", ())]
     assert [note.rpartition(": ")[2] for note in notes] == ["Alpha.", "Spare."]
     assert len(read({"favoriteASGroups": favourites, "currentASForce": None}, "a.json").scenario.units) == 2
+
+
+def test_a_crash_that_the_pips_show_is_not_counted_twice():
+    scenario = formats.load(FAULTS / "jeff-vtol.json").scenario
+    assert (scenario.units[0].condition.structure, rearguard.rule(scenario)[0].status) == (1, "immobilized")
+
+
+@pytest.mark.parametrize("letter", ["", "v", "g", "t"])
+def test_whatever_the_criticals_the_pips_are_the_truth(letter):
+    for points, weapon, mp, engine in product(range(1, 7), (0, 4), (0, 1, 4), (0, 1)):
+        marks = {"currentArmor": min(points, 3), "currentStructure": max(points - 3, 0)}
+        marks |= {"weaponHits": weapon, "mpControlHits": mp, "engineHits": engine}
+        move = [{"move": 4, "type": letter}]
+        now = only({"members": [member(type="CV" if letter else "BM", move=move, **marks)]}).condition
+        assert (now.armor + now.structure, now.destroyed) == (7 - points, False)
+
+
+def test_a_station_keeps_its_fraction_of_a_move():
+    assert formats.load(FAULTS / "jeff-station.json").scenario.units[0].move == "0.2k"
+
+
+def test_the_newer_list_gives_the_variant_apart():
+    units = formats.load(FAULTS / "mul-live.json").scenario.units
+    assert [(unit.name, unit.mul_id) for unit in units] == [("Anvil ANV-1", 100001), ("Anvil ANV-7X", 100002)]
+    assert units[0].abilities == ("CT3", "TUR(0*/-/-)", "JMPS1")
+    assert only(record(Name="Anvil", Variant="A")).name == "Anvil A"
+    assert only(record(Name="Anvil AV-1", Variant="AV-1 ")).name == "Anvil AV-1"
+
+
+def test_a_group_is_a_lance():
+    unit = only({"groups": [{"name": "Alpha", "members": [member(overheat=2, pilot={"name": "Ace"})]}]})
+    assert (unit.lance, unit.pilot, unit.overheat) == ("Alpha", "Ace", 2)

@@ -1,4 +1,4 @@
-"""What several commands take."""
+"""Declares the arguments and options that several commands take, and reads FILE for them."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -23,16 +23,22 @@ Settings = Annotated[
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
 SvgPath = Annotated[Path | None, typer.Option("--svg", metavar="PATH", help="Draw it in this file.")]
-
+Force = Annotated[
+    bool, typer.Option("--force", help="With --svg: replace a file that Rearguard did not draw.")
+]
+Cards = Annotated[
+    list[str] | None,
+    typer.Option("--cards", metavar="FILE", help="A card file, for a list that only names its cards."),
+]
 Whole = Annotated[bool, typer.Option("--whole", help="Draw all of a large hex map.")]
 
 Game = TypeVar("Game", bound=Position)
 
 
-def read(file: str, settings: Iterable[str] | None = None) -> Position:
-    """The scenario in `file` under `--set`. What its reader left out or guessed goes to standard error."""
+def read(file: str, settings: Iterable[str] | None = None, cards: Iterable[str] | None = None) -> Position:
+    """Reads FILE under `--set` and `--cards`. What its reader left out or guessed goes to standard error."""
     with working("Reading"):
-        loaded = formats.load(file)
+        loaded = formats.load(file, cards or ())
     for text in loaded.notes:
         note(text)
     if not settings:
@@ -49,7 +55,7 @@ def read(file: str, settings: Iterable[str] | None = None) -> Position:
 
 
 def of_game(scenario: Position, game: type[Game], command: str) -> Game:
-    """`scenario`, for a command that only one game has."""
+    """Returns `scenario`, or refuses it where the command belongs to another game."""
     if not isinstance(scenario, game):
         raise InputError(f"'{command}' is not for this file's rules, which are {scenario.rules}.")
     return scenario

@@ -1,4 +1,4 @@
-"""rearguard convert"""
+"""Implements `rearguard convert`."""
 
 import io
 import sys
@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 import typer
 
 from rearguard import formats
-from rearguard.cli.arguments import AsJson, File, Settings, read
+from rearguard.cli.arguments import AsJson, Cards, File, Settings, read
 from rearguard.cli.output import note, show_json, working, write
 from rearguard.errors import InputError, quoted
 from rearguard.reasons import counted
@@ -26,6 +26,7 @@ def command(
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace OUT if it exists.")] = False,
     settings: Settings = None,
+    cards: Cards = None,
     as_json: AsJson = False,
 ) -> None:
     """Turn a roster, map or saved game into a scenario file that rules the same and stands alone."""
@@ -33,7 +34,7 @@ def command(
         out = None
     if out and out.suffix.lower() not in _ENDINGS:
         raise InputError(f"-o: {quoted(out)} must end in .yaml or .json.")
-    scenario = read(file, settings)
+    scenario = read(file, settings, cards)
     if as_json and not out:
         show_json(scenario.written())
         return

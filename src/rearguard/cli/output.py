@@ -1,4 +1,4 @@
-"""Where a command's answer goes."""
+"""Sends a command's answer to the terminal or to a file."""
 
 import errno
 import json
@@ -21,10 +21,13 @@ _STARTED = time.monotonic()
 _PATIENCE_SECONDS = 1
 _FRAME_SECONDS = 0.1
 _WIDEST = 100
+# Every picture since 0.1.0 opens with these. A drawing program rewrites both when it saves one.
+_PICTURE_START = b'<svg xmlns="http://www.w3.org/2000/svg" viewBox="'
+_PICTURE_STYLE = b"""'Liberation Sans',sans-serif" text-anchor="middle" stroke-linejoin="round" stroke-"""
 
 
 def write(text: str) -> None:
-    """To standard output. If its reader has gone, as `head` does, the command still ends as it would have."""
+    """Writes to standard output. If its reader has gone, as `head` does, the command still ends as usual."""
     try:
         sys.stdout.write(text)
         sys.stdout.flush()
@@ -36,7 +39,7 @@ def write(text: str) -> None:
 
 
 def show(lines: Iterable[Line]) -> None:
-    """Wrapped to the terminal's width, and in colour where it has colours."""
+    """Prints lines wrapped to the terminal's width, and in colour where it has colours."""
     from rich.console import Console
     from rich.segment import Segment, Segments
     from rich.style import Style
@@ -51,21 +54,41 @@ def show(lines: Iterable[Line]) -> None:
 
 
 def show_json(data: object) -> None:
-    """Indented for a person, and on one line for a program. It is ASCII, so any console carries it."""
+    """Prints JSON in ASCII, which any console carries: indented for a person, on one line for a program."""
     with working("Writing"):
         text = json.dumps(data, indent=2 if sys.stdout.isatty() else None)
     write(text + "\n")
 
 
 def note(text: str) -> None:
-    """An aside, on standard error."""
+    """Prints an aside on standard error."""
     typer.echo(printable(text), err=True)
 
 
-def save_svg(path: Path, picture: str) -> None:
-    """A picture replaces an earlier picture, and never a file of another kind."""
+def check_svg(path: Path, force: bool = False) -> None:
+    """Refuses a path where a picture must not go. A long command calls it before it starts work."""
     if path.suffix.lower() != ".svg" and (path.suffix or str(path) == "-" or os.path.lexists(path)):
         raise InputError(f"--svg: {quoted(path)} must end in .svg.")
+    if force or not os.path.lexists(path) or _is_our_picture(path):
+        return
+    what = "a link to another file" if path.is_symlink() else "not a picture that Rearguard drew"
+    raise InputError(f"--svg: {quoted(path)} is {what}. Choose another name, or give --force to replace it.")
+
+
+def _is_our_picture(path: Path) -> bool:
+    if path.is_symlink() or not path.is_file():
+        return False
+    try:
+        with path.open("rb") as stream:
+            start = stream.read(2**16)
+    except OSError:
+        return False
+    return start.startswith(_PICTURE_START) and _PICTURE_STYLE in start
+
+
+def save_svg(path: Path, picture: str, force: bool = False) -> None:
+    """Writes a picture. Without `force`, the only file that it replaces is a picture that Rearguard drew."""
+    check_svg(path, force)
     formats.save(path, picture, overwrite=True)
     note(f"Drew {path}")
 

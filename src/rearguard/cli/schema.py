@@ -1,4 +1,4 @@
-"""`rearguard schema`."""
+"""Implements `rearguard schema`."""
 
 import json
 

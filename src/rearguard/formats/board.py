@@ -1,4 +1,4 @@
-"""MegaMek boards, alone or laid side by side."""
+"""Reads MegaMek boards, alone or laid side by side."""
 
 import io
 import re
@@ -29,7 +29,7 @@ def read(source: Source) -> Draft:
 
 
 def side_by_side(layout: Sequence[Sequence[Source]]) -> Draft:
-    """One map of boards in rows from north to south, each row from west to east."""
+    """Makes one map of boards in rows from north to south, each row from west to east."""
     rows: list[list[Ground]] = []
     for sources in layout:
         boards = [_board(source) for source in sources]
@@ -49,7 +49,7 @@ def side_by_side(layout: Sequence[Sequence[Source]]) -> Draft:
 
 
 def _board(source: Source) -> Board:
-    source.mind_lines()
+    source.check_line_count()
     width = height = number = 0
     hexes: list[Ground] = []
     known: dict[str, Ground] = {}
@@ -117,7 +117,7 @@ def _draft(rows: list[list[Ground]]) -> Draft:
 
 
 def _banks(ways: dict[Hex, Ground], rows: list[list[Ground]]) -> list[Hex]:
-    """A bridge is entered from a road, so the dry ground at its exits must be one."""
+    """Returns the dry hexes at the ends of bridges, which become road so that they lead onto them."""
     banks = set()
     for at, ground in ways.items():
         if "bridge" not in ground.kinds or ground.exits == NO_EXITS_GIVEN:
@@ -131,7 +131,7 @@ def _banks(ways: dict[Hex, Ground], rows: list[list[Ground]]) -> list[Hex]:
 
 
 def _short_cut(at: Hex, ground: Ground, ways: dict[Hex, Ground]) -> bool:
-    """Whether the road spares a unit this hex's terrain from a side where it has no exit."""
+    """Tells whether the road spares a unit this hex's terrain from a side where it has no exit."""
     return any(near in ways for near in set(neighbours(at)).difference(_exits(at, ground)))
 
 

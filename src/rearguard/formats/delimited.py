@@ -1,4 +1,4 @@
-"""A roster as CSV or TSV."""
+"""Reads a roster that is CSV or TSV."""
 
 import csv
 import re
@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from rearguard.formats import limits
-from rearguard.formats.roster import NO_HEADER, Roster, Row, columns_in, is_header
+from rearguard.formats.columns import NO_HEADER, columns_in, is_header
+from rearguard.formats.roster import Roster, Row
 from rearguard.formats.source import Draft, Source
 
 # A row of our own after the last. If it never comes, a quote has swallowed it. No UTF-8 file holds it.
@@ -28,7 +29,7 @@ def read(source: Source) -> Draft:
 
 
 def _layout(source: Source, text: str) -> tuple[str, list[str]]:
-    """The delimiter under which a row names the columns, and that row."""
+    """Returns the delimiter under which a row names the columns, and that row."""
     lines = (line for line in text[: 2 * limits.ROW_LENGTH].splitlines() if line.strip(",;\t| "))
     for line in islice(lines, limits.TITLE_ROWS + 1):
         for delimiter in "\t;,|":

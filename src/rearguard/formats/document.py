@@ -1,4 +1,4 @@
-"""What YAML and JSON share: a tree whose scalars are all text, and the way from a key to its line."""
+"""Holds what YAML and JSON share: a tree whose scalars are all text, and the way from a key to its line."""
 
 import re
 from collections import defaultdict
@@ -36,10 +36,10 @@ class Document:
     root: Any
     problems: list[Problem]
     places: Callable[[], Places]
-    """Each key and list entry with its line. It reads the file again, so a sound file never pays for it."""
+    """This lists each key and entry with its line. It reads the file again, so only a refusal calls it."""
 
     def locate(self, problems: Sequence[Problem]) -> list[Problem]:
-        """Each problem on the line of its key, or else of the nearest thing that holds it."""
+        """Puts each problem on the line of its key, or else of the nearest thing that holds it."""
         paths = {problem.path for problem in problems if problem.path and not (problem.line or problem.file)}
         wanted = {_folded(path[:length]) for path in paths for length in range(len(path) + 1)}
         exact: dict[KeyPath, int] = {}
@@ -75,14 +75,14 @@ def too_long(key: object) -> str:
 
 
 def without_zeros(written: str) -> str:
-    """`7` for the `7.0` or `7E+00` that another program wrote."""
+    """Returns `7` for the `7.0` or `7E+00` that another program wrote."""
     if re.fullmatch(r"-?[0-9]{1,9}(\.[0-9]+)?([eE]\+?0?[0-9])?", written) and not written.isdecimal():
         return str(int(number)) if (number := float(written)).is_integer() else written
     return written
 
 
 def key_of(entries: object, name: str) -> str | None:
-    """How `entries` spells the key `name`, if it has it."""
+    """Returns how `entries` spells the key `name`, if it has it."""
     if not isinstance(entries, dict):
         return None
     return next((key for key in entries if isinstance(key, str) and fold(key) == name), None)

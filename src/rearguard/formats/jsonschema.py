@@ -1,4 +1,4 @@
-"""The JSON Schema of the scenario file: the games' models, and the keys that name other files."""
+"""Builds the JSON Schema of the scenario file: the games' models, and the keys that name other files."""
 
 import re
 from typing import Any
@@ -57,7 +57,7 @@ def build() -> dict[str, Any]:
 
 
 def _allow_files(scenario: JsonSchemaValue, definitions: JsonSchemaValue) -> None:
-    """What another file may supply is required only where none is named."""
+    """Adds the keys that name files. What such a file may supply is required only where none is named."""
     keys = scenario["properties"]
     unit = definitions[keys["units"]["items"]["$ref"].rpartition("/")[2]]
     keys["from"] = _one_or_many({"anyOf": [_FILE, _FORCE]}) | {"description": "Files to build on."}

@@ -1,4 +1,4 @@
-"""JSON to a tree of text."""
+"""Reads JSON as a tree of text."""
 
 import json
 import re
@@ -77,7 +77,7 @@ def _as_text(value: Any, depth: int, source: Source) -> Any:
 
 
 def _places(text: str) -> Places:
-    """The text is known to be sound JSON."""
+    """Yields each key and list entry with its line. The text is known to be sound JSON."""
     path: list[Any] = []
     line, entry_next = 1, False
     for found in _TOKEN.finditer(text):

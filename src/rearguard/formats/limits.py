@@ -1,22 +1,22 @@
-"""The largest files that are read. Anything past these is refused at once."""
+"""These are the largest files that are read. Anything past these is refused at once."""
 
 BYTES = 64 * 2**20
-"""Of a file together with those that it names, and of a workbook once unpacked."""
+"""This bounds a file together with those that it names, and a workbook once unpacked."""
 FILES = 200
 NESTING = 32
 VALUES = 8_000_000
 KEYS = 10_000
-"""In one set of keys."""
+"""This bounds one set of keys."""
 JSON_OBJECTS = 500_000
 ALIASED = 1_000_000
-"""Characters that YAML aliases may stand for, all told."""
+"""YAML aliases may stand for this many characters, all told."""
 COLUMNS = 1_024
 ROWS = 1_048_576
-"""Of a spreadsheet, with the empty ones."""
+"""The empty rows of a spreadsheet count too."""
 CELLS = 3_000_000
-"""Of a sheet, with the empty ones within its rows; and the XML elements of a whole workbook."""
+"""This bounds a sheet's cells, with the empty ones in its rows, and a file's XML elements."""
 ROW_XML = 2**20
 ROW_LENGTH = 2**17
 TITLE_ROWS = 100
 LINES = 2_000_000
-"""Of a board or a Tiller file."""
+"""This bounds a board or a Tiller file."""

@@ -1,56 +1,41 @@
-"""A table with a unit in each row: a player's own, MegaMek's export or MekBay's."""
+"""Reads a table with a unit in each row: a player's own, or the export of MegaMek, MekBay or Terminal."""
 
-import difflib
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
+from typing import get_args
 
+from rearguard.alphastrike.card import UnitType
 from rearguard.errors import Problem, quoted
 from rearguard.formats import limits
+from rearguard.formats.cards import Record
+from rearguard.formats.columns import bare, columns_in, is_header, why_not_left_out
 from rearguard.formats.document import without_zeros
-from rearguard.formats.force import FieldError, Force, Record, damage_of, switch, text, whole
+from rearguard.formats.force import FieldError, Force, card_number, damage_of, full_name, switch, text
+from rearguard.formats.master_unit_list import type_of
+from rearguard.formats.roster_hits import take_hits
 from rearguard.formats.source import Draft, Source
 from rearguard.geometry.hexes import read_hex
-from rearguard.model import fold
 
 Row = tuple[int, Sequence[str]]
-"""Its line, and its cells."""
+"""A row is its line and its cells."""
 
-NO_HEADER = "No row names the columns. A roster needs at least: name, move, armor, structure, damage."
-
-# Each column, then its other headings. Letter case, spaces and punctuation do not count.
-_HEADINGS = """
-    name unit unitname; chassis; model variant; card; side; home homeedge; type tp unittype; size sz;
-    tons tonnage; move mv movement; tmm; armor arm; structure str struct; damage dmg damagesml dmgsml sml;
-    s dmgs short; m dmgm medium; l dmgl long; e dmge extreme; s*; m*; l*; e*; overheat ov;
-    abilities specials special specialabilities; skill; pv pointvalue points; at hex position; facing; base;
-    hits hit hitstaken damagetaken; criticals crits criticalhits; heat; stunned; exempt;
-    armordamage; structuredamage; destroyed; frontarc frontarcstd; kind; formation; strength; routed
-"""
-_COLUMNS = {heading: group.split()[0] for group in _HEADINGS.split(";") for heading in group.split()}
 _ALPHA_STRIKE = {"move", "armor", "structure", "damage", "card", "hits"}
-_NAPOLEONIC = {"kind", "formation", "strength", "routed"}
+_NAPOLEONIC = {"kind", "strength", "routed", "disordered", "fixed", "points_left"}
+# Of the columns for one key, the first that is filled counts.
+_LANCE, _PILOT = ("lance", "star", "group", "formation"), ("pilot", "mechwarrior")
+_NOT_NAPOLEONIC = {"lance", "star", "group", *_PILOT, "id", "mul_id", "subtype"}
 _NAMES = ("name", "chassis", "model", "card", "side")
+_SWITCHES = {"exempt", "stunned", "ordered_home", "routed", "disordered", "fixed"}
+_LARGE_NUMBERS = {"pv", "strength", "armor", "structure"}
 _RANGES = ("s", "m", "l", "e")
-_DECISIVE = ("hits", "armordamage", "structuredamage")
 _UNNAMED = ""
 _BLANK = ("-", "–", "—", "n/a", "none")
 _KEPT_AS_TEXT = re.compile(r"""'(.+)|="(.*)\"""")
-
-
-def columns_in(cells: Sequence[str]) -> list[str | None]:
-    """The column that each cell would head."""
-    return [_COLUMNS.get(_bare(cell)) for cell in cells]
-
-
-def is_header(cells: Sequence[str]) -> bool:
-    found = set(columns_in(cells[: limits.COLUMNS])) - {None}
-    return bool(found & {"name", "chassis", "card"}) and len(found) >= (2 if "card" in found else 3)
-
-
-def _bare(heading: str) -> str:
-    return re.sub(r"[^\w*]", "", fold(heading[:100]))
+_LINK = re.compile(r"""=hyperlink\( ?"[^"]*" ?[,;] ?"(.*)" ?\)""", re.IGNORECASE)
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}([, ]\d{3})+")
+_AMBIGUOUS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 
 
 class Roster:
@@ -64,7 +49,7 @@ class Roster:
         self._rows = 0
 
     def read(self, rows: Iterable[Row], file: str) -> bool:
-        """Whether the rows had a header, and so were read."""
+        """Reads the rows if one of them names the columns, and tells whether one did."""
         filled = self._filled(rows)
         top = enumerate(islice(filled, limits.TITLE_ROWS + 1))
         above, (line, header) = next((row for row in top if is_header(row[1][1])), (0, (0, ())))
@@ -75,11 +60,8 @@ class Roster:
         columns = self._columns(header, Problem("", (), file, line))
         for line, cells in filled:
             if cells != header:
-                place = Problem("", (), file, line)
-                try:
+                with self.force.record(place := Problem("", (), file, line)):
                     self._row(columns, cells, place)
-                except FieldError as error:
-                    self.force.refuse(error, place)
         return True
 
     def _filled(self, rows: Iterable[Row]) -> Iterator[Row]:
@@ -94,18 +76,20 @@ class Roster:
     def _columns(self, header: Sequence[str], place: Problem) -> list[str | None]:
         columns = columns_in(header)
         self._napoleonic = not _ALPHA_STRIKE.intersection(columns) and bool(
-            {"facing", *_NAPOLEONIC}.intersection(columns)
+            {"facing", "formation", *_NAPOLEONIC}.intersection(columns)
         )
-        if not self._napoleonic:
-            columns = [None if column in _NAPOLEONIC else column for column in columns]
+        unused = _NOT_NAPOLEONIC if self._napoleonic else _NAPOLEONIC
+        # Terminal's export, which has a subtype, is the only table whose Id is known to be the card's number.
+        if "subtype" not in columns:
+            unused = unused | {"id"}
+        columns = [None if column in unused else column for column in columns]
         for index, (heading, column) in enumerate(zip(header, columns, strict=True)):
             if column and (first := columns.index(column)) < index:
                 both = f"{quoted(text(header[first]))} and {quoted(text(heading))}"
                 self.force.refuse(f"The columns {both} both give the {column}. Rename one.", place)
             elif not column and heading.strip():
-                absent = [known for known in _DECISIVE if known not in columns]
-                if near := difflib.get_close_matches(_bare(heading), absent, n=1, cutoff=0.75):
-                    self.force.refuse(f"Unknown column {quoted(heading)}. Did you mean '{near[0]}'?", place)
+                if cause := why_not_left_out(heading, columns):
+                    self.force.refuse(cause, place)
                 self.force.remark("Columns that were left out", text(heading))
         named = [column if cell.strip() else _UNNAMED for column, cell in zip(columns, header, strict=True)]
         while named[-1] == _UNNAMED:
@@ -123,19 +107,20 @@ class Roster:
         if any(column == _UNNAMED and cell.strip() for column, cell in pairs):
             self.force.notes.append("A column that has no name was left out.")
         for column, value in unit.items():
-            if value.startswith("=") and column not in _NAMES:
+            if value.startswith("=") and column not in (*_NAMES, *_LANCE, *_PILOT):
                 raise FieldError(f"The {column} is a formula with no value. Save it from a spreadsheet.")
         if self._is_card(unit):
             self.force.add(self._unit(unit), place)
 
     def _is_card(self, unit: Record) -> bool:
-        """An export lists records that are no cards. In a player's own roster they are mistakes."""
+        """Names the unit, and tells whether to keep it. Only an export lists records that are no cards."""
         chassis, model = unit.pop("chassis", ""), unit.pop("model", "")
         if "name" in unit or not chassis:
-            if "name" in unit and not chassis and model not in unit["name"]:
-                unit["name"] += f" {model}"
+            if "name" in unit and not chassis:
+                unit["name"] = full_name(unit["name"], model)
             return True
         unit["name"] = f"{chassis} {model}".strip()
+        self.force.card_names.append(unit["name"])
         if unit.get("structure") == "0":
             self.force.no_cards += 1
         elif unit.get("type", "").upper() == "UNKNOWN" or "ERROR" in unit.get("move", "").upper():
@@ -153,23 +138,44 @@ class Roster:
             unit["damage"] = damage_of((value or "0", mark) for value, mark in ranges)
         if unit.pop("frontarc", None):
             self.force.notes.append("The damage of large craft by firing arc was left out.")
-        lost = whole(unit.pop("armordamage", "")), whole(unit.pop("structuredamage", ""))
-        hits = self.force.damage_taken(unit | {"name": name}, *lost) if any(lost) else []
-        listed = f"{unit.pop('hits', '')},{unit.pop('criticals', '')}"
-        hits += [hit for hit in map(str.strip, re.split("[,;]", listed)) if hit]
-        if switch(unit.pop("destroyed", "")):
-            hits.append("destroyed")
-        for key in {"exempt", "stunned", "routed"}.intersection(unit):
+        self._numbers(unit, name)
+        for key in _SWITCHES.intersection(unit):
             unit[key] = switch(unit[key])
-        if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", unit.get("tons", "")):
-            self.force.remark("In tons, 1,200 was taken as 1200 and 1.200 as 1.2", name)
-        for key in {"tons", "base"}.intersection(unit):
-            unit[key] = re.sub(r"(?<!^0)[, ](?=\d{3}\b)", "", unit[key]).replace(",", ".")
+        if not self._napoleonic:
+            unit = self._with_card(unit)
+            unit["hits"] = take_hits(unit, self.force)
         if side := unit.get("side"):
             unit["side"] = self._sides.setdefault(side.casefold(), side)
         if home := unit.pop("home", None):
             self._home(unit.get("side"), re.findall(r"\w+", home.lower()))
-        return unit | {"hits": hits}
+        return unit
+
+    def _numbers(self, unit: Record, name: str) -> None:
+        """Takes the separators of thousands out of figures, and makes a decimal comma a point."""
+        if _AMBIGUOUS.fullmatch(unit.get("tons", "")):
+            self.force.remark("In tons, 1,200 was taken as 1200 and 1.200 as 1.2", name)
+        for key in {"tons", "base", "to_edge"}.intersection(unit):
+            unit[key] = re.sub(r"(?<!^0)[, ](?=\d{3}\b)", "", unit[key]).replace(",", ".")
+        for key in sorted(_LARGE_NUMBERS.intersection(unit)):
+            if _THOUSANDS.fullmatch(unit[key]):
+                unit[key] = re.sub(r"\D", "", unit[key])
+            elif _AMBIGUOUS.fullmatch(unit[key]):
+                cause = f"The {key} {quoted(unit[key])} could be thousands or decimals. Take out the point."
+                raise FieldError(cause)
+
+    def _with_card(self, unit: Record) -> Record:
+        """Returns an Alpha Strike row under the scenario file's keys, laid over the card that it names."""
+        for keys in (_LANCE, _PILOT):
+            if values := [unit.pop(key) for key in keys if key in unit]:
+                unit[keys[0]] = values[0]
+        if (subtype := unit.pop("subtype", "").upper()) in get_args(UnitType):
+            unit["type"] = subtype
+        elif "type" in unit:
+            unit["type"] = type_of(unit["type"])
+        if number := card_number(unit.pop("mul_id", None) or unit.get("id")):
+            unit["mul_id"] = number
+        unit.pop("id", None)
+        return self.force.cards.by_name(unit.pop("card")) | unit if "card" in unit else unit
 
     def _home(self, side: str | None, edges: list[str]) -> None:
         if not side:
@@ -180,38 +186,37 @@ class Roster:
     def draft(self) -> Draft:
         data: Record = {"rules": "napoleonic" if self._napoleonic else "alpha-strike"}
         units = self.force.units
-        if self._homes:
+        if self._homes or (self._sides and not self._napoleonic):
             data["sides"] = {side: {"home": self._homes.get(side, [])} for side in self._sides.values()}
         if not self.force.source.named_by:
-            cure = "To give it one, name this file under `from` in a scenario."
             if self._napoleonic:
                 data["map"] = _open_ground(units)
-                self.force.notes.append(f"A roster has no map, so it stands on open ground from 0101. {cure}")
+                self.force.notes.append("A roster has no map, so it stands on open ground from 0101.")
             elif [unit.pop("at") for unit in units if "at" in unit]:
-                self.force.notes.append(
-                    f"A roster has no table or map, so its positions were left out. {cure}"
-                )
+                self.force.notes.append("A roster has no table or map, so its positions were left out.")
         return self.force.draft(data)
 
 
 def _aside(unit: Record, cells: Sequence[str]) -> str | None:
-    """How a row starts, if it is a heading, a total or a comment."""
+    """Returns the start of a row that is a heading, a total or a comment, and None for any other."""
     first, *others = (cell for cell in cells if cell.strip())
     # A unit typed with another separator is one cell too, and its damage gives it away.
     heading = not others and "card" not in unit and not re.search(r"\d/\d", first)
-    total = "move" not in unit and _bare(first) in ("total", "totals", "sum", "grandtotal")
+    total = "move" not in unit and bare(first[:100]) in ("total", "totals", "sum", "grandtotal")
     return text(first) if heading or total or first.startswith("# ") else None
 
 
 def _cell(column: str, cell: str) -> str:
     value = text(cell.replace("\n", ",") if column in ("hits", "criticals", "abilities") else cell)
+    if link := _LINK.fullmatch(value):
+        value = text(link[1].replace('""', '"'))
     if column in _NAMES or value.isdecimal():
         return value
     if kept := _KEPT_AS_TEXT.fullmatch(value):
         value = kept[1] or kept[2]
     if column not in _RANGES and value.lower() in _BLANK:
         return ""
-    return value if column in ("at", "tons") else without_zeros(value)
+    return value if column in ("at", "tons") or _AMBIGUOUS.fullmatch(value) else without_zeros(value)
 
 
 def _open_ground(units: list[Record]) -> Record:

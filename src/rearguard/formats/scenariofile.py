@@ -1,26 +1,26 @@
-"""The scenario file, and the files that it names under `from`, `map` and `cards`."""
+"""Reads the scenario file, and the files that it names under `from`, `map` and `cards`."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
 from rearguard.errors import InputError, Problem, quoted, suggestion
-from rearguard.formats.cards import nearest
+from rearguard.formats.cards import CardFile, NoCard, Record
 from rearguard.formats.document import Document, key_of, value_of
-from rearguard.formats.force import Record, numbered, text
+from rearguard.formats.force import text
 from rearguard.formats.games import GAMES, rules_of
 from rearguard.formats.registry import draft_of, format_of
 from rearguard.formats.source import Draft, Source
 from rearguard.model import fold
-from rearguard.reasons import listed
+from rearguard.names import numbered
 
 _MERGED = ("options", "sides")
 _MOST_SUGGESTIONS = 5  # Each one reads every name.
 _MISSING = "This is missing."
 _HERE = ""
-"""In place of a file's name: the scenario itself."""
+"""This stands for the scenario itself, in place of a file's name."""
 
 
 def read(document: Document) -> Draft:
@@ -34,6 +34,7 @@ def read(document: Document) -> Draft:
 class _Assembly:
     def __init__(self, document: Document) -> None:
         self.document = document
+        self.source = document.source
         self.rules = rules_of(document.root)
         self.data: Record = dict(document.root)
         self.notes: list[str] = []
@@ -48,11 +49,15 @@ class _Assembly:
 
     def draft(self) -> Draft:
         self._map()
+        if card_files := self._take("cards"):
+            with self._under("cards"):
+                cards = [unit for file in card_files for unit in _units(self._read(self._open(file)).data)]
+            self.source = replace(self.source, cards=CardFile([*cards, *self.source.cards.units]))
         # `units: lance.csv` is how people guess that it is written.
         roster = self._take("units") if isinstance(value_of(self.data, "units"), str) else []
         if bases := self._take("from") + roster:
             self._build_on(bases)
-        self._cards(self._take("cards"))
+        self._fill_in_cards()
         return Draft(self.data, self.notes, self.problems, self._locate)
 
     def _take(self, key: str) -> list[Any]:
@@ -61,7 +66,7 @@ class _Assembly:
 
     @contextmanager
     def _under(self, key: str) -> Iterator[None]:
-        """A problem that is in no other file is this key's."""
+        """Puts each problem that is in no other file under `key`."""
         try:
             yield
         except InputError as error:
@@ -70,7 +75,7 @@ class _Assembly:
     def _open(self, name: object) -> Source:
         if not (isinstance(name, str) and name.strip()):
             raise InputError(f"It must be a file's name, not {quoted(name)}.")
-        return self.document.source.open(name.strip())
+        return self.source.open(name.strip())
 
     def _read(self, source: Source) -> Draft:
         draft = draft_of(source)
@@ -111,9 +116,10 @@ class _Assembly:
         return side_by_side(layout)
 
     def _build_on(self, bases: list[Any]) -> None:
-        """This file's keys lie over those of the others, and its units amend their namesakes."""
+        """Lays this file's keys over those of the others. Its units amend their namesakes."""
         data: Record = {}
         units: list[Any] = []
+        homeless: list[str] = []
         for base in bases:
             with self._under("from"):
                 if isinstance(base, dict) and not set(map(fold, base)) <= {"file", "side"}:
@@ -126,10 +132,14 @@ class _Assembly:
             self.origins += [(source.name, index) for index in range(len(theirs))]
             self.bases[source.name] = draft
             self.notes += draft.notes
+            # A roster's sides with no home must not bar the sides that this file gives its units.
+            sides = value_of(draft.data, "sides")
+            if isinstance(sides, dict) and sides and all(one == {"home": []} for one in sides.values()):
+                homeless += draft.data.pop("sides")
             data = _over(data, draft.data)
             lent = set(map(fold, draft.data)).difference(map(fold, self.data))
             self.lenders |= dict.fromkeys(lent, source.name)
-        self.brought = numbered([text(value_of(unit, "name")) for unit in units])
+        self.brought = self._numbered([text(value_of(unit, "name")) for unit in units])
         units = [_over(unit, {"name": name}) for unit, name in zip(units, self.brought, strict=True)]
         unamended = {name.casefold(): at for at, name in reversed(list(enumerate(self.brought))) if name}
         for index, unit in enumerate(_units(self.data)):
@@ -140,63 +150,62 @@ class _Assembly:
                 units[at] = _over(_over(units[at], unit), {"name": self.brought[at]})
                 self.origins[at] = _HERE, index
         self.data = _over(_over(data, self.data), {"units": units})
+        if homeless:
+            self._keep_sides(homeless, units)
 
-    def _cards(self, files: list[Any]) -> None:
-        units = value_of(self.data, "units")
-        keys = (
-            {at: key for at, unit in enumerate(units) if (key := key_of(unit, "card"))}
-            if isinstance(units, list)
-            else {}
-        )
-        if not keys and not files:
+    def _keep_sides(self, homeless: list[str], units: list[Record]) -> None:
+        """Adds a roster's sides that units still have, or all the units' sides if the scenario lists none."""
+        sides = value_of(self.data, "sides") or {}
+        if not isinstance(sides, dict):
             return
-        with self._under("cards"):
-            if not files:
-                raise InputError(
-                    "A unit names a card, so name the file that holds it, as in cards: units.json."
-                )
-            cards = self._cards_in(files)
+        in_use = [side for unit in units if (side := text(value_of(unit, "side")))]
+        wanted = set(map(str.casefold, homeless if sides else in_use)) - {text(s).casefold() for s in sides}
+        added: Record = {}
+        for side in in_use:
+            if side.casefold() in wanted:
+                wanted.remove(side.casefold())
+                added[side] = {}
+        self.data = {key: value for key, value in self.data.items() if fold(key) != "sides"}
+        self.data["sides"] = sides | added
+
+    def _numbered(self, names: list[str], taken: Container[str] = ()) -> list[str]:
+        return numbered(names, taken, self.source.cards.names if self.rules == "alpha-strike" else None)
+
+    def _fill_in_cards(self) -> None:
+        """Lays each unit that has a `card` over that card."""
+        units = value_of(self.data, "units")
+        if not isinstance(units, list):
+            return
+        keys = {at: key for at, unit in enumerate(units) if (key := key_of(unit, "card"))}
         if not keys:
             return
+        if not self.source.cards.units:
+            cause = "A unit names a card, so name the file that holds it, as in cards: units.json."
+            raise InputError([Problem(cause, ("cards",))])
         units, unnamed = list(units), []
         for at, key in keys.items():
             unit = units[at] = dict(units[at])
             if not (wanted := text(unit.pop(key))):
                 continue
-            if card := cards.get(wanted.casefold()):
-                unnamed += [] if value_of(unit, "name") else [at]
-                units[at] = _over(card, {key: value for key, value in unit.items() if value})
-            else:
-                self._no_card(at, wanted, cards)
-        # Units that are named in the file come first, so that they keep their names.
-        given = [text(value_of(units[at], "name")) for at in set(range(len(units))).difference(unnamed)]
-        names = numbered([*given, *(text(units[at]["name"]) for at in unnamed)])
-        for at, name in zip(unnamed, names[len(given) :], strict=True):
+            try:
+                card = self.source.cards.by_name(wanted)
+            except NoCard as error:
+                self.cardless.add(at)
+                self.problems.append(Problem(str(error), ("units", at, "card")))
+                continue
+            if not value_of(unit, "name"):
+                unnamed.append(at)
+            units[at] = _over(card, {key: value for key, value in unit.items() if value})
+        # Units that are named in the file keep their names.
+        given = {text(value_of(units[at], "name")) for at in set(range(len(units))).difference(unnamed)}
+        for at, name in zip(
+            unnamed, self._numbered([units[at]["name"] for at in unnamed], given), strict=True
+        ):
             units[at]["name"] = name
         self.data = _over(self.data, {"units": units})
 
-    def _cards_in(self, files: list[Any]) -> dict[str, Record]:
-        from rearguard.alphastrike.card import Card
-
-        cards: dict[str, Record] = {}
-        for file in files:
-            for unit in _units(self._read(self._open(file)).data):
-                card = {fold(key): value for key, value in unit.items() if fold(key) in Card.model_fields}
-                if name := text(card.get("name")):
-                    cards.setdefault(name.casefold(), card)
-        return cards
-
-    def _no_card(self, at: int, wanted: str, cards: dict[str, Record]) -> None:
-        self.cardless.add(at)
-        names = (text(card["name"]) for card in cards.values())
-        near = nearest(names, wanted, 3) if len(self.cardless) <= _MOST_SUGGESTIONS else []
-        hint = f" Did you mean {listed(map(quoted, near), 'or')}?" if near else ""
-        self.problems.append(
-            Problem(f"There is no card called {quoted(wanted)}.{hint}", ("units", at, "card"))
-        )
-
     def _locate(self, problems: Sequence[Problem]) -> list[Problem]:
-        """Each problem goes to the file that has its cause."""
+        """Sends each problem to the file that has its cause."""
         by_file: dict[str, list[Problem]] = defaultdict(list)
         incomplete: dict[int, None] = {}
         for problem in problems:
@@ -214,12 +223,12 @@ class _Assembly:
                         incomplete[index] = None
                 case path:
                     by_file[self.lenders.get(str(path[0]), _HERE) if path else _HERE].append(problem)
-        own = [*map(self._stranger, list(incomplete)[:_MOST_SUGGESTIONS]), *by_file.pop(_HERE, ())]
+        own = [*map(self._no_namesake, list(incomplete)[:_MOST_SUGGESTIONS]), *by_file.pop(_HERE, ())]
         elsewhere = [p for file, found in by_file.items() for p in self.bases[file].located(found, file)]
         return self.document.locate(own) + elsewhere
 
-    def _stranger(self, index: int) -> Problem:
-        """A unit that lacks keys was most likely meant to amend one that `from` brings."""
+    def _no_namesake(self, index: int) -> Problem:
+        """Explains a unit that lacks keys, which was most likely meant to amend one that `from` brings."""
         name = text(value_of(_units(self.document.root)[index], "name"))
         cause = f"`from` brings no unit called {quoted(name)}.{suggestion(name, self.brought)}"
         return Problem(cause, ("units", index, "name"))
@@ -233,7 +242,7 @@ def _units(data: Record) -> list[Record]:
 
 
 def _over(base: Record, top: Record) -> Record:
-    """`base` with the keys of `top`, however either spells them."""
+    """Returns `base` with the keys of `top`, however either spells them."""
     replaced = set(map(fold, top))
     merged = {key: value for key, value in base.items() if fold(key) not in replaced} | top
     for key, value in top.items():

@@ -1,4 +1,4 @@
-"""A file's bytes, the way to the files that it names, and what a reader makes of it."""
+"""Holds a file's bytes, the way to the files that it names, and what a reader makes of it."""
 
 import io
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -9,10 +9,13 @@ from typing import IO, Any
 from rearguard import limits as model_limits
 from rearguard.errors import InputError, Problem, quoted
 from rearguard.formats import limits
+from rearguard.formats.cards import CardFile
 
 
 class Files:
-    """Files given by name, as an upload gives them. It counts what one load has read."""
+    """Finds files among those of an upload, and counts what one load has read."""
+
+    how_to_give_cards = "Load one first, or send it along with the list."
 
     def __init__(self, given: Mapping[str, bytes]) -> None:
         self._given = {PureWindowsPath(name).name.casefold(): data for name, data in given.items()}
@@ -35,22 +38,26 @@ class Files:
 
 
 class Disk(Files):
-    """Files on disk. A name written on Windows, in any letter case, is found on any system."""
+    """Finds files on disk. A name written on Windows, in any letter case, is found on any system."""
+
+    how_to_give_cards = "Give one with --cards FILE, or under `cards` in a scenario."
 
     def __init__(self) -> None:
         super().__init__({})
 
     def find(self, name: str, beside: str, folder: str | None) -> tuple[str, bytes]:
         here, written = Path(beside).parent, name.replace("\\", "/")
+        folders = (".", f"../{folder}", folder, "..") if folder else (".",)
         try:
-            for place in (written, f"../{folder}/{written}", f"{folder}/{written}")[: 3 if folder else 1]:
-                if (path := _in_any_case(here, Path(place))).is_file():
+            for place in folders:
+                if (path := _in_any_case(here, Path(place, written))).is_file():
                     with path.open("rb") as stream:
                         return str(path), read_bounded(stream)
         except (OSError, ValueError) as error:
             raise InputError(f"{quoted(name)} cannot be read: {why_not(error)}.") from None
         where = f"beside it or in a folder {folder}" if folder else f"in {here.resolve()}"
-        raise InputError(f"It needs the file {quoted(name)}, which is not {where}.")
+        cause = f"It needs the file {quoted(name)}, which is not {where}."
+        raise InputError([Problem(cause, missing=PureWindowsPath(name).name)])
 
 
 def _in_any_case(here: Path, path: Path) -> Path:
@@ -63,7 +70,7 @@ def _in_any_case(here: Path, path: Path) -> Path:
 
 
 def read_bounded(stream: IO[bytes]) -> bytes:
-    """Enough of a stream to tell that it is past the limit, and no more."""
+    """Reads enough of a stream to tell that it is past the limit, and no more."""
     data = io.BytesIO()
     while data.tell() <= limits.BYTES and (chunk := stream.read(2**20)):
         data.write(chunk)
@@ -80,7 +87,8 @@ class Source:
     data: bytes
     files: Files
     named_by: tuple["Source", ...] = ()
-    """The files that led to it."""
+    """These are the files that led to it."""
+    cards: CardFile = field(default_factory=CardFile)
 
     def error(self, cause: str, line: int | None = None) -> InputError:
         return InputError([Problem(cause, (), self.name, line)])
@@ -91,12 +99,12 @@ class Source:
         except UnicodeDecodeError as error:
             raise self.error(refusal, error.object.count(b"\n", 0, error.start) + 1) from None
 
-    def mind_lines(self) -> None:
+    def check_line_count(self) -> None:
         if max(self.data.count(b"\n"), self.data.count(b"\r")) > limits.LINES:
             raise self.error(f"The file has more than the limit of {limits.LINES:,} lines.")
 
     def open(self, name: str, folder: str | None = None, line: int | None = None) -> "Source":
-        """A file that this one names on `line`. It may also lie in a `folder` next to this one's."""
+        """Opens a file that this one names on `line`. It may also lie in a `folder` near this one's."""
         try:
             found, data = self.files.find(name, self.name, folder)
             self.files.count(data)
@@ -108,27 +116,27 @@ class Source:
             raise InputError(
                 replace(problem, file=self.name, line=line) if line else problem for problem in error.problems
             ) from None
-        return Source(found, data, self.files, (*self.named_by, self))
+        return Source(found, data, self.files, (*self.named_by, self), self.cards)
 
 
 @dataclass
 class Draft:
-    """A scenario's plain data before it is checked."""
+    """A draft is a scenario's plain data before it is checked."""
 
     data: dict[str, Any]
     notes: list[str] = field(default_factory=list)
-    """What the reader left out or guessed."""
+    """The notes say what the reader left out or guessed."""
     problems: list[Problem] = field(default_factory=list)
-    """What the reader found wrong, and could read past."""
+    """These are the faults that the reader could read past."""
     locate: Callable[[Sequence[Problem]], Iterable[Problem]] = iter
-    """Gives problems their lines."""
+    """This gives problems their lines."""
 
     def located(self, problems: Sequence[Problem], file: str) -> list[Problem]:
         return [replace(problem, file=problem.file or file) for problem in self.locate(problems)]
 
 
 def too_large(columns: int, rows: int) -> str | None:
-    """Why a map that a file announces is not read, if it is not."""
+    """Returns the refusal of a map whose stated size is past the limit, or None."""
     side, hexes = model_limits.MAP_SIDE, model_limits.MAP_HEXES
     if not (0 < columns <= side and 0 < rows <= side and columns * rows <= hexes):
         return f"A map of {columns} by {rows} is past the limit: 1 to {side:,} a side, and {hexes:,} hexes."

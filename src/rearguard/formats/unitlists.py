@@ -1,14 +1,13 @@
-"""The JSON of the Master Unit List, and of Jeff's BattleTech Tools, whose groups can hold its records."""
+"""Reads the JSON of the Master Unit List, and of Jeff's BattleTech Tools, which can hold its records."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 from rearguard.errors import KeyPath, Problem
-from rearguard.formats import jeff, mul
+from rearguard.formats import jeff, master_unit_list
 from rearguard.formats.document import Document, value_of
-from rearguard.formats.force import FieldError, Force, text
+from rearguard.formats.force import FieldError, Force, label, text
 from rearguard.formats.source import Draft
 from rearguard.model import fold
 
@@ -19,42 +18,38 @@ _HOLDERS = ("currentasforce", _FAVOURITES, "groups", "members", "units")
 def read(document: Document) -> Draft:
     force = Force(document.source)
     force.problems += document.problems
-    _mind_favourites(document.root, force)
-    for path, written in _records(document.root, ()):
-        place = Problem("", path)
-        if not isinstance(written, dict):
-            force.refuse("This is not a unit's record.", place)
-            continue
-        record = dict(zip(_folded(tuple(written)), written.values(), strict=True))
-        try:
-            if unit := (jeff if "structure" in record and "bfmove" not in record else mul).card(
-                record, force
-            ):
-                force.add(jeff.in_play(unit, record, force), place)
+    _drop_fielded_favourites(document.root, force)
+    for path, lance, written in _records(document.root):
+        with force.record(place := Problem("", path)):
+            if not isinstance(written, dict):
+                raise FieldError("This is not a unit's record.")
+            record = dict(zip(_folded(tuple(written)), written.values(), strict=True))
+            tool = jeff if "structure" in record and "bfmove" not in record else master_unit_list
+            if unit := tool.card(record, force):
+                force.card_names.append(unit["name"])
+                force.add(jeff.in_play(unit, record, force) | {"lance": lance}, place)
             else:
                 force.no_cards += 1
-        except FieldError as error:
-            force.refuse(error, place)
-    draft = force.draft({"rules": "alpha-strike"})
-    return replace(draft, locate=lambda problems: document.locate(list(draft.locate(problems))))
+    return force.draft({"rules": "alpha-strike"}, document)
 
 
-def _records(value: Any, path: KeyPath) -> Iterator[tuple[KeyPath, Any]]:
-    """The records in a backup, a force, a group, a reply or a list of any of them."""
+def _records(value: Any, path: KeyPath = (), lance: str = "") -> Iterator[tuple[KeyPath, str, Any]]:
+    """Yields each record, with its path and group, in a backup, a force, a group, a reply or a list."""
     if isinstance(value, list):
         for index, entry in enumerate(value):
-            yield from _records(entry, (*path, index))
+            yield from _records(entry, (*path, index), lance)
     elif isinstance(value, dict) and (holders := _holders(tuple(value))):
+        group = label(value_of(value, "customname")) or label(value_of(value, "name"))
         for key in holders:
             if value[key]:
-                yield from _records(value[key], (*path, key))
+                yield from _records(value[key], (*path, key), group)
     elif value is not None:
-        yield path, value
+        yield path, lance, value
 
 
 @lru_cache(maxsize=16)
 def _folded(keys: tuple[str, ...]) -> tuple[str, ...]:
-    """The records of one file nearly all have the same keys."""
+    """Folds a record's keys. The records of one file nearly all have the same ones."""
     return tuple(map(fold, keys))
 
 
@@ -63,7 +58,7 @@ def _holders(keys: tuple[str, ...]) -> list[str]:
     return [keys[folded.index(holder)] for holder in _HOLDERS if holder in folded]
 
 
-def _mind_favourites(backup: Any, force: Force) -> None:
+def _drop_fielded_favourites(backup: Any, force: Force) -> None:
     favourites = value_of(backup, _FAVOURITES)
     current = value_of(value_of(backup, "currentasforce"), "groups")
     if not (current and isinstance(current, list) and isinstance(favourites, list)):
@@ -79,5 +74,5 @@ def _mind_favourites(backup: Any, force: Force) -> None:
 
 
 def _identity(group: Any) -> tuple[str, ...]:
-    members = (text(value_of(record, "name")) for _, record in _records(group, ()))
+    members = (text(value_of(record, "name")) for _, _, record in _records(group))
     return text(value_of(group, "name")), *sorted(members)

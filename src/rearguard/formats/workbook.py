@@ -1,4 +1,4 @@
-"""A roster as an Excel workbook. Every visible sheet that names its columns is read."""
+"""Reads a roster that is an Excel workbook. Every visible sheet that names its columns is read."""
 
 import io
 import re
@@ -12,8 +12,9 @@ from typing import Any
 from rearguard import limits as model_limits
 from rearguard.errors import InputError
 from rearguard.formats import limits
+from rearguard.formats.columns import NO_HEADER
 from rearguard.formats.force import TOO_MANY_UNITS
-from rearguard.formats.roster import NO_HEADER, Roster, Row
+from rearguard.formats.roster import Roster, Row
 from rearguard.formats.source import Draft, Source
 
 _FILLED_ROW = re.compile(rb"</(?:v|is)></c>(?:<c [^<>]*+>)*+</row>")
@@ -102,7 +103,9 @@ def _text(cell: Any, formula: Any) -> str:
     value = cell.value
     if value is None:
         never_worked_out = formula.data_type == "f" and cell.data_type != "str"
-        return "=" if never_worked_out else ""
+        if not never_worked_out:
+            return ""
+        return formula.value if isinstance(formula.value, str) else "="
     if isinstance(value, date):
         return f"{value:%d %b %Y}"
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)

@@ -1,28 +1,37 @@
-"""A scenario as a file that is pleasant to edit, and the safe way to put text on disk."""
+"""Writes a scenario as a file that is pleasant to edit, and puts text on disk safely."""
 
 import json
 import os
 import re
 import shutil
-from collections.abc import Iterable, Iterator
+import textwrap
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Any, Literal
+
+import yaml
 
 from rearguard.errors import InputError, Problem
 from rearguard.formats.source import why_not
 from rearguard.model import Position
 
+# A browser has PyYAML without its C half.
+_Emitter = getattr(yaml, "CBaseDumper", yaml.BaseDumper)
 _WIDTH = 100
 _MOST_KEYS_ON_A_LINE = 8
+_MOST_ENTRIES_ON_A_LINE = 12
 _FIRST_KEYS = ("name", "side")
-# Text that no YAML reader takes for a number, a date, a switch or nothing.
+# No reader of YAML 1.1 or 1.2 takes this text for a number, a date, a switch or nothing.
 _PLAIN = re.compile(
-    r"(?!(?:y|yes|no|on|off|true|false|null)\Z|[\d_.eE -]+\Z|0[xob])\w[\w ./*()'\"+-]*(?<! )", re.IGNORECASE
+    r"(?!(?:y|yes|no|on|off|true|false|null)\Z|[\d_.eE -]+\Z|0[xob])\w[\w ./*()'\"+-]*", re.IGNORECASE
 )
+_LEVEL = re.compile("-?[1-9][0-9]*|0")
 
 
 def dump(scenario: Position, format: Literal["yaml", "json"] = "yaml") -> str:
-    """Text that loads as the same scenario, and names no other file."""
+    """Returns text that loads as the same scenario, and names no other file."""
     data = scenario.written()
     if "units" in data:
         data["units"] = [
@@ -30,91 +39,74 @@ def dump(scenario: Position, format: Literal["yaml", "json"] = "yaml") -> str:
         ]
     if format == "json":
         return json.dumps(data, indent=2, ensure_ascii=False) + "\n"
-    return "\n".join(_block(data, "")) + "\n"
+    units = data.pop("units", None)
+    if not units:
+        return _yaml(data)
+    # PyYAML sets a list flush with its key, and the units are easier to read indented.
+    return _yaml(data) + "units:\n" + textwrap.indent(_yaml(units), "  ")
 
 
-def _block(entries: dict[str, Any], indent: str) -> Iterator[str]:
-    for key, value in entries.items():
-        head, inner = f"{indent}{_key(key)}:", f"{indent}  "
-        if isinstance(value, dict) and value and not (indent and _is_short(value)):
-            yield head
-            yield from _block(value, inner)
-        elif isinstance(value, list) and value and isinstance(value[0], dict):
-            yield head
-            yield from _records(value, inner)
-        elif isinstance(value, list) and not _is_short(value):
-            yield f"{head} ["
-            yield from _wrapped(map(_flow, value), inner)
-            yield f"{inner}]"
-        else:
-            yield f"{head} {_flow(value)}"
+def _yaml(value: Any) -> str:
+    document = [yaml.DocumentStartEvent()], _events(value, depth=0), [yaml.DocumentEndEvent()]
+    events = chain([yaml.StreamStartEvent()], *document, [yaml.StreamEndEvent()])
+    return str(yaml.emit(events, Dumper=_Emitter, width=_WIDTH, allow_unicode=True))
 
 
-def _records(records: list[dict[str, Any]], indent: str) -> Iterator[str]:
-    one_line = all(len(record) <= _MOST_KEYS_ON_A_LINE for record in records)
-    for record in records:
-        if one_line:
-            yield f"{indent}- {_flow(record)}"
-        else:
-            first, *rest = _block(record, f"{indent}  ")
-            yield f"{indent}- {first.lstrip()}"
-            yield from rest
+def _events(value: Any, depth: int, in_brackets: bool = False) -> Iterator[yaml.Event]:
+    """Yields `value` for PyYAML, choosing only what goes in brackets. PyYAML quotes, escapes and wraps."""
+    if isinstance(value, dict):
+        in_brackets = in_brackets or (depth > 1 and _is_short(value))
+        yield yaml.MappingStartEvent(None, None, True, flow_style=in_brackets)
+        for key, entry in value.items():
+            yield _scalar(int(key) if _LEVEL.fullmatch(key) and len(key) < 5 else key)
+            yield from _events(entry, depth + 1, in_brackets)
+        yield yaml.MappingEndEvent()
+    elif isinstance(value, list):
+        records = [entry for entry in value if isinstance(entry, dict)]
+        one_line_each = all(len(record) <= _MOST_KEYS_ON_A_LINE for record in records)
+        yield yaml.SequenceStartEvent(None, None, True, flow_style=in_brackets or not records)
+        for entry in value:
+            yield from _events(entry, depth=1, in_brackets=in_brackets or one_line_each)
+        yield yaml.SequenceEndEvent()
+    else:
+        yield _scalar(value)
 
 
-def _is_short(value: list[Any] | dict[str, Any]) -> bool:
-    inside = value.values() if isinstance(value, dict) else ()
-    small = all(len(part) <= 12 for part in (value, *inside) if isinstance(part, list))
-    return small and len(_flow(value)) <= _WIDTH - 20
+def _is_short(entries: dict[str, Any]) -> bool:
+    lists = (entry for entry in entries.values() if isinstance(entry, list))
+    few = all(len(entry) <= _MOST_ENTRIES_ON_A_LINE for entry in lists)
+    return few and len(json.dumps(entries)) <= _WIDTH - 20
 
 
-def _wrapped(words: Iterable[str], indent: str) -> Iterator[str]:
-    line = ""
-    for word in words:
-        if line and len(indent) + len(line) + len(word) > _WIDTH:
-            yield indent + line.rstrip()
-            line = ""
-        line += f"{word}, "
-    yield indent + line.removesuffix(", ")
-
-
-def _key(key: str) -> str:
-    """A level is written as the number that it is."""
-    return key if re.fullmatch("-?[1-9][0-9]*|0", key) else _flow(key)
-
-
-def _flow(value: Any) -> str:
-    match value:
-        case str() if _PLAIN.fullmatch(value):
-            return value
-        case str() if value.isprintable():
-            return "'" + value.replace("'", "''") + "'"
-        case str():
-            return '"' + value.encode("unicode_escape").decode().replace('"', '\\"') + '"'
-        case bool():
-            return "on" if value else "off"
-        case float() if value.is_integer():
-            return str(int(value))
-        case list():
-            return f"[{', '.join(map(_flow, value))}]"
-        case dict():
-            return "{" + ", ".join(f"{_key(key)}: {_flow(entry)}" for key, entry in value.items()) + "}"
-    return json.dumps(value)
+@lru_cache(maxsize=4096, typed=True)
+def _scalar(value: str | float | None) -> yaml.ScalarEvent:
+    if isinstance(value, str):
+        return yaml.ScalarEvent(None, None, (bool(_PLAIN.fullmatch(value)), True), value)
+    if isinstance(value, bool):
+        written = "on" if value else "off"
+    else:
+        written = json.dumps(int(value) if isinstance(value, float) and value.is_integer() else value)
+    return yaml.ScalarEvent(None, None, (True, True), written)
 
 
 def save(path: str | os.PathLike[str], text: str, overwrite: bool = False) -> None:
-    """Writes all of `text` as UTF-8, or leaves the file as it was."""
+    """Writes all of `text` as UTF-8, or leaves the file as it was. A link is replaced, and never followed."""
     try:
-        target = Path(os.path.realpath(path))
-        if target.exists() and not (overwrite and target.is_file()):
-            cause = "It already exists. Choose another name, or give --force to replace it."
-            raise FileExistsError(cause if target.is_file() else "It is not an ordinary file.")
+        target = Path(path)
+        if os.path.lexists(target):
+            if not (target.is_symlink() or target.is_file()):
+                raise FileExistsError("It is not an ordinary file.")
+            if not overwrite:
+                raise FileExistsError(
+                    "It already exists. Choose another name, or give --force to replace it."
+                )
         draft = target.with_name(f".{os.urandom(6).hex()}.tmp")
         try:
             with draft.open("xb") as stream:
                 stream.write(text.encode())
                 stream.flush()
                 os.fsync(stream.fileno())
-            if target.exists():
+            if target.exists() and not target.is_symlink():
                 shutil.copymode(target, draft)
             draft.replace(target)
         finally:

@@ -1,4 +1,4 @@
-"""YAML to a tree of text.
+"""Reads YAML as a tree of text.
 
 It is built from the parser's events, because PyYAML's composer recurses in C, lets a key replace its twin,
 and takes 0707 for a number.
@@ -54,7 +54,7 @@ def _cut_names(source: Source) -> Iterator[Problem]:
 
 
 def _places(source: Source) -> Places:
-    """The file is known to be sound YAML."""
+    """Yields each key and list entry with its line. The file is known to be sound YAML."""
     # For each list or set of keys that is open: the last index, or the key whose value is being read.
     path: list[Any] = []
     for event in iter(_Parser(source.data).get_event, None):

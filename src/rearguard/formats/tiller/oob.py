@@ -1,4 +1,4 @@
-"""A Tiller order of battle: who each unit is, by its path through the tree of formations."""
+"""Reads a Tiller order of battle: who each unit is, by its path through the tree of formations."""
 
 import re
 from typing import NamedTuple
@@ -7,12 +7,17 @@ from rearguard import limits
 from rearguard.errors import quoted
 from rearguard.formats.limits import NESTING
 from rearguard.formats.source import Draft, Source
-from rearguard.formats.tillermap import lines_of
+from rearguard.formats.tiller.common import lines_of, needs_scenario
 
 # By the letter that starts a line, how many fields come before the name.
-_FIELDS = {"L": 3, "U": 6, "S": 2, **dict.fromkeys("AWCDB", 0)}
-_KINDS = {**dict.fromkeys("ABCE", "artillery"), **dict.fromkeys("DHKL", "cavalry")}
-_TOP = re.compile(r"(.+?) ([AWCDBLUS](?: .*)?)", re.IGNORECASE)
+_FIELDS = {"L": 3, "U": 6, "S": 2, "G": 5, **dict.fromkeys("AWCDB", 0)}
+_KIND_BY_LETTER = {"L": "leader", "S": "wagon", "G": "ship"}
+# By series, the kind of a unit of each type. Any other type is infantry.
+_KIND_BY_TYPE = {
+    "napoleonic": {**dict.fromkeys("ABCE", "artillery"), **dict.fromkeys("DHKL", "cavalry")},
+    "civil-war": {**dict.fromkeys("AH", "artillery"), "C": "cavalry"},
+}
+_TOP = re.compile(r"(.+?) ([AWCDBLUSG](?: .*)?)", re.IGNORECASE)
 
 
 class Entry(NamedTuple):
@@ -20,15 +25,15 @@ class Entry(NamedTuple):
     nation: str
     kind: str
     formations: tuple[str, ...]
-    """Those that it belongs to, the smallest first."""
+    """These are the formations that it belongs to, the smallest first."""
 
 
 def read(source: Source) -> Draft:
-    raise source.error("An order of battle places no unit. Give the scenario (.scn) that names it.")
+    raise needs_scenario(source.name)
 
 
-def entries_of(source: Source) -> dict[str, Entry]:
-    """Leaders, units and wagons, by a path such as `2.9.5.1`."""
+def entries_of(source: Source, series: str) -> dict[str, Entry]:
+    """Returns the leaders, units, wagons and ships, by a path such as `2.9.5.1`."""
     entries: dict[str, Entry] = {}
     path, groups = [0], list[str]()
     nation, group = "", None
@@ -53,12 +58,12 @@ def entries_of(source: Source) -> dict[str, Entry]:
             letter, *words = line.upper().split(" ")
             if letter not in _FIELDS or len(words) < _FIELDS[letter]:
                 raise source.error(
-                    f"{quoted(written.strip())} is no formation, leader, unit or wagon.", number
+                    f"{quoted(written.strip())} is no formation, leader, unit, wagon or ship.", number
                 )
             path[-1] += 1
             name = " ".join(line.split(" ")[_FIELDS[letter] + 1 :])[: limits.NAME_LENGTH // 4]
             if _FIELDS[letter]:
-                kind = {"L": "leader", "S": "wagon"}.get(letter) or _KINDS.get(words[2], "infantry")
+                kind = _KIND_BY_LETTER.get(letter) or _KIND_BY_TYPE[series].get(words[2], "infantry")
                 entries[".".join(map(str, path))] = Entry(name or kind, nation, kind, tuple(groups[::-1]))
             else:
                 group = name

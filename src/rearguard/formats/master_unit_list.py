@@ -1,7 +1,8 @@
-"""A record of the Master Unit List."""
+"""Reads a record of the Master Unit List."""
 
+from rearguard.formats.cards import Record
 from rearguard.formats.document import value_of
-from rearguard.formats.force import FieldError, Force, Record, damage_of, text, whole
+from rearguard.formats.force import FieldError, Force, card_number, damage_of, full_name, text, whole
 from rearguard.model import fold
 
 RANGES = ("short", "medium", "long", "extreme")
@@ -12,6 +13,7 @@ _TYPES = {
     "combat-vehicle": "CV",
     "support-vehicle": "SV",
     "infantry": "CI",
+    "battle-armor": "BA",
     "aerospace": "AF",
     "advanced-aerospace": "JS",
     "advanced-support": "SS",
@@ -20,15 +22,15 @@ _TYPES = {
 
 
 def card(record: Record, force: Force) -> Record | None:
-    """The card of a record whose keys are folded, if it has one."""
+    """Returns the card of a record whose keys are folded, if it has one."""
     if not text(record.get("bfstructure")):
         raise FieldError("This record has no BFStructure.")
     if not whole(record["bfstructure"]):
         return None
-    name = text(record.get("name"))
+    name = full_name(record.get("name"), record.get("variant"))
     record.setdefault("bfdamageextrememin", record.get("bfdamageextememin"))
     if not (kind := text(record.get("bftype"))):
-        kind = value_of(record.get("type"), "name")
+        kind = value_of(record.get("type"), "name") or _TYPES.get(fold(text(record.get("class"))), "")
         force.remark("The card gives no type, so it was taken from the unit's class", name)
     return {
         "name": name,
@@ -44,14 +46,15 @@ def card(record: Record, force: Force) -> Record | None:
         "abilities": record.get("bfabilities"),
         "skill": given(record.get("skill")),
         "pv": given(record.get("bfpointvalue")),
+        "mul_id": card_number(record.get("id")),
     }
 
 
 def type_of(written: object) -> str:
-    """A unit type, from its code or the name of its class."""
+    """Returns a unit type, from its code or the name of its class."""
     return _TYPES.get(fold(text(written)), text(written).upper() or "BM")
 
 
 def given(value: object) -> object:
-    """These files write 0 for a figure that they do not have."""
+    """Returns None for the 0 that these files write where they have no figure."""
     return None if value in ("0", "0.0") else value
