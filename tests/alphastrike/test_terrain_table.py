@@ -30,9 +30,9 @@ CV:t              0   0   1   1   1   x   x   2   1   1   1   0   x   x   !0  x 
 CI:t              0   0   1   1   1   x   x   2   1   1   1   0   x   x   !0  x   !0  !2  x
 CV:t:AMP          0   0   1   1   1   x   x   2   1   1   1   0   3   3   !0  x   !0  !2  x
 CV:w              0   0   x   1   x   x   x   2   1   x   1   1   x   x   x   x   !0  !2  x
-SV:w:DUN,SEAL     0   0   x   1   x   x   x   2   1   x   1   0   1   3   x   x   !0  !2  x
-SV:w(b)           0   0   x   1   1   x   x   2   1   x   1   1   x   x   x   x   !0  !2  x
-SV:w(m)           0   0   x   1   1   x   x   2   1   x   1   1   x   x   x   x   !0  !2  x
+SV:w:DUN,SEAL,ORO 0   0   x   1   x   x   x   2   1   x   1   0   1   3   x   x   !0  !2  x
+SV:w(b):ORO       0   0   x   1   1   x   x   2   1   x   1   1   x   x   x   x   !0  !2  x
+SV:w(m):ORO       0   0   x   1   1   x   x   2   1   x   1   1   x   x   x   x   !0  !2  x
 CV:h              0   0   1   1   x   x   x   0   0   0   0   0   0   0   !0  x   !0  !2  x
 CV:g              0   0   1   1   x   x   x   0   0   0   0   0   0   0   !0  x   !0  !2  x
 CV:v              0   0   0   0   0   0   0   0   0   0   0   0   0   0   0   0   0   0   x

@@ -4,11 +4,11 @@ import random
 from pathlib import Path
 
 import pytest
-from hexes.oracle import Oracle, crippled, position
+from hexes.oracle import Oracle
+from hexes.positions import crippled, position
 
 from rearguard import formats
 from rearguard.alphastrike.movement.check import check
-from rearguard.alphastrike.movement.planner import Speed
 from rearguard.alphastrike.movement.withdrawal import rule
 
 BOARDS = sorted((Path(__file__).parents[3] / "shared/data/megamek/boards").glob("*.board"))
@@ -24,10 +24,9 @@ def test_a_lance_withdraws(path):
     scenario = position(board, *units)
     for unit, ruling in zip(scenario.units, rule(scenario), strict=True):
         oracle, pace = Oracle(scenario, unit), ruling.recommended or "ground"
-        speed = Speed.of(unit, unit.condition, pace)
-        found = ruling.route and oracle.measure(unit.at, speed, ruling.route.moves)
+        found = ruling.route and oracle.measure(oracle.start(), pace, ruling.route.moves)
         if board.columns * board.rows <= 16 * 17 and pace != "jump":
-            assert found == oracle.best(unit.at, speed)
+            assert found == oracle.best(oracle.start(), pace)
         if ruling.route:
             assert check(scenario, unit.name, ruling.route.moves[0].end, pace=pace).legal
         else:

@@ -2,17 +2,18 @@
 
 import subprocess
 import sys
+from itertools import pairwise
 
 import numpy as np
 import pytest
-from hexes.oracle import crippled, planner_for, position
+from hexes.positions import crippled, planner_for, position
 from scipy.sparse import lil_array
 from scipy.sparse.csgraph import dijkstra
 
 from rearguard.alphastrike.movement.planner import Speed
 from rearguard.errors import InputError
 from rearguard.geometry.hexes import neighbours
-from rearguard.geometry.hexfield import cost_to_edge
+from rearguard.geometry.hexfield import cost_to_edge, way_to_edge
 
 EDGES = {"north": np.s_[0], "east": np.s_[:, -1], "south": np.s_[-1], "west": np.s_[:, 0]}
 SAMPLE = np.array([[1, 2, 3], [4, 0, 6], [7, 8, 0]])
@@ -20,14 +21,14 @@ SOLVED = [[11, 11, 13], [7, -1, 13], [0, 0, -1]]
 MOST = 2**63 - 1
 
 
-def by_scipy(costs, edge):
+def by_scipy(costs, *edges, goals=()):
     number = np.arange(costs.size).reshape(costs.shape)
     backward = lil_array((costs.size, costs.size))
     for row, column in np.argwhere(costs):
         for x, y in neighbours((column + 1, row + 1)):
             if 0 < y <= costs.shape[0] and 0 < x <= costs.shape[1] and costs[y - 1, x - 1]:
                 backward[number[row, column], number[y - 1, x - 1]] = costs[row, column]
-    seeds = number[EDGES[edge]][costs[EDGES[edge]] > 0]
+    seeds = [seed for at in (*map(EDGES.get, edges), *goals) for seed in number[at].flat if costs.flat[seed]]
     found = dijkstra(backward.tocsr(), indices=seeds, min_only=True).reshape(costs.shape)
     return np.where(np.isfinite(found), found, -1)
 
@@ -39,6 +40,38 @@ def test_agrees_with_scipy(either_way, dearest):
         costs = rng.choice(rng.integers(1, dearest + 1, 5), shape) * (rng.random(shape) > rng.random() / 2)
         for edge in EDGES:
             assert np.array_equal(cost_to_edge(costs, edge), by_scipy(costs, edge))
+
+
+@pytest.mark.parametrize("dearest", [6, 3000])
+def test_several_edges_and_goals_and_the_way_to_them(either_way, dearest):
+    rng = np.random.default_rng(dearest)
+    for round in range(12):
+        costs = rng.integers(1, dearest, rng.integers(1, 12, 2))
+        costs[rng.random(costs.shape) < 0.3] = 0
+        edges, goals = list(EDGES)[: round % 4], [tuple(rng.integers(costs.shape)) for _ in range(3)] * 2
+        field = cost_to_edge(costs, edges, goals=goals)
+        assert np.array_equal(field, by_scipy(costs, *edges, goals=goals))
+        for start, cost in np.ndenumerate(field):
+            if (way := way_to_edge(costs, field, start)) is None:
+                assert cost == -1
+                continue
+            assert (way[0], field[way[-1]], sum(costs[at] for at in way[1:])) == (start, 0, cost)
+            assert all((b[1] + 1, b[0] + 1) in neighbours((a[1] + 1, a[0] + 1)) for a, b in pairwise(way))
+
+
+@pytest.mark.parametrize(
+    ("at", "cause"), [((3, 0), "off the map"), ((-1, 0), "off the map"), ("a", "not a hex")]
+)
+def test_a_goal_or_start_must_be_a_hex_of_the_map(at, cause):
+    with pytest.raises(InputError, match=cause):
+        cost_to_edge(SAMPLE, goals=[at])
+    with pytest.raises(InputError, match=cause):
+        way_to_edge(SAMPLE, SOLVED, at)
+
+
+def test_a_way_needs_the_field_of_its_own_costs():
+    with pytest.raises(InputError, match="not the one"):
+        way_to_edge(SAMPLE * 50, SOLVED, (0, 0))
 
 
 def test_cheap_and_dear_hexes_mix(either_way):
@@ -101,7 +134,9 @@ def test_huge_costs_are_exact_or_refused(either_way):
         ([[2**70]], "south", "64 bits"),
         ([[1, 1], [1, -1]], "south", r"\[1, 1\] is negative"),
         ([[1]], "sooth", "Did you mean 'south'"),
-        ([[1]], ["south"], "not an edge"),
+        ([[1]], ["south", 5], "not an edge"),
+        ([[1]], None, "not an edge"),
+        ([[1]], [], "Name an edge"),
     ],
 )
 def test_bad_input(either_way, costs, edge, cause):

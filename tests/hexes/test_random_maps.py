@@ -5,17 +5,17 @@ from itertools import pairwise, takewhile
 
 import numpy as np
 import pytest
-from hexes.oracle import Oracle, overflown, random_position
+from hexes.oracle import Oracle, distance, neighbours, overflown, spot_of
+from hexes.positions import random_position
 
 from rearguard.alphastrike.movement.battlefield import Battlefield
 from rearguard.alphastrike.movement.check import check, legal_ends
 from rearguard.alphastrike.movement.planner import Speed
 from rearguard.alphastrike.movement.withdrawal import rule
-from rearguard.alphastrike.ruling import PACES
-from rearguard.geometry.hexes import distance, neighbours
+from rearguard.alphastrike.ruling import PACES, Beneath, OnDeck
 from rearguard.geometry.hexfield import Grid
-from rearguard.geometry.hexfield_kernels import too_high
-from rearguard.geometry.hexfield_lines import hex_lines
+from rearguard.geometry.hexlines import hex_lines
+from rearguard.geometry.hexturn_kernels import too_high
 
 
 @pytest.mark.parametrize("batch", range(4))
@@ -27,12 +27,12 @@ def test_routes_are_the_best_that_there_are(either_way, batch):
         for unit in scenario.units[:3]:
             planner, desperate = field.planner(unit, unit.condition), seed % 3 == 0
             oracle = Oracle(scenario, unit, desperate)
-            elsewhere = random.Random(seed).choice(list(filter(oracle.can_stop, oracle.hexes)))
+            elsewhere = random.Random(seed).choice([at for at in oracle.hexes if oracle.can_stop(at)])
             for speed in (Speed.of(unit, unit.condition, pace) for pace in PACES):
-                for start in (unit.at, elsewhere):
+                for start, spot in ((unit.at, oracle.start()), (OnDeck(elsewhere), (*elsewhere, False))):
                     moves = (planner.last_resort if desperate else planner.route)(start, speed)
-                    found = None if moves is None else oracle.measure(start, speed, moves)
-                    assert found == oracle.best(start, speed), (seed, unit.name, speed, start)
+                    found = None if moves is None else oracle.measure(spot, speed.pace, moves)
+                    assert found == oracle.best(spot, speed.pace), (seed, unit.name, speed, start)
 
 
 def follow(scenario, name, route):
@@ -47,7 +47,7 @@ def follow(scenario, name, route):
             assert verdict.legal
             assert len(move.path) < 3 or (verdict.move.path, verdict.move.cost) == (move.path, move.cost)
         played.append(move)
-        moved = unit.changed(at=move.end, heat=0, stunned=False)
+        moved = unit.changed(at=move.end, under_bridge=move.under_bridge, heat=0, stunned=False)
         scenario = scenario.changed(units=[moved if other is unit else other for other in scenario.units])
         (ruling,) = rule(scenario, [name])
         route = ruling.routes and ruling.routes[route.pace]
@@ -68,14 +68,15 @@ def test_check_allows_exactly_the_safe_moves_that_lose_no_time():
     for seed in range(500, 515):
         scenario, pace = random_position(seed), PACES[seed % 3]
         unit, ruling = scenario.units[0], rule(scenario)[0]
-        oracle, speed = Oracle(scenario, unit), Speed.of(unit, unit.condition, pace)
-        if not (route := ruling.routes and ruling.routes[pace]) or oracle.footing(unit.at).hazard:
+        oracle = Oracle(scenario, unit)
+        if not (route := ruling.routes and ruling.routes[pace]) or oracle.footing(oracle.start()).hazard:
             continue
-        reached = {end for end, _, _ in oracle.turns(unit.at, speed.first)}
+        reached = {end for end, _, _ in oracle.turns(oracle.start(), oracle.allowance(pace, True))}
         for end in oracle.hexes:
             verdict = check(scenario, unit.name, end, pace=pace)
-            left = oracle.best(end, speed.next_turn) if end in reached else None
-            in_time = bool(left) and left[1] < route.turns and left[2] <= route.cost - route.moves[0].cost
+            ways = [oracle.best(spot, pace, first=False) for spot in oracle.spots(end) if spot in reached]
+            due = route.turns - 1, route.cost - route.moves[0].cost
+            in_time = any(way and way[1:] <= due for way in ways)
             assert verdict.legal == in_time or (verdict.toll and not in_time), (seed, end)
 
 
@@ -96,22 +97,28 @@ def test_any_path_is_priced_as_the_oracle_prices_it():
         scenario, rng = random_position(seed), random.Random(seed)
         unit = scenario.units[0]
         planner, oracle = Battlefield(scenario).planner(unit, unit.condition), Oracle(scenario, unit, True)
-        for end in oracle.hexes:
-            priced = planner.price((unit.at, end), "jump", 7)
-            if end != unit.at and distance(unit.at, end) <= 3 and "deep-water" not in priced.exposure:
-                assert bool(priced.obstacles) != (oracle.can_jump(unit.at, end, 7) and oracle.can_stop(end))
+        for end in ((*at, False) for at in oracle.hexes):
+            priced = planner.price((unit.at, end[:2]), "jump", 7)
+            if end[:2] != unit.at and distance(unit.at, end) <= 3 and "deep-water" not in priced.exposure:
+                assert bool(priced.obstacles) != (
+                    oracle.can_jump(oracle.start(), end, 7) and oracle.can_stop(end)
+                )
         for _ in range(10):
             path = [unit.at]
             for _ in range(rng.randint(1, 4)):
                 path.append(rng.choice(neighbours(path[-1])))
+            for index, at in enumerate(path[1:], 1):
+                if len(oracle.spots(at)) == 2:
+                    path[index] = rng.choice([Beneath, OnDeck])(at)
             priced, on_map = planner.price(path, "ground"), list(takewhile(scenario.map.holds, path))
             if on_map != path:
                 leaves = scenario.must_withdraw(unit, unit.condition) and any(map(oracle.is_home, on_map))
                 assert leaves != ("the edge of the map" in [obstacle.what for obstacle in priced.obstacles])
             elif "deep-water" not in priced.exposure:
-                steps = [oracle.step(*step) for step in pairwise(path)]
+                spots = [oracle.start(), *map(spot_of, path[1:])]
+                steps = [oracle.step(*step) for step in pairwise(spots)]
                 assert bool(priced.obstacles) != (
-                    all(steps) and (oracle.can_stop(path[-1]) or path[-1] == unit.at)
+                    all(steps) and (oracle.can_stop(path[-1]) or spots[-1] == spots[0])
                 )
                 assert not all(steps) or priced.cost == sum(cost for _, cost in steps)
 

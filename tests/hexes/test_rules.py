@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from hexes.oracle import crippled, planner_for, position
+from hexes.positions import crippled, planner_for, position
 
 from rearguard import formats
 from rearguard.alphastrike.movement.check import check

@@ -24,7 +24,13 @@ def read_pace(value: object) -> Pace:
 
 
 class Beneath(tuple[float, float]):
-    """A place on the ground beneath a bridge. It equals the plain place, which is on the deck."""
+    """A place on the ground beneath a bridge. It equals the plain place, which does not say which it is."""
+
+    __slots__ = ()
+
+
+class OnDeck(tuple[float, float]):
+    """A place on a bridge that a unit could also pass beneath."""
 
     __slots__ = ()
 
@@ -46,8 +52,9 @@ class Move:
         return self.path[-1]
 
     @property
-    def under_bridge(self) -> bool:
-        return isinstance(self.end, Beneath)
+    def under_bridge(self) -> bool | None:
+        """Whether it ends beneath a deck or on one. It is None where there is no such choice."""
+        return isinstance(self.end, Beneath) if isinstance(self.end, Beneath | OnDeck) else None
 
 
 def total_cost(moves: Iterable[Move]) -> float:
@@ -144,6 +151,8 @@ class Verdict:
     """Whether it takes a withdrawing unit off its home edge."""
     nearest: Move | None = None
     """For an illegal move, the legal one that ends closest to it."""
+    nearest_pace: Pace | None = None
+    """The pace at which `nearest` is legal."""
 
     @property
     def headline(self) -> str:
@@ -165,6 +174,10 @@ class LegalEnds:
     hexes: tuple[Place, ...] = ()
     outlines: tuple[tuple[Place, ...], ...] = ()
     """Closed rings around the places where its centre may stop, filled by the even-odd rule."""
+    harmful_hexes: tuple[Place, ...] = ()
+    """Those of `hexes` where the move takes a toll."""
+    harmful_outlines: tuple[tuple[Place, ...], ...] = ()
+    """The part of `outlines` where the move takes a toll."""
 
     def points_near(self, at: Place) -> list[Place]:
         """The point of each outline that is nearest to `at`."""

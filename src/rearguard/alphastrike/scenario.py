@@ -283,7 +283,7 @@ class Scenario(Position):
             raise InputError(str(error)) from None
 
     def place_label(self, at: Place) -> str:
-        return label(cast(Hex, at)) if self.map else point_label(at)
+        return self.map.label(cast(Hex, at)) if self.map else point_label(at)
 
     def home_gaps(self, unit: Unit, at: Place) -> dict[EdgeName, float]:
         """How far a unit at `at` is from each of its home edges: in hexes, or in inches from its base."""
@@ -330,8 +330,11 @@ class Scenario(Position):
             return False
         return breaks(break_at, self.losses[side].lost, self.losses[side].total)
 
-    def withdrawal_cause(self, unit: Unit, now: Condition) -> Cause | None:
-        """Says why the unit must withdraw, if it must. An order holds even where nothing can force it."""
+    def withdrawal_cause(self, unit: Unit, now: Condition, broken: bool | None = None) -> Cause | None:
+        """Says why the unit must withdraw, if it must. An order holds even where nothing can force it.
+
+        `broken` supposes that its side has or has not broken, whatever its losses are.
+        """
         if now.destroyed:
             return None
         can_be_forced = self.options.forced_withdrawal and not unit.exempt
@@ -339,10 +342,12 @@ class Scenario(Position):
             return "crippled"
         if unit.ordered_home:
             return "ordered-home"
-        return "break-point" if can_be_forced and self.broken(unit.side) else None
+        if broken is None:
+            broken = self.broken(unit.side)
+        return "break-point" if can_be_forced and broken else None
 
-    def must_withdraw(self, unit: Unit, now: Condition) -> bool:
-        return self.withdrawal_cause(unit, now) is not None
+    def must_withdraw(self, unit: Unit, now: Condition, broken: bool | None = None) -> bool:
+        return self.withdrawal_cause(unit, now, broken) is not None
 
     def leaves(self, unit: Unit, now: Condition, at: Place) -> bool:
         """Whether being at `at` takes it off the field."""

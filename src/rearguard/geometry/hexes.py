@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Callable
 from typing import Annotated, Literal, get_args
 
 from pydantic import PlainSerializer, PlainValidator, WithJsonSchema
@@ -9,6 +10,7 @@ from pydantic import PlainSerializer, PlainValidator, WithJsonSchema
 from rearguard.errors import quoted
 
 Hex = tuple[int, int]
+Labeller = Callable[[Hex], str]
 Direction = Literal["N", "NE", "SE", "S", "SW", "NW"]
 DIRECTIONS: tuple[Direction, ...] = get_args(Direction)
 
@@ -40,7 +42,12 @@ def centre(at: Hex) -> tuple[float, float]:
 def label(at: Hex) -> str:
     """The number printed on a map: `0505`, or `105,7` where four digits would not do."""
     column, row = at
-    return f"{column:02}{row:02}" if 0 <= column < 100 and 0 <= row < 100 else f"{column},{row}"
+    return f"{column:02}{row:02}" if 0 <= column < 100 and 0 <= row < 100 else pair_label(at)
+
+
+def pair_label(at: Hex) -> str:
+    """Returns a hex's name as column and row with a comma: `84,53`."""
+    return f"{at[0]},{at[1]}"
 
 
 def read_hex(value: object) -> Hex:

@@ -1,23 +1,30 @@
-"""A hex map as flat arrays, and the least cost from each hex to an edge."""
+"""A hex map as flat arrays, and each hex's least cost and way to an edge or a goal."""
 
 import math
+import operator
 from collections.abc import Collection, Iterable
 from functools import lru_cache
 from itertools import chain
+from types import ModuleType
 from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from rearguard.errors import InputError
+from rearguard.errors import InputError, quoted
 from rearguard.geometry import hexfield_kernels
-from rearguard.geometry.hexes import Hex
-from rearguard.geometry.hexfield_kernels import BATCH, FIXED_SPACE, NEGATIVE, NEVER, OVERFLOW
+from rearguard.geometry.hexes import STEPS, Hex, neighbours
+from rearguard.geometry.hexfield_kernels import HEADING, NEGATIVE, NEVER, OVERFLOW, SPACE
 from rearguard.geometry.kernels import Kernels
 from rearguard.model import EdgeName, read_edge
 
 Array = NDArray[Any]
+Index = tuple[int, int]
+"""A hex as an array has it: its row and then its column, from 0."""
+
 KERNELS = Kernels(hexfield_kernels)
+STEPS_A_CELL = 30
+"""A rough count of the inner-loop steps of `spread`, by which `Kernels` tells when compiling pays."""
 
 _called = False
 
@@ -41,12 +48,12 @@ class Grid(NamedTuple):
         return (self.rows + 2) * self.width
 
     @property
-    def space(self) -> int:
-        """How many integers `spread` works in. A front that outgrows them is only slower."""
-        return FIXED_SPACE + 4 * (BATCH + 9 * (self.columns + self.rows))
+    def shifts(self) -> Array:
+        """From a cell to its neighbours, clockwise from north: for an even column, and for an odd one."""
+        return _shifts(self.width)
 
     def cell(self, at: Any) -> Any:
-        """Of a column and a row, or of an array of each."""
+        """Returns the cell of a column and a row, or the cells of an array of each."""
         return (at[1] - self.first + 1) * self.width + at[0] + 2
 
     def cells(self, hexes: Collection[Hex]) -> Array:
@@ -79,50 +86,83 @@ class Grid(NamedTuple):
 
     def around(self, cells: Array) -> Array:
         """Six neighbours for each of `cells`, clockwise from north."""
-        shifts = np.array([hexfield_kernels.shifts(parity, self.width) for parity in (0, 1)])
-        return np.asarray(cells[:, None] + shifts[cells & 1])
+        return np.asarray(cells[:, None] + self.shifts[cells & 1])
+
+
+@lru_cache(maxsize=16)
+def _shifts(width: int) -> Array:
+    return np.array([[east + south * width for east, south in steps] for steps in STEPS], np.int64)
+
+
+def fans(grid: Grid) -> Array:
+    """Returns what `spread` adds to a cell to get the queue's entries for its neighbours.
+
+    Each parity of column has eight, from north-west round to north again, so that the three ahead of any
+    heading lie side by side.
+    """
+    sides = np.arange(-1, 7, dtype=np.int64) % 6
+    return np.asarray(grid.shifts[:, sides] + sides * HEADING).ravel()
 
 
 def readable(kernels: Any, values: Array) -> Any:
-    """`values` in the form that these kernels read fastest."""
-    return values.data if kernels is hexfield_kernels else values
+    """Returns `values` in the form that these kernels read fastest."""
+    return values.data if isinstance(kernels, ModuleType) else values
 
 
 def blank(kernels: Any, size: int) -> Any:
-    """Working space, not yet filled."""
+    """Returns working space that is not yet filled."""
     return readable(kernels, np.empty(size, np.int64))
 
 
-def joined(grid: Grid, passable: Array, seeds: Array) -> Array:
-    """Whether each cell has a way to one of the cells `seeds`."""
-    kernels, keys = KERNELS.expecting(30 * grid.size), ~passable.astype(np.int64)
-    space = blank(kernels, grid.space)
-    kernels.spread(readable(kernels, keys), readable(kernels, seeds), grid.width, space, None)
+def joined(grid: Grid, passable: Array, goals: Array) -> Array:
+    """Returns whether each cell has a way to one of the cells `goals`."""
+    kernels, keys = KERNELS.expecting(STEPS_A_CELL * grid.size), ~passable.astype(np.int64)
+    given = [readable(kernels, values) for values in (keys, goals, fans(grid))]
+    kernels.spread(*given, blank(kernels, grid.size), blank(kernels, SPACE))
     return keys >= 0
 
 
-def cost_to_edge(costs: ArrayLike, edge: str) -> NDArray[np.int64]:
-    """The least cost from each hex to any passable hex of `edge`: 0 on it, -1 where there is no way.
+class _Layout(NamedTuple):
+    grid: Grid
+    size: int
+    shape: tuple[int, int, int, int]
+    fans: Array
+    edges: Array
+
+
+def cost_to_edge(
+    costs: ArrayLike, edge: str | Iterable[str] = (), *, goals: Iterable[Index] | None = None
+) -> NDArray[np.int64]:
+    """Returns the least cost from each hex to any passable hex of `edge`: 0 on it, -1 where there is no way.
 
     `costs` holds the cost to enter each hex, rows by columns, with 0 where it is impassable. Index [0, 0] is
-    hex 0101, and even columns sit half a hex lower.
+    hex 0101, and even columns sit half a hex lower. `edge` may be several edges. `goals` are hexes to make
+    for as well or instead, each as (row, column).
     """
     global _called
     given = _read_costs(costs)
     rows, columns = given.shape
-    corner, width, size, space, seeds = _layout(columns, rows, str(edge))
+    edges = (str(edge),) if isinstance(edge, str) or not isinstance(edge, Iterable) else tuple(map(str, edge))
+    if not edges and goals is None:
+        raise InputError("Name an edge, such as 'south', or give goals.")
+    layout = _layout(columns, rows, edges)
+    targets = layout.edges
+    if goals is not None:
+        hexes = [_hex(_read_index(goal, given)) for goal in goals]
+        targets = np.concatenate([targets, layout.grid.cells(hexes)])
     # A program that asks twice will ask many times, so it is worth the compiler.
-    kernels = KERNELS.expecting(math.inf if _called else 30 * size)
+    kernels = KERNELS.expecting(math.inf if _called else STEPS_A_CELL * layout.size)
     _called = True
-    field = given.astype(np.int64, order="C")
+    room = np.empty(layout.size, np.int64)
+    field = room[: given.size].reshape(rows, columns)
+    field[...] = given
     fault = kernels.edge_costs(
-        readable(kernels, field.ravel()),
-        columns,
-        corner,
-        width,
-        readable(kernels, seeds),
-        blank(kernels, size),
-        blank(kernels, space),
+        readable(kernels, room),
+        layout.shape,
+        readable(kernels, targets),
+        readable(kernels, layout.fans),
+        blank(kernels, layout.size),
+        blank(kernels, SPACE),
     )
     if fault == NEGATIVE:
         row, column = np.argwhere(given < 0)[0]
@@ -132,19 +172,53 @@ def cost_to_edge(costs: ArrayLike, edge: str) -> NDArray[np.int64]:
     return field
 
 
+def way_to_edge(costs: ArrayLike, field: ArrayLike, start: Index) -> list[Index] | None:
+    """Returns a cheapest way from `start` to its edge or goal, with both ends, or None if it has none.
+
+    `field` is what `cost_to_edge` gave for `costs`, and serves any number of starts. Hexes are (row, column).
+    """
+    given, left = _read_costs(costs), _read_costs(field)
+    mismatch = "The field is not the one that cost_to_edge gives for these costs."
+    if given.shape != left.shape:
+        raise InputError(mismatch)
+    rows, columns = given.shape
+    way = [_read_index(start, given)]
+    while (to_go := left.item(way[-1])) > 0:
+        for column, row in neighbours(_hex(way[-1])):
+            step = row - 1, column - 1
+            on_map = 0 < row <= rows and 0 < column <= columns
+            if on_map and 0 <= left.item(step) < to_go and left.item(step) + given.item(step) == to_go:
+                way.append(step)
+                break
+        else:
+            raise InputError(mismatch)
+    return way if to_go == 0 else None
+
+
+def _hex(index: Index) -> tuple[int, int]:
+    return index[1] + 1, index[0] + 1
+
+
 @lru_cache(maxsize=16)
-def _layout(columns: int, rows: int, edge: str) -> tuple[int, int, int, int, Array]:
+def _layout(columns: int, rows: int, edges: tuple[str, ...]) -> _Layout:
     grid = Grid(columns, rows)
     try:
-        return (
-            grid.cell((1, 1)),
-            grid.width,
-            grid.size,
-            grid.space,
-            grid.edge(cast(EdgeName, read_edge(edge))),
-        )
+        cells = [grid.edge(cast(EdgeName, read_edge(edge))) for edge in edges]
     except ValueError as error:
         raise InputError(str(error)) from None
+    shape = rows, columns, grid.cell((1, 1)), grid.width
+    return _Layout(grid, grid.size, shape, fans(grid), np.concatenate([np.empty(0, np.int64), *cells]))
+
+
+def _read_index(index: Any, costs: Array) -> Index:
+    try:
+        row, column = map(operator.index, index)
+    except (TypeError, ValueError):
+        raise InputError(f"{quoted(index)} is not a hex. Write its row and column, from 0: (4, 7).") from None
+    rows, columns = costs.shape
+    if not (0 <= row < rows and 0 <= column < columns):
+        raise InputError(f"({row}, {column}) is off the map, which has {rows} rows and {columns} columns.")
+    return row, column
 
 
 def _read_costs(costs: ArrayLike) -> Array:

@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field
 
 from rearguard import limits
 from rearguard.errors import KeyPath, Problem, quoted, suggestion
-from rearguard.geometry.hexes import Hex, WrittenHex, label, neighbours
+from rearguard.geometry.hexes import Hex, Labeller, WrittenHex, label, neighbours, pair_label
 from rearguard.model import ONE_OR_MANY, Level, Model, fold, keyed_by, up_to
 
 
@@ -47,10 +47,17 @@ class HexMap(Model):
     def holds(self, at: Hex) -> bool:
         return 0 <= at[0] - self.first < self.columns and 0 <= at[1] - self.first < self.rows
 
+    @property
+    def label(self) -> Labeller:
+        """The way to name this map's hexes: all as `0505`, or all as `84,53` if four digits would not do."""
+        return label if max(self.columns, self.rows) + self.first <= 100 else pair_label
+
     def off_map(self, at: Hex) -> str:
-        """The cause of a refusal."""
+        """Says why a hex off the map is refused."""
         first, last = (self.first, self.first), (self.first + self.columns - 1, self.first + self.rows - 1)
-        return f"Hex {label(at)} is off the map, which runs from {label(first)} to {label(last)}."
+        return (
+            f"Hex {self.label(at)} is off the map, which runs from {self.label(first)} to {self.label(last)}."
+        )
 
     def faults(self) -> Iterator[Problem]:
         if self.columns * self.rows > limits.MAP_HEXES:

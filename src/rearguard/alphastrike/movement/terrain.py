@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
@@ -100,21 +100,6 @@ WOUNDING = 40
 HAZARD: Mapping[HarmName, int] = {"none": 0, "crust": 1, "fire": 2, "collision": 3, "lava": 4, "drowning": 50}
 
 
-class Footing(NamedTuple):
-    """What one spot is to one unit."""
-
-    rate: float
-    """Inches of Move for each inch."""
-    prohibited: str | None
-    """The kind that keeps it out."""
-    damaging: str | None
-    """The kind that hurts it."""
-    hazard: int
-    """0 where it is safe; more where it hurts more."""
-    wades: bool
-    """Whether it walks on the bottom of any water here."""
-
-
 @dataclass(frozen=True, slots=True)
 class Mover:
     """All that terrain asks of a unit. Equal movers share their route fields."""
@@ -166,27 +151,6 @@ class Mover:
     def climb_limit(self) -> int:
         """The most levels in one step."""
         return 1000 if self.flies else 2 if "mech" in self.traits else 1
-
-    def footing(self, kinds: Iterable[str], table: Mapping[str, TerrainRule], paved: bool = True) -> Footing:
-        """Of several kinds on a spot the dearest counts. `paved` is off for a road entered from its side."""
-        rows = {kind: table[kind] for kind in sorted(kinds) if kind != "clear"}
-        if self.flies:
-            walls = [kind for kind, row in rows.items() if {"all", "vtol"}.intersection(row.prohibited)]
-            return Footing(1, next(iter(walls), None), None, 0, False)
-        if self.floats:
-            rows = {kind: row for kind, row in rows.items() if not row.paves}
-        elif paved and any(row.paves for row in rows.values()):
-            # A fire burns on a road as well as beside it.
-            rows = {kind: row for kind, row in rows.items() if row.paves or row.harm == "fire"}
-        if all(row.harm == "fire" for row in rows.values()):
-            rows["clear"] = table["clear"]
-        closed = [
-            kind for kind, row in rows.items() if self._fits(row.prohibited) and not self._fits(row.unless)
-        ]
-        hazard, damaging = max((self.hazard(row), kind) for kind, row in rows.items())
-        wades = self.wades and any(row.depth for row in rows.values())
-        rate = 1 + max(map(self._extra, rows.values()))
-        return Footing(rate, next(iter(closed), None), damaging if hazard else None, hazard, wades)
 
     def kept_out_by(self, row: TerrainRule) -> bool:
         if self.flies:

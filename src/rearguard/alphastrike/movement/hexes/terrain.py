@@ -6,15 +6,22 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rearguard.alphastrike.movement.spot import Footing, Spot
 from rearguard.alphastrike.movement.tape import HEX
-from rearguard.alphastrike.movement.terrain import HAZARD, Footing, Mover, TerrainRule, at_depth
+from rearguard.alphastrike.movement.terrain import HAZARD, Mover, TerrainRule
 from rearguard.geometry.hexes import Hex
 from rearguard.geometry.hexfield import Array, Grid
-from rearguard.geometry.hexfield_kernels import Course
 from rearguard.geometry.hexmap import HexMap
+from rearguard.geometry.hexturn_kernels import HexGraph
 
 _SKY = 10_000
 _BATCH = 20_000
+
+
+class _Mix(NamedTuple):
+    kinds: tuple[str, ...] = ()
+    depth: int | None = None
+    height: int | None = None
 
 
 class Relief:
@@ -26,41 +33,36 @@ class Relief:
         self.on_map = np.zeros(grid.size, bool)
         grid.inside(self.on_map)[:] = True
         # A map has few different mixes of terrain, so the rules are asked once for each.
-        self.mixes: list[tuple[str, ...]] = [()]
         self.mix = np.zeros(grid.size, np.int32)
+        """The cell's index in `spots`."""
+        self._mixes = [_Mix()]
         for kind, hexes in board.terrain.items():
-            self.mixes += [(*mix, kind) for mix in self._renumber(hexes)]
+            self._mixes += [_Mix((*mix.kinds, kind)) for mix in self._renumber(hexes)]
         for depth, hexes in board.depths.items():
-            self.mixes += [tuple(at_depth(kind, depth) for kind in mix) for mix in self._renumber(hexes)]
-
-        def most(column: str) -> Array:
-            values = [max((getattr(table[kind], column) for kind in mix), default=0) for mix in self.mixes]
-            return np.array(values, np.int16)[self.mix]
-
-        def given(values: Array, by_value: Mapping[int, Collection[Hex]]) -> Array:
-            for value, hexes in by_value.items():
-                values[grid.cells(hexes)] = value
-            return values
-
-        water = most("depth") > 0
-        height = given(most("height"), board.heights)
-        bridge = np.array(["bridge" in mix for mix in self.mixes])[self.mix]
-        self.paved = most("paves") > 0
-        self.level = given(np.zeros(grid.size, np.int16), board.levels)
-        self.depth = np.where(water, given(most("depth"), board.depths).clip(0), 0)
-        self.deck = self.level + height * bridge
-        self.tops = np.where(self.on_map, self.level + height.clip(0), _SKY).astype(np.int16)
-        self.bank = self.depth == 0
+            self._mixes += [mix._replace(depth=depth) for mix in self._renumber(hexes)]
+        for height, hexes in board.heights.items():
+            self._mixes += [mix._replace(height=height) for mix in self._renumber(hexes)]
+        self.spots = [Spot.of_hex(*mix, table) for mix in self._mixes]
+        self.mixes = [mix.kinds for mix in self._mixes]
+        self.level = np.zeros(grid.size, np.int16)
+        for level, hexes in board.levels.items():
+            self.level[grid.cells(hexes)] = level
+        self.depth = np.array([spot.depth for spot in self.spots], np.int16)[self.mix]
+        heights = np.array([spot.top for spot in self.spots], np.int16)[self.mix]
+        self.tops = np.where(self.on_map, self.level + heights, _SKY).astype(np.int16)
+        paved = np.array([spot.paved for spot in self.spots])[self.mix]
+        bridged = np.array([spot.bridged for spot in self.spots])[self.mix]
         self.roadless = np.zeros(grid.size, bool)
-        spans = np.flatnonzero(bridge & self.paved)
-        self.roadless[spans] = ~(self.paved & ~bridge)[grid.around(spans)].any(axis=1)
+        """It is a bridge with no road beside it, which is boarded from any dry hex."""
+        bridges = np.flatnonzero(bridged)
+        self.roadless[bridges] = ~(paved & ~bridged)[grid.around(bridges)].any(axis=1)
 
-    def _renumber(self, hexes: Collection[Hex]) -> list[tuple[str, ...]]:
+    def _renumber(self, hexes: Collection[Hex]) -> list[_Mix]:
         """Gives the mixes on these hexes the next free numbers, and returns them for the caller to append."""
         cells = self.grid.cells(hexes)
         before, index = np.unique(self.mix[cells], return_inverse=True)
-        self.mix[cells] = len(self.mixes) + index
-        return [self.mixes[old] for old in before]
+        self.mix[cells] = len(self._mixes) + index
+        return [self._mixes[old] for old in before]
 
 
 class Steps(NamedTuple):
@@ -75,38 +77,58 @@ class Steps(NamedTuple):
 class Going:
     """The map as one kind of unit finds it, with no units on it.
 
-    A hex has one height to stand at: on its road or bridge if it has one, else on the bottom for a wader.
+    In a hex's own cell a unit stands on the road or bridge if there is one, and a wader on the bottom. If the
+    unit can pass beneath any deck, each hex has a second cell, `grid.size` further on, for the ground there.
     """
 
     def __init__(self, relief: Relief, mover: Mover) -> None:
         self.relief, self.mover = relief, mover
+        spots, spot_at, self.exists = list(relief.spots), relief.mix, relief.on_map
+        underpasses = [spot.underpass(mover) for spot in spots]
+        beneath = np.array([spot is not None for spot in underpasses])[relief.mix]
+        self.storeys = 2 if beneath.any() else 1
+        if self.storeys == 2:
+            spot_at = np.concatenate([relief.mix, np.where(beneath, relief.mix + len(spots), 0)])
+            self.exists = np.concatenate([relief.on_map, beneath])
+            spots += [underpass or spots[0] for underpass in underpasses]
         self.footings: list[Footing] = [
-            mover.footing(mix, relief.table, paved) for mix in relief.mixes for paved in (False, True)
+            spot.footing(mover, by_road) for spot in spots for by_road in (False, True)
         ]
-        self.standing = 2 * relief.mix + 1
-        """The footing of a unit that is in the hex, or lands there."""
+        self.standing = 2 * spot_at + 1
+        """The footing of a unit that is in the cell, or lands there. The one before is for its side."""
         self._cost = np.array([round(HEX * footing.rate) for footing in self.footings], np.int16)
         self._prohibited = np.array([footing.prohibited is not None for footing in self.footings])
-        wades = np.array([footing.wades for footing in self.footings])[self.standing]
-        self.height = (relief.level if mover.floats else relief.deck) - relief.depth * wades
-        self.in_water = (relief.depth > 0) & (mover.floats | ~relief.paved) & (not mover.flies)
+        feet = np.array([footing.feet for footing in self.footings], np.int16)[self.standing]
+        self.height = self.on_each_storey(relief.level) + feet
+        self.in_water = np.array([footing.wet for footing in self.footings])[self.standing]
+        self._paved = np.array([spot.paved for spot in spots])[spot_at]
+        self._dry = self.on_each_storey(relief.depth == 0)
+        self._upper = np.arange(len(spot_at)) < relief.grid.size
+        self._roadless = self.on_each_storey(relief.roadless) & self._upper
+        storeys = [relief.grid.shifts + storey * relief.grid.size for storey in range(self.storeys)]
+        self._shifts = np.hstack(storeys)
+
+    def on_each_storey(self, values: Array) -> Array:
+        """Returns a value for each cell, given one for each hex."""
+        return values if self.storeys == 1 else np.concatenate([values, values])
+
+    def cells_of(self, upper: int) -> list[int]:
+        """Returns a hex's own cell, and the one beneath its deck if there is one."""
+        return [cell for cell in range(upper, len(self.exists), self.relief.grid.size) if self.exists[cell]]
+
+    def footing(self, cell: int) -> Footing:
+        return self.footings[int(self.standing[cell])]
 
     def steps(self, start: Array, end: Array) -> Steps:
-        """Between neighbouring cells."""
-        relief = self.relief
-        by_road = relief.paved[start] | (relief.roadless[end] & relief.bank[start])
-        footing = 2 * relief.mix[end] + by_road
+        """Prices the steps between neighbouring cells."""
+        by_road = self._paved[start] | (self._roadless[end] & self._dry[start])
+        footing = self.standing[end] - 1 + by_road
         climb = np.abs(self.height[end] - self.height[start])
         return Steps(
             self._cost[footing] + climb * self.mover.climb_cost, footing, climb > self.mover.climb_limit
         )
 
-    def dearest(self, footing: int) -> str:
-        """The kind of terrain that sets a footing's rate."""
-        kinds = self.relief.mixes[footing // 2] or ("clear",)
-        return max(kinds, key=lambda kind: self.mover.footing([kind], self.relief.table).rate)
-
-    def course(self, opened: frozenset[str], desperate: bool) -> Course:
+    def graph(self, opened: frozenset[str], desperate: bool) -> HexGraph:
         """Only a `desperate` unit steps into worse terrain than it stands in, and none goes in to drown."""
         hazards = np.array([0 if f.damaging in opened else f.hazard for f in self.footings], np.int8)
         here = hazards[self.standing]
@@ -115,30 +137,34 @@ class Going:
         costs, footings = self._entries
         harms = hazards[footings]
         costs = costs.copy()
-        hurt = np.flatnonzero(harms.any(axis=1))
-        costs[hurt] *= harms[hurt] <= worst[self.relief.grid.around(hurt)]
-        can_land = self.relief.on_map & ~self._prohibited[self.standing]
-        can_land &= here < (drowning if desperate else 1)
-        return Course(
+        hurt = np.flatnonzero(harms.any(axis=1) & self.exists)
+        costs[hurt] *= harms[hurt] <= worst[self._around(hurt)]
+        under_the_sky = self.exists & self._upper
+        can_land = under_the_sky & ~self._prohibited[self.standing] & (here < (drowning if desperate else 1))
+        return HexGraph(
+            shifts=self._shifts.ravel(),
             costs=costs.ravel(),
             harms=harms.ravel(),
-            stops=self.relief.on_map,
+            stops=self.exists,
+            wet=self.in_water,
             landings=np.where(can_land, here * HEX, -1).astype(np.int8),
-            floors=np.where(self.in_water | ~self.relief.on_map, -_SKY, self.height).astype(np.int16),
+            floors=np.where(under_the_sky & ~self.in_water, self.height, -_SKY).astype(np.int16),
             tops=self.relief.tops,
         )
 
+    def _around(self, cells: Array) -> Array:
+        return np.asarray((cells % self.relief.grid.size)[:, None] + self._shifts[cells & 1])
+
     @cached_property
     def _entries(self) -> tuple[Array, Array]:
-        """The cost and the footing of entering each cell from each side."""
-        grid, on_map = self.relief.grid, self.relief.on_map
-        costs = np.zeros((grid.size, 6), np.int8)
-        footings = np.zeros((grid.size, 6), np.min_scalar_type(len(self.footings)))
-        cells = np.flatnonzero(on_map)
+        """The cost and the footing of entering each cell across each side."""
+        shape = len(self.exists), 6 * self.storeys
+        costs, footings = np.zeros(shape, np.int8), np.zeros(shape, np.min_scalar_type(len(self.footings)))
+        cells = np.flatnonzero(self.exists)
         for batch in range(0, len(cells), _BATCH):
             ends = cells[batch : batch + _BATCH]
-            starts = grid.around(ends)
+            starts = self._around(ends)
             steps = self.steps(starts, ends[:, None])
-            costs[ends] = steps.cost * (on_map[starts] & ~steps.steep & ~self._prohibited[steps.footing])
+            costs[ends] = steps.cost * (self.exists[starts] & ~steps.steep & ~self._prohibited[steps.footing])
             footings[ends] = steps.footing
         return costs, footings
