@@ -9,8 +9,9 @@ from odds.dice_oracle import TOTALS, Scripted, Target, Thrown, every_throw
 
 from rearguard.alphastrike import Scenario
 from rearguard.alphastrike.movement.withdrawal import rule
-from rearguard.alphastrike.odds.escape_odds import MOST_TURNS, escape
-from rearguard.alphastrike.odds.pursuit import MOST_PURSUERS
+from rearguard.alphastrike.odds.escape_odds import escape
+from rearguard.alphastrike.odds.getaway import MOST_TURNS
+from rearguard.alphastrike.odds.pursuers import MOST_PURSUERS
 from rearguard.errors import InputError
 from rearguard.geometry import hexes
 
@@ -244,4 +245,5 @@ def test_limits():
     turns = escape(chase(MECH | {"move": 2}, (10, 119)), "A").paces["ground"]
     assert (len(turns), turns[-1].under_way) == (MOST_TURNS, 1)
     with pytest.raises(InputError, match=f"limit of {MOST_PURSUERS} pursuers"):
-        escape(chase(MECH, (5, 9), [enemy((5, 1))] * (MOST_PURSUERS + 1), OPEN_MAP), "A")
+        crowd = chase(MECH, (5, 9), [enemy((5, 1))] * (MOST_PURSUERS + 1), OPEN_MAP)
+        escape(crowd, "A", [unit.name for unit in crowd.units[1:]])

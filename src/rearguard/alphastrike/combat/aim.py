@@ -1,7 +1,7 @@
 """Works out one unit's attack on another from where they stand, or from what the players say."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, cast
 
@@ -66,6 +66,25 @@ def ground_move(scenario: Scenario, card: Card, now: Condition, heat: int) -> fl
     if not move:
         return 0
     return max(move - move % HEX if scenario.map else move, MINIMUM_MOVE)
+
+
+def moves_of(scenario: Scenario, said: Mapping[str, str]) -> dict[str, Moved]:
+    """Reads how the players say that units have moved, and keys it by each unit's exact name."""
+    moves = {}
+    for name, word in said.items():
+        unit, moved = scenario.unit(name), cast(Moved, typed(fire.read_moved, word))
+        if moved == "jump" and (not unit.condition.jump or out_of_action(unit.condition, unit.heat)):
+            raise InputError(f"{unit.name} cannot jump.")
+        moves[unit.name] = moved
+    return moves
+
+
+def typed(read: Callable[[object], str], word: str) -> str:
+    """Reads a keyword that a player has typed."""
+    try:
+        return read(word)
+    except ValueError as error:
+        raise InputError(str(error)) from None
 
 
 class Gunnery:

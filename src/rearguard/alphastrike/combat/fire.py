@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from rearguard.alphastrike.card import MINIMAL, Card, damage_label
 from rearguard.alphastrike.combat.abilities import codes, heat_value
@@ -13,6 +13,7 @@ from rearguard.alphastrike.combat.rolls import points_of_attack
 from rearguard.alphastrike.combat.sight import Cover
 from rearguard.alphastrike.hits import Condition, heated_tmm, out_of_action
 from rearguard.errors import InputError, quoted
+from rearguard.model import choose
 from rearguard.reasons import OUR_READING, counted
 
 BOOK = "CE p.42-44"
@@ -22,6 +23,10 @@ TWO_DICE = {total: 6 - abs(total - 7) for total in range(2, 13)}
 
 Moved = Literal["stood", "minimum", "ground", "sprint", "jump"]
 """How a unit moved this turn. `minimum` is no farther than the minimum move."""
+
+read_moved = choose(
+    "a way to move", get_args(Moved), {"jumped": "jump", "sprinted": "sprint", "stood-still": "stood"}
+)
 
 _SHOT = re.compile(r"(0\*|\d{1,4})@(-?\d{1,2})\+?(:?r(?:ear)?)?")
 

@@ -1,43 +1,22 @@
-"""Can a withdrawing unit make it home under fire? The exact odds at each pace, turn by turn."""
+"""Can a withdrawing unit make it home under fire? Gives the odds at each pace, turn by turn."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
-from typing import NamedTuple
+from typing import cast
 
-from rearguard.alphastrike.combat.fire import Blow, Volley
-from rearguard.alphastrike.combat.heat import heat_after_turn
-from rearguard.alphastrike.hits import Condition
-from rearguard.alphastrike.movement.harm import toll
+from rearguard.alphastrike.combat.aim import moves_of
+from rearguard.alphastrike.combat.fire import Moved
+from rearguard.alphastrike.hits import Hit
 from rearguard.alphastrike.movement.withdrawal import rule
-from rearguard.alphastrike.odds.distribution import Walk
-from rearguard.alphastrike.odds.pursuit import (
-    Pursuit,
-    attack_of,
-    choose_pursuers,
-    defence_of,
-)
-from rearguard.alphastrike.odds.routes import Routes, Step
+from rearguard.alphastrike.odds.getaway import Fates, Getaway, SoFar
+from rearguard.alphastrike.odds.pursuers import LIKELY_PURSUERS, enemies_of, likely_pursuers, named_pursuers
+from rearguard.alphastrike.odds.pursuit import Ground, Pursuit
+from rearguard.alphastrike.odds.routes import Routes
 from rearguard.alphastrike.odds.shots import percent
 from rearguard.alphastrike.ruling import PACES, Pace
 from rearguard.alphastrike.scenario import Place, Scenario, Unit
 from rearguard.errors import InputError
-from rearguard.reasons import OUR_READING, Reason, listed
-
-MOST_TURNS = 50
-
-
-class Fates(NamedTuple):
-    """How things stand at the end of a turn. The five chances sum to 1."""
-
-    escaped: float
-    immobilized: float
-    cut_off: float
-    """Damage has left it no safe route at this pace."""
-    destroyed: float
-    under_way: float
-    damage_dealt: float
-    """The points that it can expect to have done so far."""
+from rearguard.reasons import OUR_READING, Reason, counted, listed
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,40 +26,94 @@ class Escape:
     unit: str
     pursuers: tuple[str, ...]
     paces: Mapping[Pace, tuple[Fates, ...] | None]
-    """One entry a turn, so the last is the outcome. None for a pace with no safe route."""
+    """Each pace has an entry a turn, so the last is the outcome. It is None where there is no safe route."""
     model: tuple[Reason, ...]
 
+    @property
+    def unopposed(self) -> bool:
+        """Nothing pursues it and nothing else can stop it, so that 100% would tell a player nothing."""
+        ends = [turns[-1] for turns in self.paces.values() if turns]
+        return bool(ends) and not self.pursuers and all(end.escaped == 1 for end in ends)
+
     def __str__(self) -> str:
-        ends = [f"{percent(turns[-1].escaped)} at {pace} pace" for pace, turns in self.paces.items() if turns]
-        return (
-            f"{self.unit} escapes {listed(ends)}." if ends else f"{self.unit} is cut off: it cannot escape."
-        )
+        paces = {pace: turns for pace, turns in self.paces.items() if turns}
+        if not paces:
+            return f"{self.unit} is cut off: it cannot escape."
+        if self.unopposed:
+            ends = [f"{counted(len(turns), 'turn')} at {pace} pace" for pace, turns in paces.items()]
+            return f"No enemy pursues {self.unit}, so there are no odds to give. It needs {listed(ends)}."
+        ends = [f"{percent(turns[-1].escaped)} at {pace} pace" for pace, turns in paces.items()]
+        return f"{self.unit} escapes {listed(ends)}."
 
 
-def escape(scenario: Scenario, name: str, pursuers: Sequence[str] | None = None) -> Escape:
-    """The odds that the unit `name` gets off the table, chased by `pursuers`: by default all that fight."""
+def escape(
+    scenario: Scenario,
+    name: str,
+    pursuers: Sequence[str] | None = None,
+    *,
+    moved: Mapping[str, str] = {},
+    attacked: Collection[str] = (),
+    marked: Sequence[Hit] = (),
+    marked_heat: int = 0,
+) -> Escape:
+    """Returns the odds that the unit `name` gets home, chased by `pursuers`, or else by a likely few.
+
+    In the middle of a turn, `moved` says which units have moved and how, and `attacked` which have had their
+    shot. `marked` and `marked_heat` are what the unit has taken, and will feel from the End Phase.
+    """
     unit = scenario.unit(name)
     _refuse_unless_withdrawing(scenario, unit)
-    chasing = choose_pursuers(scenario, unit, pursuers)
-    routes, pursuit = Routes(scenario, unit), Pursuit(scenario, unit, chasing)
-    paces: dict[Pace, tuple[Fates, ...] | None] = dict.fromkeys(PACES)
-    for pace in PACES:
-        if pace != "jump" or unit.condition.jump:
-            paces[pace] = _Flight(scenario, unit, pace, routes, pursuit).follow()
+    chasing = None if pursuers is None else named_pursuers(scenario, unit, pursuers)
+    fighting = [one for one in enemies_of(scenario, unit) if not scenario.must_withdraw(one, one.condition)]
+    placed = [enemy for enemy in fighting if enemy.at is not None]
+    if chasing is None and fighting and not placed:
+        raise InputError(
+            f"{unit.name} has no escape odds yet: none of its enemies has a place on the battlefield."
+        )
+
+    moves, have_attacked = moves_of(scenario, moved), {scenario.unit(one).name for one in attacked}
+    so_far = SoFar(moves.get(unit.name), unit.name in have_attacked, tuple(marked), marked_heat)
+    routes, ground = Routes(scenario, unit), Ground(scenario, unit, moves, have_attacked)
+    tried = [pace for pace in PACES if pace != "jump" or unit.condition.jump]
+    getaways = {pace: way for pace in tried if (way := Getaway(scenario, unit, pace, routes, so_far)).steps}
+    if chasing is None:
+        chasing = _likely(scenario, ground, placed, next(iter(getaways.values()), None))
+    pursuit = Pursuit(unit, [ground.pursuer(enemy) for enemy in chasing])
+    paces = {pace: getaways[pace].follow(pursuit) if pace in getaways else None for pace in PACES}
+
     names = tuple(pursuer.name for pursuer in chasing)
-    return Escape(unit.name, names, paces, _model(names))
+    model = _model(names, so_far.moved)
+    if pursuers is None:
+        model = (*_left_out(names, fighting), *model)
+    return Escape(unit.name, names, paces, model)
+
+
+def _likely(scenario: Scenario, ground: Ground, enemies: Sequence[Unit], way: Getaway | None) -> list[Unit]:
+    """Judges the enemies by the unit's way home at its first pace."""
+    if not way:
+        return likely_pursuers(scenario, ground.unit, cast(Place, ground.unit.at), enemies, lambda _: True)
+    ends = [step.end for step in way.steps if not step.leaves]
+    return likely_pursuers(
+        scenario,
+        ground.unit,
+        way.steps[0].end,
+        enemies,
+        lambda enemy: ground.pursuer(enemy).gets_a_shot(ends, way.goals),
+    )
 
 
 def _refuse_unless_withdrawing(scenario: Scenario, unit: Unit) -> None:
     now = unit.condition
-    if not (scenario.must_withdraw(unit, now) and now.mobile):
+    if scenario.has_left(unit):
+        cause = "has already withdrawn"
+    elif unit.bailed_out:
+        cause = "has been abandoned by its crew"
+    elif not (scenario.must_withdraw(unit, now) and now.mobile):
         cause = f"is {rule(scenario, [unit.name])[0].status}"
     elif unit.is_aerospace:
         cause = "is an aerospace unit"
     elif unit.at is None:
         cause = "has no place on a table or map"
-    elif scenario.at_home(unit, unit.at):
-        cause = "has already withdrawn"
     else:
         return
     raise InputError(
@@ -88,13 +121,29 @@ def _refuse_unless_withdrawing(scenario: Scenario, unit: Unit) -> None:
     )
 
 
-def _model(pursuers: tuple[str, ...]) -> tuple[Reason, ...]:
+def _left_out(pursuers: tuple[str, ...], fighting: Sequence[Unit]) -> list[Reason]:
+    reasons = []
+    if others := sum(enemy.at is not None and enemy.name not in pursuers for enemy in fighting):
+        text = (
+            f"The pursuers are the nearest enemy that gets a shot, and those with no nearer target, "
+            f"{LIKELY_PURSUERS} at most. That leaves out {counted(others, 'other enemy', 'other enemies')}."
+        )
+        reasons.append(Reason("pursuers", text, OUR_READING, pursuers))
+    if unplaced := sum(enemy.at is None for enemy in fighting):
+        text = (
+            f"These odds leave out {counted(unplaced, 'enemy', 'enemies')} with no place on the battlefield."
+        )
+        reasons.append(Reason("unplaced", text, OUR_READING))
+    return reasons
+
+
+def _model(pursuers: tuple[str, ...], moved: Moved | None) -> tuple[Reason, ...]:
     if not pursuers:
         return (Reason("pursuit", "No enemy pursues it, so nothing fires at it.", OUR_READING),)
     chase = (
-        "Each pursuer closes in at its ground Move, straight over any terrain, and fires in every turn "
-        "that it is in range. Line of sight is assumed. It keeps its present damage and heat, and never "
-        "hits the rear."
+        "Each pursuer closes in as fast as the terrain lets it, and fires in every turn that it has range "
+        "and a line of sight, with woods and cover counted. It keeps its present damage and heat, and never "
+        "overheats or hits the rear."
     )
     route = (
         "The unit plans its route again whenever damage or heat slows it, with the others standing where "
@@ -104,80 +153,12 @@ def _model(pursuers: tuple[str, ...]) -> tuple[Reason, ...]:
         "Unless it sprints or has heat to shed, it fires at the pursuer that it can expect to hurt most. "
         "It is followed until it leaves, is immobilized, is cut off or is destroyed."
     )
-    return (
+    reasons = [
         Reason("pursuit", chase, OUR_READING, pursuers),
         Reason("route", route, OUR_READING),
         Reason("return-fire", reply, OUR_READING),
-    )
-
-
-class _Spot(NamedTuple):
-    """Where a turn leaves the unit, and at what heat. `at` is None once it is off the table."""
-
-    at: Place | None
-    heat: int = 0
-
-
-class _Flight:
-    """Walks the unit home at one pace."""
-
-    def __init__(self, scenario: Scenario, unit: Unit, pace: Pace, routes: Routes, pursuit: Pursuit) -> None:
-        self._scenario, self._unit, self._pursuit = scenario, unit, pursuit
-        self._fires, self._minds_armor = pace != "sprint", routes.minds_armor
-        self._hopeless = pursuit.hopeless_fire_control() if self._fires else 0
-        self._turn = 0
-        self._tally = dict.fromkeys(Fates._fields, 0.0)
-        self._next_step = cache(lambda now, heat: routes.next_step(now, heat, pace))
-        self._attack = cache(lambda now, moved: attack_of(unit, now, 0, moved))
-        self._defence = cache(partial(defence_of, unit))
-
-    def _what_counts(self, now: Condition) -> Condition:
-        """Fire-control hits count only until it can hit nothing."""
-        most = self._hopeless if any(now.damage) else 0
-        return now if now.fire_control_hits <= most else now._replace(fire_control_hits=most)
-
-    def follow(self) -> tuple[Fates, ...] | None:
-        unit, tally = self._unit, self._tally
-        walk = Walk(unit, _Spot(unit.at, unit.heat), self._what_counts)
-        turns: list[Fates] = []
-        while walk and self._turn <= MOST_TURNS:
-            dealt, tally["under_way"] = tally["damage_dealt"], 0
-            self._turn += 1
-            walk.turn(self._go_on, self._minds_armor)
-            *shares, _ = tally.values()
-            # Dividing by the total keeps a certainty at exactly 1, whatever the floats lost on the way.
-            turns.append(Fates._make([*(share / sum(shares) for share in shares), dealt]))
-        # The first entry is how things stand before it moves.
-        return tuple(turns[1:]) or None
-
-    def _go_on(self, spot: _Spot, now: Condition, chance: float) -> tuple[_Spot, Volley] | None:
-        """Counts how the last turn left the unit. If it is still under way, it takes its next step."""
-        step = None
-        if now.destroyed:
-            fate = "destroyed"
-        elif not spot.at:
-            fate = "escaped"
-        elif not now.mobile:
-            fate = "immobilized"
-        else:
-            step = self._next_step(now, spot.heat)(spot.at)
-            fate = "under_way" if step else "cut_off"
-        self._tally[fate] += chance
-        return step and self._take(step, now, spot.heat, chance)
-
-    def _take(self, step: Step, now: Condition, heat: int, chance: float) -> tuple[_Spot, Volley]:
-        """Where the step leaves the unit, and all that strikes it: the terrain, and then the pursuers."""
-        pursuit, coming_heat = self._pursuit, 0
-        terrain: Volley = ()
-        if step.exposure and (price := toll(self._scenario, self._unit, now, [step.exposure])):
-            points = price.damage if price.survives else now.armor + now.structure
-            terrain, coming_heat = ((Blow(points, False, 1),),), price.heat
-        if step.leaves:
-            return _Spot(None), terrain
-        contact = pursuit.contact(self._turn, step.end)
-        if self._fires and not (heat or now.stunned):
-            damage = pursuit.reply(contact, now.damage, self._attack(now, step.moved))
-            self._tally["damage_dealt"] += chance * damage
-            coming_heat += heat_after_turn(self._unit, now, 0, fired=damage > 0)
-        volley = pursuit.volley(contact, self._defence(now, heat, step.moved, step.in_woods))
-        return _Spot(step.end, coming_heat), terrain + volley
+    ]
+    if moved:
+        text = "It has made this turn's move, so it takes the fire still to come where it stands."
+        reasons.insert(0, Reason("has-moved", text, OUR_READING))
+    return tuple(reasons)

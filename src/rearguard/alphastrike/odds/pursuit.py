@@ -1,139 +1,240 @@
-"""The enemies that chase a withdrawing unit: how near they are each turn, and the fire both ways."""
+"""The fire both ways between a withdrawing unit and the enemies that chase it."""
 
-from collections.abc import Sequence
+import heapq
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple, cast
 
-from rearguard.alphastrike.combat.aim import ground_move, inches_between, on_foot
-from rearguard.alphastrike.combat.fire import (
-    BANDS,
-    Combatant,
-    Moved,
-    Shot,
-    Volley,
-    attacker_modifiers,
-    band_at,
-    target_modifiers,
-    total,
-)
-from rearguard.alphastrike.hits import SHUTDOWN, Condition, apply_hit, out_of_action, recovered
+from rearguard.alphastrike.combat import fire
+from rearguard.alphastrike.combat.aim import ground_move, on_foot
+from rearguard.alphastrike.combat.fire import BANDS, Blow, Combatant, Moved, Shot, Volley, band_at
+from rearguard.alphastrike.combat.sight import Cover
+from rearguard.alphastrike.combat.sight_lines import sight_lines
+from rearguard.alphastrike.hits import SHUTDOWN, apply_hit, recovered
+from rearguard.alphastrike.movement.battlefield import Battlefield
+from rearguard.alphastrike.odds.chase import Chase, Post
 from rearguard.alphastrike.scenario import Place, Scenario, Unit
-from rearguard.errors import InputError
 
-MOST_PURSUERS = 100
-
-ByBand = tuple[int, ...]
+_POSTS_TRIED = 8
+"""A pursuer with no clear shot straight ahead looks for one from this many of its most promising posts."""
 
 
-class _Stance(NamedTuple):
-    """A pursuer in one turn."""
+class Line(NamedTuple):
+    """How one pursuer and the unit stand to each other when they fire."""
 
-    move: float
-    damage: tuple[float, ...]
-    attack: int
-    defence: ByBand
+    band: int
+    moved: Moved
+    """It is how the pursuer moved."""
+    cover: int
+    """It is the `Cover` that the unit has."""
+    cover_back: int = Cover.BLOCKED
 
 
 class Contact(NamedTuple):
-    """Each pursuer's range band, or None beyond Long. Only in the first turn can one be out of action."""
+    """Holds each pursuer's line, or None where it is out of range or out of sight."""
 
     first_turn: bool
-    bands: tuple[int | None, ...]
+    lines: tuple[Line | None, ...]
 
 
-def choose_pursuers(scenario: Scenario, unit: Unit, names: Sequence[str] | None) -> tuple[Unit, ...]:
-    """The units named, or else every enemy on the ground that is still fighting."""
-    if names is None:
-        chosen = [
-            other
-            for other in scenario.units
-            if other.side != unit.side
-            and scenario.on_the_ground(other)
-            and not scenario.must_withdraw(other, other.condition)
-        ]
-    else:
-        chosen = list({other.name: other for other in map(scenario.unit, dict.fromkeys(names))}.values())
-        for other in chosen:
-            if other.side == unit.side:
-                raise InputError(f"{other.name} cannot pursue {unit.name}: it is on the same side.")
-            if not scenario.on_the_ground(other):
-                raise InputError(
-                    f"{other.name} cannot pursue: it is destroyed, withdrawn, aerospace or not placed."
-                )
-    if len(chosen) > MOST_PURSUERS:
-        raise InputError(
-            f"There are more than the limit of {MOST_PURSUERS} pursuers. Name those that matter."
+class Pursuer:
+    """One enemy. Where it fires from depends only on the turn and the unit's place, so states still merge."""
+
+    def __init__(self, ground: "Ground", pursuer: Unit, moved: Moved | None, attacked: bool) -> None:
+        scenario, unit = ground.field.scenario, ground.unit
+        self.name, self._unit, self._sight = pursuer.name, unit, ground.sight
+        self._has_attacked = attacked
+        now, heat = pursuer.condition, pursuer.heat
+        later, later_heat = recovered(now), 0 if heat >= SHUTDOWN else heat
+        first_move = 0 if moved else ground_move(scenario, pursuer, now, heat)
+        later_move = ground_move(scenario, pursuer, later, later_heat)
+        self._first = Combatant(pursuer, now, heat, moved or on_foot(first_move))
+        self._later = Combatant(pursuer, later, later_heat, on_foot(later_move))
+        self._chase = Chase(ground.field, pursuer, unit, first_move, later_move)
+        self._own, self._quarry = (
+            ground.sight.stature(pursuer, now),
+            ground.sight.stature(unit, unit.condition),
         )
-    return tuple(chosen)
+        self._covers: dict[tuple[Place, Place], int] = {}
+        self._covers_back: dict[tuple[Place, Place], int] = {}
+        self._worth = cache(self._worth_of)
+
+    def combatant(self, first_turn: bool, moved: Moved) -> Combatant:
+        return (self._first if first_turn else self._later)._replace(moved=moved)
+
+    def shot(self, first_turn: bool, line: Line, defence: Sequence[int]) -> Shot | None:
+        """Returns its shot along `line`, at a unit whose own modifiers at each band are `defence`."""
+        attacker = self.combatant(first_turn, line.moved)
+        if fire.cannot_attack(attacker) or (first_turn and self._has_attacked):
+            return None
+        points = fire.weapon_damage(attacker.card, attacker.now, self._unit, line.band).points
+        modifiers = fire.attacker_modifiers(attacker) + fire.cover_modifiers(line.cover)
+        shot = Shot(points, fire.total(modifiers) + BANDS[line.band].modifier + defence[line.band])
+        return shot if shot.damage and shot.chance else None
+
+    def lines(self, turn: int, places: Iterable[Place], goals: Sequence[Place]) -> dict[Place, Line]:
+        """Returns its line to each place that it can fire on in `turn`. Its ways lead toward `goals`."""
+        chase, first_turn = self._chase, turn == 1
+        usual = (self._first if first_turn else self._later).moved
+        best_possible, straight = {}, {}
+        for place in places:
+            far = chase.range_to(chase.start, place)
+            if (nearest := band_at(far - self._farthest(turn))) is None:
+                continue
+            bands = range(nearest, 1 + cast(int, band_at(min(far, BANDS[-1].inches))))
+            best_possible[place] = max(
+                self._worth(first_turn, Line(band, usual, Cover.NONE)) for band in bands
+            )
+            post = chase.straight_at(place, turn)
+            straight[place] = [(post, usual)] if post else []
+        best = self._best_of(first_turn, straight)
+
+        wanting = [
+            place
+            for place, worth in best_possible.items()
+            if place not in best or self._worth(first_turn, best[place][1]) < worth
+        ]
+        if wanting and self._farthest(turn):
+            reached = {post: None for goal in goals for post in chase.posts_toward(goal) if post.turn <= turn}
+            tried = {
+                place: straight[place] + self._promising(reached, turn, usual, place) for place in wanting
+            }
+            best |= self._best_of(first_turn, tried)
+
+        back = [(place, post) for place, (post, _) in best.items()]
+        self._look(self._covers_back, back, at_quarry=False)
+        return {
+            place: line._replace(cover_back=self._covers_back[place, post])
+            for place, (post, line) in best.items()
+        }
+
+    def gets_a_shot(self, ends: Sequence[Place], goals: Sequence[Place]) -> bool:
+        """Says whether it could hurt a unit that ends its turns at `ends`."""
+        lines = ((turn, self.lines(turn, [end], goals).get(end)) for turn, end in enumerate(ends, 1))
+        return any(line and self._worth(turn == 1, line) for turn, line in lines)
+
+    def _farthest(self, turn: int) -> float:
+        """Returns the most inches that it can have covered by the end of `turn`, on foot or in jumps."""
+        turns_moved = turn if self._chase.reach(1) else turn - 1
+        return max(self._chase.reach(turn), turns_moved * self._later.now.jump)
+
+    def _promising(
+        self, posts: Iterable[Post], turn: int, usual: Moved, place: Place
+    ) -> list[tuple[Place, Moved]]:
+        """Returns the posts that would give the best shots if sight were clear, and its start."""
+        ranked: list[tuple[float, float, Place, Moved]] = []
+        for post in posts:
+            inches = self._chase.range_to(post.at, place)
+            if (band := band_at(inches)) is not None:
+                moved: Moved = "jump" if post.by_jump and post.turn == turn else usual
+                ranked.append(
+                    (-self._worth(turn == 1, Line(band, moved, Cover.NONE)), inches, post.at, moved)
+                )
+        best = heapq.nsmallest(_POSTS_TRIED, set(ranked))
+        return [*((at, moved) for _, _, at, moved in best), (self._chase.start, "stood")]
+
+    def _best_of(
+        self, first_turn: bool, posts: Mapping[Place, Sequence[tuple[Place, Moved]]]
+    ) -> dict[Place, tuple[Place, Line]]:
+        """Picks the best post for each place, of those with a line to it. The first wins a tie."""
+        pairs = [(post, place) for place, tried in posts.items() for post, _ in tried]
+        self._look(self._covers, pairs, at_quarry=True)
+        best = {}
+        for place, tried in posts.items():
+            options = []
+            for post, moved in tried:
+                band, cover = band_at(self._chase.range_to(post, place)), self._covers[post, place]
+                if band is not None and cover != Cover.BLOCKED:
+                    options.append((post, Line(band, moved, cover)))
+            if options:
+                best[place] = max(options, key=lambda option: self._worth(first_turn, option[1]))
+        return best
+
+    def _look(
+        self, known: dict[tuple[Place, Place], int], pairs: Iterable[tuple[Place, Place]], at_quarry: bool
+    ) -> None:
+        """Adds to `known` the cover along each line that it lacks, in one batch."""
+        if new := [pair for pair in dict.fromkeys(pairs) if pair not in known]:
+            viewer, viewed = (self._own, self._quarry) if at_quarry else (self._quarry, self._own)
+            starts, ends = zip(*new, strict=True)
+            known.update(zip(new, self._sight.cover(viewer, starts, viewed, ends).tolist(), strict=True))
+
+    def _worth_of(self, first_turn: bool, line: Line) -> float:
+        """Returns the damage that it can expect to do along `line`, to the unit as it moves now."""
+        moving = Combatant(self._unit, recovered(self._unit.condition), 0, "ground")
+        shot = self.shot(first_turn, line, defence_of(moving))
+        return shot.chance * shot.damage if shot else 0
 
 
-def attack_of(unit: Unit, now: Condition, heat: int, moved: Moved) -> int:
-    return total(attacker_modifiers(Combatant(unit, now, heat, moved)))
+class Ground:
+    """The battlefield that all of a unit's pursuers share."""
+
+    def __init__(self, scenario: Scenario, unit: Unit, moved: Mapping[str, Moved], attacked: Collection[str]):
+        self.unit, self.sight = unit, sight_lines(scenario)
+        self.field = Battlefield(scenario.model_copy(update={"units": ()}))
+        self.pursuer = cache(
+            lambda enemy: Pursuer(self, enemy, moved.get(enemy.name), enemy.name in attacked)
+        )
 
 
-def defence_of(unit: Unit, now: Condition, heat: int, moved: Moved, in_woods: bool) -> ByBand:
-    return tuple(
-        total(target_modifiers(Combatant(unit, now, heat, moved), band)) + in_woods
-        for band in range(len(BANDS))
-    )
+def defence_of(target: Combatant) -> tuple[int, ...]:
+    """Returns what a target adds to the number needed, at each range band."""
+    return tuple(fire.total(fire.target_modifiers(target, band)) for band in range(len(BANDS)))
 
 
 class Pursuit:
-    """A pursuer's range depends only on the turn and on where the unit is, so equal states still merge."""
+    """All of the pursuers together."""
 
-    def __init__(self, scenario: Scenario, unit: Unit, pursuers: Sequence[Unit]) -> None:
-        self._scenario, self._unit, self._pursuers = scenario, unit, pursuers
-        self._stances = {first: [self._stance(one, first) for one in pursuers] for first in (True, False)}
-        self.contact = cache(self._contact)
-        self.volley = cache(self._volley)
-        self.reply = cache(self._reply)
+    def __init__(self, unit: Unit, pursuers: Sequence[Pursuer]) -> None:
+        self._unit, self._pursuers = unit, pursuers
+        self.volley, self.reply = cache(self._volley), cache(self._reply)
+        self._blows, self._answer = cache(self._blows_of), cache(self._answer_to)
+
+    def contacts(self, turn: int, places: Collection[Place], goals: Sequence[Place]) -> dict[Place, Contact]:
+        """Returns the contact at each place where the unit may end its move of `turn`."""
+        lines = [pursuer.lines(turn, places, goals) for pursuer in self._pursuers]
+        return {place: Contact(turn == 1, tuple(line.get(place) for line in lines)) for place in places}
 
     def hopeless_fire_control(self) -> int:
-        """The fewest fire-control hits with which the unit could hit no pursuer, even standing still."""
-        defences = (min(stance.defence) for stances in self._stances.values() for stance in stances)
-        easiest, now = min(defences, default=0), self._unit.condition._replace(fire_control_hits=0)
-        while Shot(1, attack_of(self._unit, now, 0, "stood") + easiest).chance:
+        """Returns the fewest fire-control hits with which the unit could hit no pursuer after this turn."""
+        standing = (
+            pursuer.combatant(False, moved) for pursuer in self._pursuers for moved in ("stood", "ground")
+        )
+        easiest = min((min(defence_of(target)) for target in standing), default=0)
+        now = self._unit.condition._replace(fire_control_hits=0)
+        while Shot(
+            1, fire.total(fire.attacker_modifiers(Combatant(self._unit, now, 0, "stood"))) + easiest
+        ).chance:
             now = apply_hit(self._unit, now, "fire-control")
         return now.fire_control_hits
 
-    def _stance(self, pursuer: Unit, first_turn: bool) -> _Stance:
-        now, heat = pursuer.condition, pursuer.heat
-        if not first_turn:
-            now, heat = recovered(now), 0 if heat >= SHUTDOWN else heat
-        move = ground_move(self._scenario, pursuer, now, heat)
-        return _Stance(
-            move,
-            (0,) * len(BANDS) if out_of_action(now, heat) else now.damage,
-            attack_of(pursuer, now, heat, on_foot(move)),
-            defence_of(pursuer, now, heat, on_foot(move), False),
-        )
+    def _in_sight(self, contact: Contact) -> list[tuple[Pursuer, Line]]:
+        return [(pursuer, line) for pursuer, line in zip(self._pursuers, contact.lines, strict=True) if line]
 
-    def _contact(self, turn: int, at: Place) -> Contact:
-        """When the unit ends its move of `turn` at `at`."""
-        gaps = (
-            inches_between(self._scenario, pursuer, cast(Place, pursuer.at), self._unit, at)
-            - first.move
-            - (turn - 1) * later.move
-            for pursuer, first, later in zip(self._pursuers, *self._stances.values(), strict=True)
-        )
-        return Contact(turn == 1, tuple(map(band_at, gaps)))
+    def _volley(self, contact: Contact, defence: tuple[int, ...]) -> Volley:
+        """Returns those of the pursuers' shots that can hurt."""
+        shots = (self._blows(one, contact.first_turn, line, defence) for one, line in self._in_sight(contact))
+        return tuple(filter(None, shots))
 
-    def _in_range(self, contact: Contact) -> list[tuple[_Stance, int]]:
-        pairs = zip(self._stances[contact.first_turn], contact.bands, strict=True)
-        return [(stance, band) for stance, band in pairs if band is not None]
-
-    def _volley(self, contact: Contact, defence: ByBand) -> Volley:
-        """The pursuers' shots that can hurt."""
-        shots = (
-            Shot(stance.damage[band], stance.attack + BANDS[band].modifier + defence[band])
-            for stance, band in self._in_range(contact)
-        )
-        return tuple(shot.blows(self._unit) for shot in shots if shot.damage and shot.chance)
+    def _blows_of(
+        self, pursuer: Pursuer, first_turn: bool, line: Line, defence: tuple[int, ...]
+    ) -> tuple[Blow, ...]:
+        shot = pursuer.shot(first_turn, line, defence)
+        return shot.blows(self._unit) if shot else ()
 
     def _reply(self, contact: Contact, damage: tuple[float, ...], attack: int) -> float:
-        """The damage that the unit can expect from its best shot. `0*` is worth just its 0.5."""
-        shots = (
-            Shot(damage[band], attack + BANDS[band].modifier + stance.defence[band])
-            for stance, band in self._in_range(contact)
+        """Returns the damage that the unit can expect from its best shot. `0*` is worth just its 0.5."""
+        lines = self._in_sight(contact)
+        return max(
+            (self._answer(one, contact.first_turn, line, damage, attack) for one, line in lines), default=0
         )
-        return max((shot.chance * shot.damage for shot in shots), default=0)
+
+    def _answer_to(
+        self, pursuer: Pursuer, first_turn: bool, line: Line, damage: tuple[float, ...], attack: int
+    ) -> float:
+        if line.cover_back == Cover.BLOCKED:
+            return 0
+        target, now = pursuer.combatant(first_turn, line.moved), self._unit.condition._replace(damage=damage)
+        points = fire.weapon_damage(self._unit, now, target.card, line.band).points
+        modifiers = fire.target_modifiers(target, line.band) + fire.cover_modifiers(line.cover_back)
+        return points * Shot(points, attack + BANDS[line.band].modifier + fire.total(modifiers)).chance

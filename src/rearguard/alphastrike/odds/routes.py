@@ -6,8 +6,6 @@ from typing import NamedTuple, cast
 
 from rearguard.alphastrike.combat.aim import on_foot
 from rearguard.alphastrike.combat.fire import Moved
-from rearguard.alphastrike.combat.sight import Cover
-from rearguard.alphastrike.combat.sight_lines import sight_lines
 from rearguard.alphastrike.hits import Condition
 from rearguard.alphastrike.movement.battlefield import Battlefield
 from rearguard.alphastrike.movement.planner import MINIMUM_MOVE, Planner, Speed
@@ -27,13 +25,12 @@ class Step(NamedTuple):
     end: Place
     moved: Moved
     leaves: bool
-    in_woods: bool
     exposure: Mapping[str, float]
-    """To the damaging terrain that it started in."""
+    """It holds the inches of Move spent in each kind of damaging terrain that the unit started in."""
 
 
 NextStep = Callable[[Place], Step | None]
-"""None from a place with no safe route."""
+"""It gives None for a place with no safe route."""
 
 
 class Routes:
@@ -42,9 +39,6 @@ class Routes:
     def __init__(self, scenario: Scenario, unit: Unit) -> None:
         self._scenario, self._unit = scenario, unit
         self._battlefield = Battlefield(scenario)
-        lines = sight_lines(scenario)
-        stature = lines.stature(unit, unit.condition)
-        self._in_woods = cache(lambda at: bool(lines.cover(stature, at, stature, at)[0] & Cover.WOODS))
         self._at_heat = cache(lambda heat: unit.model_copy(update={"heat": heat}))
         self._known: dict[tuple[Mover, Speed], NextStep] = {}
         self._ahead: dict[tuple[Mover, Speed, Place], tuple[Move, ...]] = {}
@@ -54,7 +48,7 @@ class Routes:
         self.minds_armor = self._armor_can_change_the_way()
 
     def _armor_can_change_the_way(self) -> bool:
-        """Only where it might drown without any, or in the damaging terrain that it starts in."""
+        """Armor matters only where it might drown without any, or starts in damaging terrain."""
         scenario, unit = self._scenario, self._unit
         board, table, rules = scenario.map, scenario.table, scenario.terrain_rules
         kinds = board.terrain if board else [area.kind for area in cast(Table, table).terrain]
@@ -83,7 +77,7 @@ class Routes:
         exposed = moved != "jump" and planner.starts_in_harm(at)
         exposure = planner.price(path, mode).exposure if exposed else {}
         leaves = len(moves) == 1 or self._scenario.at_home(self._unit, end)
-        return Step(end, moved, leaves, self._in_woods(end), exposure)
+        return Step(end, moved, leaves, exposure)
 
     def _plan(self, planner: Planner, at: Place, speed: Speed) -> tuple[Move, ...] | None:
         self._planned += 1

@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar, cast
 
-from rearguard.alphastrike.combat.aim import Declared, Gunnery
+from rearguard.alphastrike.combat.aim import Declared, Gunnery, moves_of, typed
 from rearguard.alphastrike.combat.fire import Moved, Shot
 from rearguard.alphastrike.combat.sight import CoverName, read_cover
 from rearguard.alphastrike.crippling import TestName
-from rearguard.alphastrike.hits import Condition, out_of_action
-from rearguard.alphastrike.odds.distribution import Walk
+from rearguard.alphastrike.hits import Condition
+from rearguard.alphastrike.odds.distribution import Distribution
 from rearguard.alphastrike.scenario import Scenario, Unit
 from rearguard.errors import InputError
 from rearguard.reasons import OUR_READING, Reason, counted
@@ -84,7 +84,8 @@ def odds(
     reasons: list[Reason] = []
     for attacker in firing:
         by = attacker.name
-        declared = Declared(inches, _cover(seen.get(by)), None, overheats.get(by, 0), by in strikes)
+        cover = cast(CoverName, typed(read_cover, word)) if (word := seen.get(by)) else None
+        declared = Declared(inches, cover, None, overheats.get(by, 0), by in strikes)
         aim = gunnery.aim(attacker, unit, declared)
         if aim.shot:
             fired.append(aim.shot)
@@ -98,14 +99,13 @@ def odds(
 
 def odds_of(scenario: Scenario, unit: Unit, shots: Sequence[Shot], reasons: tuple[Reason, ...] = ()) -> Odds:
     """Returns the odds for `unit` after shots that are already worked out."""
-    walk = Walk(unit, None, _what_cripples)
-    volley = tuple(shot.blows(unit) for shot in shots)
-    walk.turn(lambda *_: (None, volley))
+    states = Distribution[None](unit, _what_cripples)
+    states.begin(None, tuple(shot.blows(unit) for shot in shots))
 
     fighting = crippled = 0.0
     tests = dict.fromkeys(_ALWAYS_TESTED, 0.0)
     causes = defaultdict[str, float](float)
-    for now, chance in walk.conditions():
+    for now, chance in states.conditions():
         if now.destroyed_by:
             causes[now.destroyed_by] += chance
         elif failed := scenario.crippled_by(unit, now):
@@ -151,18 +151,10 @@ def _by_attacker(
     return values
 
 
-def _cover(word: str | None) -> CoverName | None:
-    try:
-        return cast(CoverName, read_cover(word)) if word else None
-    except ValueError as error:
-        raise InputError(str(error)) from None
-
-
 def _moves(scenario: Scenario, stood: Sequence[str], jumped: Sequence[str]) -> dict[str, Moved]:
-    moved: dict[str, Moved] = {scenario.unit(name).name: "stood" for name in stood}
-    for unit in map(scenario.unit, jumped):
-        if moved.setdefault(unit.name, "jump") != "jump":
-            raise InputError(f"{unit.name} cannot both stand still and jump.")
-        if not unit.condition.jump or out_of_action(unit.condition, unit.heat):
-            raise InputError(f"{unit.name} cannot jump.")
-    return moved
+    standing, jumping = (
+        moves_of(scenario, dict.fromkeys(*said)) for said in ((stood, "stood"), (jumped, "jump"))
+    )
+    for name in standing.keys() & jumping.keys():
+        raise InputError(f"{name} cannot both stand still and jump.")
+    return standing | jumping
