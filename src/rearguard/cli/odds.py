@@ -6,8 +6,8 @@ import typer
 
 from rearguard.alphastrike import Scenario
 from rearguard.alphastrike.odds import Escape, Odds, escape, odds
-from rearguard.cli.arguments import AsJson, File, Settings, SvgPath, UnitName, of_game, read
-from rearguard.cli.output import save_svg, show, show_json, working
+from rearguard.cli.arguments import AsJson, Cards, File, Force, Settings, SvgPath, UnitName, of_game, read
+from rearguard.cli.output import check_svg, save_svg, show, show_json, working
 from rearguard.errors import InputError, quoted
 from rearguard.views.alphastrike.odds import odds_json, odds_lines
 from rearguard.views.odds_svg import odds_svg
@@ -58,20 +58,33 @@ def command(
         typer.Option(
             "--pursuer",
             metavar="NAME",
-            help="For escape odds: an enemy that gives chase. Repeatable; by default all that fight.",
+            help="For escape odds: an enemy that gives chase. Repeatable; by default a likely few.",
+        ),
+    ] = None,
+    moved: Annotated[
+        Names,
+        typer.Option(
+            metavar="NAME[=HOW]",
+            help="For escape odds: this unit has made this turn's move. HOW is ground (the default), sprint, "
+            "jump, minimum or stood.",
         ),
     ] = None,
     settings: Settings = None,
+    cards: Cards = None,
     as_json: AsJson = False,
     svg: SvgPath = None,
+    force: Force = False,
 ) -> None:
-    """Exact chances in Alpha Strike: of crippling under the shots given or, with none, of escape."""
+    """Chances in Alpha Strike: of crippling under the shots given or, with none, of escape."""
     under_fire = shots or attackers or stood or jumped or inches is not None or sight or overheat or physical
-    if under_fire and pursuers:
+    if under_fire and (pursuers or moved):
+        option = "--pursuer" if pursuers else "--moved"
         raise InputError(
-            "--pursuer is for escape odds, which take no --shot, no --from and none of its options."
+            f"{option} is for escape odds, which take no --shot, no --from and none of its options."
         )
-    scenario = of_game(read(file, settings), Scenario, "odds")
+    if svg:
+        check_svg(svg, force)
+    scenario = of_game(read(file, settings, cards), Scenario, "odds")
     found: Odds | Escape
     with working("Working out the odds"):
         if under_fire:
@@ -88,9 +101,9 @@ def command(
                 physical=physical or (),
             )
         else:
-            found = escape(scenario, unit, pursuers or None)
+            found = escape(scenario, unit, pursuers or None, moved=_moves(moved))
     if svg:
-        save_svg(svg, odds_svg(found))
+        save_svg(svg, odds_svg(found), force)
     if as_json:
         show_json(odds_json(found))
     else:
@@ -107,6 +120,12 @@ def _by_name(values: Names, attackers: Names) -> dict[str, str]:
         else:
             for_all = dict.fromkeys(attackers or [""], value)
     return for_all | named
+
+
+def _moves(values: Names) -> dict[str, str]:
+    """Reads NAME=HOW, and a bare NAME for a move on the ground."""
+    split = (written.rsplit("=", 1) if "=" in written else (written, "ground") for written in values or ())
+    return {name.strip(): how for name, how in split}
 
 
 def _points(text: str) -> int:

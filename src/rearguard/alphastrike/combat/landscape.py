@@ -57,11 +57,9 @@ def of_map(board: HexMap, rules: Mapping[str, TerrainRule]) -> tuple[Grid, Lands
     """Returns the grid that numbers a map's hexes, and the landscape of its cells."""
     relief = Relief(board, rules)
     level = np.where(relief.on_map, relief.level, NOTHING)
-    rows = np.column_stack([relief.mix, relief.depth, (relief.tops - relief.level) * relief.on_map])
-    rows, mix = np.unique(rows, axis=0, return_inverse=True)
-    spots = [Spot.of_hex(relief.mixes[old], depth, height, rules) for old, depth, height in rows.tolist()]
     # A road takes up only part of its hex, so the woods beside it still stand.
-    return relief.grid, Landscape(level, mix.ravel(), spots, [_density(spot.layers) for spot in spots])
+    densities = [_density(spot.layers) for spot in relief.spots]
+    return relief.grid, Landscape(level, relief.mix, relief.spots, densities)
 
 
 def of_table(table: Table, rules: Mapping[str, TerrainRule]) -> Landscape:

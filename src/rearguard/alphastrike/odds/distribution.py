@@ -25,6 +25,7 @@ MOST_STATES = 500_000
 MOST_STEPS = 300_000_000
 NEGLIGIBLE = 1e-16
 """A float cannot add this chance to 1, so a state as unlikely as this is not followed."""
+_CROWDED = 2000
 _STEPS_A_RULING = 500
 """A step moves one state's chance. To ask the rules about one state takes this much longer."""
 _WRECKED = 0
@@ -78,6 +79,7 @@ class Distribution(Generic[Label]):
     """One unit under fire. Each state has a label, which is whatever else the caller follows.
 
     `matters` blanks the values of a condition that the question does not turn on, so that more states merge.
+    Where there are very many states, those with no more than a `negligible` chance are not followed.
     """
 
     def __init__(
@@ -201,15 +203,16 @@ class Distribution(Generic[Label]):
         keys = _keys(
             states._replace(systems=np.where(is_whole[states.hull], states.systems, _WRECKED)), shape
         )
+        negligible = self._negligible if len(keys) > _CROWDED else NEGLIGIBLE
         # Counting into a cell for every possible state is quicker than sorting, unless most stay empty.
         if math.prod(shape) < 16 * len(keys):
             chances = np.bincount(keys.astype(np.intp, copy=False), states.chance)
-            keys = np.flatnonzero(chances > self._negligible)
+            keys = np.flatnonzero(chances > negligible)
             merged = _from_keys(keys, chances[keys], shape)
         else:
             keys, index = np.unique(keys, return_inverse=True)
             merged = _from_keys(keys, np.bincount(index, states.chance), shape)
-            merged = merged.where(merged.chance > self._negligible)
+            merged = merged.where(merged.chance > negligible)
         self._spend(0, len(merged.chance))
         return merged
 

@@ -16,7 +16,7 @@ from rearguard.alphastrike.ruling import Pace
 from rearguard.alphastrike.scenario import Place, Scenario, Unit
 
 MOST_TURNS = 50
-NEGLIGIBLE = 1e-14
+NEGLIGIBLE = 1e-11
 CROWDED = 300
 LEFT_OUT = 1e-6
 """In a turn with more than `CROWDED` cases, the least likely are left out, up to this chance in all."""

@@ -39,8 +39,10 @@ class Routes:
     def __init__(self, scenario: Scenario, unit: Unit) -> None:
         self._scenario, self._unit = scenario, unit
         self._battlefield = Battlefield(scenario)
-        self._at_heat = cache(lambda heat: unit.model_copy(update={"heat": heat}))
-        self._known: dict[tuple[Mover, Speed], NextStep] = {}
+        self._planners: dict[Mover, Planner] = {}
+        self._steps: Callable[[Mover, Speed], NextStep] = cache(
+            lambda mover, speed: cache(partial(self._step, self._planners[mover], mover, speed))
+        )
         self._ahead: dict[tuple[Mover, Speed, Place], tuple[Move, ...]] = {}
         self._places: dict[Place, Place] = {}
         self._planned = 0
@@ -57,12 +59,19 @@ class Routes:
 
     def next_step(self, now: Condition, heat: int, pace: Pace) -> NextStep:
         now = now if self.minds_armor else now._replace(armor=self._start.armor)
-        key = Mover.of(self._unit, now), Speed.of(self._at_heat(heat), now, pace)
-        if key not in self._known:
-            self._known[key] = cache(partial(self._step, self._battlefield.planner(self._unit, now), *key))
-        return self._known[key]
+        mover = Mover.of(self._unit, now)
+        if mover not in self._planners:
+            self._planners[mover] = self._battlefield.planner(self._unit, now)
+        return self._steps(mover, Speed.of(self._unit, now, pace, heat))
 
     def _step(self, planner: Planner, mover: Mover, speed: Speed, at: Place) -> Step | None:
+        if not speed.first.reach:
+            # It stands for this turn, so only whether it will have a way home needs planning.
+            onward = speed.later.reach and self._steps(mover, speed.next_turn)(at)
+            if not onward:
+                return None
+            if not planner.starts_in_harm(at):
+                return Step(at, "stood", False, {})
         moves = self._ahead.get((mover, speed.next_turn, at))
         # It keeps to its route while it can. Heat does not shorten a jump.
         kept = moves and (speed == speed.next_turn or (moves[0].mode == "jump" and speed.first.jump))
