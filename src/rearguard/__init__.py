@@ -7,16 +7,26 @@ from rearguard.errors import InputError
 
 if TYPE_CHECKING:
     from rearguard.api import Report, check, draw, legal_ends, load, rule
-    from rearguard.geometry.hexfield import cost_to_edge
+    from rearguard.geometry.hexfield import cost_to_edge, way_to_edge
 
-__all__ = ["InputError", "Report", "check", "cost_to_edge", "draw", "legal_ends", "load", "rule"]
+__all__ = [
+    "InputError",
+    "Report",
+    "check",
+    "cost_to_edge",
+    "draw",
+    "legal_ends",
+    "load",
+    "rule",
+    "way_to_edge",
+]
 
 
 def __getattr__(name: str) -> Any:
     # Loaded on first use, so that a command pays only for what it runs.
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    home = "rearguard.geometry.hexfield" if name == "cost_to_edge" else "rearguard.api"
+    home = "rearguard.geometry.hexfield" if name.endswith("_to_edge") else "rearguard.api"
     globals()[name] = getattr(import_module(home), name)
     return globals()[name]
 

@@ -4,16 +4,15 @@ import os
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from importlib import import_module
 from pathlib import Path
-from types import ModuleType
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, Unpack, cast, overload
 
 from rearguard import formats
 from rearguard.errors import InputError
-from rearguard.formats.games import GAMES, Scenario
+from rearguard.games import game_of
 from rearguard.model import Position
 from rearguard.views.data import Json
+from rearguard.views.games import picture_views, ruling_views
 from rearguard.views.lines import Line, plain
 from rearguard.views.picture.focus import Focus
 
@@ -38,17 +37,11 @@ _EXAMPLES = (
 )
 
 
-def _part(scenario: Position, module: str) -> ModuleType:
-    """A module of the scenario's own game. The other game is never imported, which keeps start-up short."""
-    game = GAMES[scenario.rules]
-    return import_module("rearguard." + module.format(game=game))
-
-
 @dataclass(frozen=True, repr=False)
 class Report(Sequence[Ruling], Generic[Ruling]):
     """The rulings on a scenario. `str()` explains them, and a notebook draws them."""
 
-    scenario: Scenario
+    scenario: Position
     rulings: tuple[Ruling, ...]
 
     @overload
@@ -75,14 +68,12 @@ class Report(Sequence[Ruling], Generic[Ruling]):
 
     def json(self) -> Json:
         """As plain data: what `rearguard rule --json` prints."""
-        ruling_json = _part(self.scenario, "views.{game}.rulings").ruling_json
+        ruling_json = ruling_views(self.scenario).ruling_json
         return {"rules": self.scenario.rules, "rulings": [ruling_json(ruling) for ruling in self.rulings]}
 
     def lines(self, pace: "Pace | None" = None) -> Iterator[Line]:
         """For a terminal. `pace` picks the route that is told turn by turn."""
-        yield from _part(self.scenario, "views.{game}.rulings").report_lines(
-            self.scenario, self.rulings, pace
-        )
+        yield from ruling_views(self.scenario).report_lines(self.scenario, self.rulings, pace)
 
     def svg(self, **focus: Unpack[Focus]) -> str:
         return draw(self.scenario, self.rulings, **focus).svg()
@@ -97,9 +88,12 @@ class Report(Sequence[Ruling], Generic[Ruling]):
         return self.svg()
 
 
-def load(path: str | os.PathLike[str]) -> Scenario:
-    """The scenario in a file of any supported format. What its reader left out or guessed is a warning."""
-    scenario, notes = formats.load(path)
+def load(path: str | os.PathLike[str], cards: Iterable[str | os.PathLike[str]] = ()) -> Position:
+    """Reads a file of any supported format. What its reader left out or guessed is a warning.
+
+    `cards` are the card files for a list that only names its cards.
+    """
+    scenario, notes = formats.load(path, [cards] if isinstance(cards, str | os.PathLike) else list(cards))
     for note in notes:
         warnings.warn(note, stacklevel=2)
     return scenario
@@ -120,31 +114,26 @@ def rule(scenario: Position, names: Iterable[str] | None = None) -> Report[Any]:
     if not isinstance(scenario, Position):
         raise TypeError("rule() takes a scenario. To rule on a file, call rule(load(path)).")
     names = [names] if isinstance(names, str) else names
-    return Report(cast(Scenario, scenario), _part(scenario, "{game}").rule(scenario, names))
+    chosen = None if names is None else list(names)
+    return Report(scenario, game_of(scenario).rule(scenario, chosen))
 
 
 def check(
     scenario: Position, name: str, to: object, via: Iterable[object] = (), pace: str = "ground"
 ) -> "Verdict":
     """Whether an Alpha Strike move is legal. `to` and each of `via` are written as in a file."""
+    from rearguard.alphastrike.game import GAME
     from rearguard.alphastrike.movement.check import check
 
-    return check(_alpha_strike(scenario), name, to, tuple(via), pace)
+    return check(GAME.own(scenario), name, to, tuple(via), pace)
 
 
 def legal_ends(scenario: Position, name: str, pace: str = "ground") -> "LegalEnds":
     """Everywhere that an Alpha Strike unit may end this turn's move."""
+    from rearguard.alphastrike.game import GAME
     from rearguard.alphastrike.movement.check import legal_ends
 
-    return legal_ends(_alpha_strike(scenario), name, pace)
-
-
-def _alpha_strike(scenario: Position) -> "alphastrike.Scenario":
-    from rearguard.alphastrike import Scenario
-
-    if not isinstance(scenario, Scenario):
-        raise InputError(f"Only Alpha Strike has moves to check, and these rules are {scenario.rules}.")
-    return scenario
+    return legal_ends(GAME.own(scenario), name, pace)
 
 
 def draw(scenario: Position, rulings: Sequence[Any] = (), **focus: Unpack[Focus]) -> "Picture":
@@ -157,7 +146,7 @@ def draw(scenario: Position, rulings: Sequence[Any] = (), **focus: Unpack[Focus]
         from rearguard.alphastrike.ruling import read_pace
 
         focus["pace"] = read_pace(pace)
-    return cast("Picture", _part(scenario, "views.{game}.picture").draw(scenario, rulings, focus))
+    return picture_views(scenario).draw(scenario, rulings, focus)
 
 
 def examples() -> dict[str, Path]:

@@ -13,7 +13,7 @@ KeyPath = tuple[str | int, ...]
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 MOST_PROBLEMS = 100
-"""That are listed. Checking stops at the next one."""
+"""An error lists at most this many problems, and checking stops at the next one."""
 
 
 def printable(text: str) -> str:
@@ -80,3 +80,7 @@ class InputError(ValueError):
         if len(self.problems) > MOST_PROBLEMS:
             lines.append(f"There are more problems than these {MOST_PROBLEMS}.")
         return "\n".join(lines)
+
+
+class Stale(InputError):
+    """What the sender saw is no longer so, and nothing was changed."""

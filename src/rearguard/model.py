@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self, get_args
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self, TypeVar, get_args
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -24,11 +25,12 @@ from rearguard import limits
 from rearguard.errors import MOST_PROBLEMS, InputError, Problem, printable, quoted, suggestion
 
 MOST_KEYS = 250
-"""Of a table whose keys the player chooses: sides, kinds of terrain, levels."""
+"""The limit on a table whose keys the player chooses: sides, kinds of terrain, levels."""
 
 _TOO_MANY = "There are more than the limit of {max_length:,} entries."
 _LISTS = (list, tuple, set, frozenset)
 _SEPARATORS = re.compile(r"[\s_-]+")
+_THOUSANDS = re.compile(r"\s*-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?\s*")
 _EXPECTED = {
     "int": "a whole number",
     "float": "a number",
@@ -43,7 +45,10 @@ _EXPECTED = {
 _BOUNDS = {
     "greater_than": "more than {gt}",
     "greater_than_equal": "at least {ge}",
+    "less_than": "less than {lt}",
     "less_than_equal": "at most {le}",
+    "multiple_of": "a multiple of {multiple_of}",
+    "literal_error": "{expected}",
 }
 
 
@@ -85,6 +90,8 @@ def read_name(value: object) -> str:
 
 
 Name = Annotated[str, BeforeValidator(read_name)]
+Text = Annotated[str, AfterValidator(printable)]
+"""A stored sentence, which can come back from a file that anyone wrote."""
 Level = Annotated[int, Field(ge=-limits.LEVEL, le=limits.LEVEL)]
 _Handler = Callable[[Any], Any]
 
@@ -154,9 +161,13 @@ def keyed_by(read: Callable[[Any], object]) -> BeforeValidator:
 
 
 def problems_in(error: ValidationError) -> list[Problem]:
-    """pydantic's findings in a player's words."""
+    return problems_among(error.errors(include_url=False))
+
+
+def problems_among(findings: Sequence[Mapping[str, Any]]) -> list[Problem]:
+    """Puts pydantic's findings in a player's words."""
     problems: list[Problem] = []
-    for found in error.errors(include_url=False)[: MOST_PROBLEMS + 1]:
+    for found in findings[: MOST_PROBLEMS + 1]:
         kind, context = found["type"], found.get("ctx", {})
         path = tuple(key for key in found["loc"] if key != "[key]")
         if isinstance(inner := context.get("error"), InputError):
@@ -168,12 +179,20 @@ def problems_in(error: ValidationError) -> list[Problem]:
             cause = "This is missing."
         elif kind in _BOUNDS:
             cause = f"It must be {_BOUNDS[kind].format(**context)}, not {quoted(found['input'])}."
+        elif kind == "extra_forbidden":
+            cause = "Unknown key."
+        elif kind == "too_short":
+            cause = f"It needs at least {context['min_length']}."
+        elif kind == "json_invalid":
+            cause = "This is not JSON."
         elif kind == "too_long":
             cause = _TOO_MANY.format(**context)
-        elif expected := _EXPECTED.get(kind.partition("_")[0]):
+        elif kind.endswith(("_type", "_parsing", "_float", "_number")) and (
+            expected := _EXPECTED.get(kind.partition("_")[0])
+        ):
             cause = f"It must be {expected}, not {quoted(found['input'])}."
         else:
-            cause = found["msg"] + "."
+            cause = f"{quoted(found.get('input'))} cannot be used here."
         problems.append(Problem(cause, path))
     return problems
 
@@ -240,7 +259,7 @@ class Model(_Base):
             elif entry is not None and not (isinstance(entry, str) and not entry):
                 fields[field] = entry
         try:
-            value = handler(fields)
+            value = handler(with_plain_figures(cls, fields))
         except ValidationError as error:
             broken = problems_in(error)
             raise InputError(chain(problems, broken, cls._faults_despite(fields, broken))) from None
@@ -250,22 +269,53 @@ class Model(_Base):
         return value
 
 
+def with_plain_figures(model: type[BaseModel], fields: dict[str, Any]) -> dict[str, Any]:
+    """Reads a number that is written as the app prints it, such as 1,000. Any other comma stays."""
+    grouped = {
+        name: fields[name].replace(",", "")
+        for name in _number_fields(model).intersection(fields)
+        if isinstance(fields[name], str) and _THOUSANDS.fullmatch(fields[name])
+    }
+    return fields | grouped if grouped else fields
+
+
+@cache
+def _number_fields(model: type[BaseModel]) -> set[str]:
+    numbers = (int, float, int | None, float | None)
+    return {name for name, field in model.model_fields.items() if field.annotation in numbers}
+
+
 @cache
 def _keys(model: type[Model]) -> dict[str, str]:
     return {fold(name): name for name in model.model_fields} | dict(model.aliases)
 
 
+Value = TypeVar("Value", bound=Model)
+
+
+def trusted(value: Value, **changes: object) -> Value:
+    """Returns a copy with `changes` unchecked. It is quick, for values that were checked before."""
+    return value.model_copy(update=changes)
+
+
 class Piece(Model):
-    """A unit of either game."""
+    """A unit of any game. Each game gives it a `side`, a place `at` and a `facing` of its own kind."""
 
     name: Name
+    if TYPE_CHECKING:
+        side: str | None
+        at: tuple[float, float] | None
+        facing: float | str | None
 
 
 class Position(Model):
-    """A scenario of either game. It has `units`, a tuple of pieces, and `options`."""
+    """A scenario of any game. Each game gives it these keys, with values of its own kind."""
 
     if TYPE_CHECKING:
         rules: str
+        title: str | None
+        turn: int
+        map: Any
         units: tuple[Any, ...]
         options: Any
 

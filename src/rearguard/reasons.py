@@ -1,9 +1,11 @@
 """Why a ruling is what it is."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 OUR_READING = "Rearguard's reading"
+
+_MOST_NAMED = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,12 +22,19 @@ class Reason:
 
 
 def listed(words: Iterable[str], joiner: str = "and") -> str:
-    """'a', 'a and b', 'a, b and c'."""
+    """Joins words as a sentence would: 'a', 'a and b', 'a, b and c'."""
     *first, last = [*words] or [""]
     return f"{', '.join(first)} {joiner} {last}" if first else last
 
 
+def some(names: Sequence[str]) -> str:
+    """Lists a few names in full, and of many names the first few 'and 12 more'."""
+    if len(names) <= _MOST_NAMED:
+        return listed(names)
+    return listed([*names[: _MOST_NAMED - 1], f"{len(names) - _MOST_NAMED + 1} more"])
+
+
 def counted(count: float, one: str, many: str = "") -> str:
-    """'1 turn', '3 turns', '2.5 inches'."""
+    """Gives a count with its noun: '1 turn', '3 turns', '2.5 inches'."""
     count = round(count, 1)
     return f"{count:g} {one if count == 1 else many or one + 's'}"

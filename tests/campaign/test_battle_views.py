@@ -3,7 +3,8 @@ import json
 from campaign.forces import event, mech, melee, played, roster, tank
 
 from rearguard.campaign import Battle, ending
-from rearguard.views.battle import battle_json, ending_json
+from rearguard.views.alphastrike.ending import ending_json
+from rearguard.views.battle import battle_json
 
 
 def test_a_battle_shows_each_card_now_and_after_the_end_phase():

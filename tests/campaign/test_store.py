@@ -129,7 +129,7 @@ def test_a_later_change_of_rules_rewrites_no_outcome(path, monkeypatch):
 
 def newer(path):
     fill(path)
-    sql(path, "PRAGMA user_version = 2")
+    sql(path, "PRAGMA user_version = 3")
 
 
 def cut_short(length):

@@ -1,5 +1,6 @@
 """`rearguard serve` as its own process, reached over loopback."""
 
+import asyncio
 import subprocess
 import sys
 import time
@@ -14,6 +15,19 @@ def hold(folder, files):
     while not (folder / "release").exists():
         time.sleep(0.01)
     return {"files": list(files)}
+
+
+def client_of(app):
+    """It calls the app in this process, with no socket."""
+
+    async def answer(request):
+        response = await httpx.ASGITransport(app).handle_async_request(request)
+        return httpx.Response(response.status_code, headers=response.headers, content=await response.aread())
+
+    return httpx.Client(
+        base_url="http://127.0.0.1:8642",
+        transport=httpx.MockTransport(lambda sent: asyncio.run(answer(sent))),
+    )
 
 
 class Served:

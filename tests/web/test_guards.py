@@ -1,10 +1,9 @@
 """Who is let in, and what an upload can do. Every request goes to a server that the test has made."""
 
-import asyncio
 import tempfile
 
-import httpx
 import pytest
+from web.serving import client_of
 
 from rearguard.web import guards
 from rearguard.web.app import create_app
@@ -13,16 +12,6 @@ from rearguard.web.guards import Access
 HERE = "http://127.0.0.1:8642"
 SECRET = "a-long-secret"
 EXAMPLE = {"example": "thunderbolt"}
-
-
-def client_of(app):
-    """It calls the app in this process, with no socket."""
-
-    async def answer(request):
-        response = await httpx.ASGITransport(app).handle_async_request(request)
-        return httpx.Response(response.status_code, headers=response.headers, content=await response.aread())
-
-    return httpx.Client(base_url=HERE, transport=httpx.MockTransport(lambda sent: asyncio.run(answer(sent))))
 
 
 @pytest.fixture(scope="module")
@@ -122,11 +111,12 @@ def test_an_upload_past_the_limit_is_refused(served):
     assert answer.status_code == 413
 
 
-def test_an_upload_stays_in_memory(private, monkeypatch):
-    async def size(job, files):
+def test_an_upload_stays_in_memory(tmp_path, monkeypatch):
+    def size(job, files):
         return {"bytes": len(files["big.csv"])}
 
-    monkeypatch.setattr("rearguard.web.routes.referee.apart", size)
+    monkeypatch.setattr("rearguard.web.app.in_worker", size)
+    private = client_of(create_app(tmp_path, Access(8642)))
     monkeypatch.setattr(tempfile.SpooledTemporaryFile, "rollover", lambda _: pytest.fail("It went to disk."))
     assert (
         private.post("/api/convert", files={"files": ("big.csv", b" " * 5_000_000)}).json()["bytes"]

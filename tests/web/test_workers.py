@@ -15,7 +15,7 @@ from rearguard.errors import InputError
 from rearguard.web import workers
 from rearguard.web.app import create_app
 from rearguard.web.guards import Access
-from rearguard.web.workers import apart
+from rearguard.web.workers import in_worker
 
 
 class Unreadable:
@@ -25,27 +25,27 @@ class Unreadable:
 
 def test_a_job_that_cannot_be_read_leaves_nothing_in_the_pipe():
     with pytest.raises(RuntimeError, match="no number"):
-        asyncio.run(apart(len, [Unreadable(), b"a long upload\n" * 100_000]))
-    assert asyncio.run(apart(len, "four")) == 4
+        in_worker(len, [Unreadable(), b"a long upload\n" * 100_000])
+    assert in_worker(len, "four") == 4
 
 
 def test_a_worker_that_dies_is_replaced():
     with pytest.raises(InputError, match="cut short"):
-        asyncio.run(apart(os._exit, 1))
-    assert asyncio.run(apart(len, "four")) == 4
+        in_worker(os._exit, 1)
+    assert in_worker(len, "four") == 4
 
 
 def test_a_job_past_its_time_is_stopped(monkeypatch):
-    busy = asyncio.run(apart(os.getpid))
+    busy = in_worker(os.getpid)
     with monkeypatch.context() as patch:
         patch.setattr(workers, "LONGEST_JOB", 0.05)
         with pytest.raises(InputError, match="stopped after"):
-            asyncio.run(apart(time.sleep, 600))
-    assert asyncio.run(apart(os.getpid)) != busy
+            in_worker(time.sleep, 600)
+    assert in_worker(os.getpid) != busy
 
 
 def test_other_requests_are_answered_while_a_heavy_one_runs(monkeypatch, tmp_path):
-    monkeypatch.setattr("rearguard.web.routes.referee._converted", partial(hold, tmp_path))
+    monkeypatch.setattr("rearguard.app.routes.questions._converted", partial(hold, tmp_path))
     transport = httpx.ASGITransport(create_app(tmp_path, Access(80)))
 
     async def play():
@@ -65,8 +65,8 @@ def test_other_requests_are_answered_while_a_heavy_one_runs(monkeypatch, tmp_pat
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot pause a process.")
 def test_a_long_answer_survives_a_pause():
     async def paused_meanwhile():
-        worker = await apart(os.getpid)
-        answer = asyncio.ensure_future(apart(bytes, 20_000_000))
+        worker = in_worker(os.getpid)
+        answer = asyncio.ensure_future(asyncio.to_thread(in_worker, bytes, 20_000_000))
         while not answer.done():
             for order in (signal.SIGSTOP, signal.SIGCONT):
                 os.kill(worker, order)

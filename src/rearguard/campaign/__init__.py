@@ -1,14 +1,13 @@
-"""A battle played turn by turn, its ending, and the campaign that its survivors go on to. No I/O."""
+"""The campaign that a battle's survivors go on to, with the names that a program needs to play one."""
 
-from rearguard.campaign.battle import Battle, LogLine
-from rearguard.campaign.events import Event, read_event
-from rearguard.campaign.fates import Ending, Result, Victory, ending
-from rearguard.campaign.moving import IllegalMove
-from rearguard.campaign.profiles import PROFILES, Profile
+from rearguard.alphastrike.play.fates import Ending, Result, Victory, ending
+from rearguard.alphastrike.play.repairs import PROFILES, Profile
+from rearguard.battle import Battle, IllegalMove, LogLine, read_event
 from rearguard.campaign.recording import AlreadyRecorded, record
 from rearguard.campaign.refit import fund, next_battle, repair
 from rearguard.campaign.roster import Campaign, Step, Veteran
-from rearguard.campaign.state import Sheet
+from rearguard.game.play import Event
+from rearguard.game.state import Sheet
 
 __all__ = [
     "PROFILES",

@@ -8,13 +8,14 @@ from dataclasses import replace
 from itertools import count
 
 from rearguard.alphastrike import Unit
-from rearguard.campaign.fates import Ending, Result, side_of, victory
-from rearguard.campaign.marking import Dice, throw
-from rearguard.campaign.profiles import Grade, Profile
+from rearguard.alphastrike.play.fates import Ending, Result, side_of, victory
+from rearguard.alphastrike.play.repairs import Profile, grade_of
 from rearguard.campaign.roster import Campaign, Ledger, Report, Step, Veteran, require_points
-from rearguard.campaign.state import trusted
-from rearguard.campaign.words import some, support_points, who_rolls
+from rearguard.campaign.words import support_points
 from rearguard.errors import InputError, quoted
+from rearguard.game.dice import Dice, throw, who_rolls
+from rearguard.model import trusted
+from rearguard.reasons import some
 
 
 class AlreadyRecorded(InputError):
@@ -65,7 +66,7 @@ def record(
         number=len(campaign.reports) + 1,
         title=ending.scenario.title,
         victory=victory([result for result, _ in fought], ending.victory.held_by),
-        setting=trusted(ending.scenario, title=None, table=None, map=None, units=()),
+        setting=trusted(ending.scenario, title=None, turn=1, table=None, map=None, units=()),
         marks=marks,
     )
     return Step(
@@ -148,29 +149,19 @@ def _salvage(
     if result.fate != "destroyed":
         return False, ""
     if (needed := profile.salvage_on.get(result.unit.type)) is None:
-        salvaged, why = holds, f"Its side {'holds' if holds else 'does not hold'} the field"
+        total, why = 0, f"Its side {'holds' if holds else 'does not hold'} the field"
     else:
         total = thrown or throw(dice, 2)
-        salvaged = total >= needed
         why = f"{who_rolls(thrown, total)}, needing {needed}"
+    salvaged = profile.salvages(result.unit, total, holds)
     return salvaged, f" {why}: the wreck is {'salvaged' if salvaged else 'lost'}."
-
-
-def _grade(result: Result) -> Grade | None:
-    unit = result.unit
-    if result.fate == "destroyed":
-        return "destroyed"
-    if result.crippled:
-        return "crippled"
-    if unit.condition.structure < unit.structure or any(isinstance(hit, str) for hit in unit.hits):
-        return "structure"
-    return "armor" if unit.hits else None
 
 
 def _veteran(
     result: Result, profile: Profile, number: int, battles: int, salvaged: bool, how: str
 ) -> Veteran:
-    now, grade = result.unit.condition, _grade(result)
+    now = result.unit.condition
+    grade = grade_of(result.unit, result.fate == "destroyed", result.crippled)
     veteran = Veteran(
         number=number,
         unit=result.unit,

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rearguard.alphastrike import Scenario, Side, Unit
-from rearguard.campaign.fates import find_side
-from rearguard.campaign.forces import unused
+from rearguard.alphastrike.play.fates import find_side
 from rearguard.campaign.roster import Campaign, Step, Veteran, require_points
-from rearguard.campaign.state import trusted
-from rearguard.campaign.words import figure, some, support_points
+from rearguard.campaign.words import figure, support_points
 from rearguard.errors import InputError
-from rearguard.reasons import listed
+from rearguard.model import trusted
+from rearguard.names import numbered
+from rearguard.reasons import listed, some
 
 
 def repair(
@@ -113,7 +113,9 @@ def next_battle(campaign: Campaign, side: str | None = None, onto: Scenario | No
         if not veteran.can_fight:
             absent.append(veteran.unit.name)
         elif veteran.number not in placed:
-            name = unused(veteran.full_name, units) if veteran.unit.name in units else veteran.unit.name
+            name = (
+                numbered([veteran.full_name], units)[0] if veteran.unit.name in units else veteran.unit.name
+            )
             units[name] = trusted(veteran.unit, name=name)
     listed_sides = {side.casefold() for side in field.sides}
     sides = (unit.side for unit in units.values() if unit.side and unit.side.casefold() not in listed_sides)

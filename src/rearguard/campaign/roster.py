@@ -9,11 +9,10 @@ from pydantic import Field
 
 from rearguard import limits
 from rearguard.alphastrike import Scenario, Unit
-from rearguard.campaign.fates import Fate, Victory, find_side, side_of
-from rearguard.campaign.profiles import ACES, Grade, Profile
-from rearguard.campaign.words import Text
+from rearguard.alphastrike.play.fates import Fate, Victory, find_side, side_of
+from rearguard.alphastrike.play.repairs import ACES, Grade, Profile
 from rearguard.errors import InputError, printable, quoted, suggestion
-from rearguard.model import Model, Name
+from rearguard.model import Model, Name, Text
 from rearguard.reasons import listed
 
 _MOST_POINTS = 1_000_000_000

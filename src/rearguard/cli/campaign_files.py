@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from rearguard import formats
+from rearguard.battle import AnyBattle
 from rearguard.campaign import PROFILES, Battle, Profile
 from rearguard.cli.output import note, working
 from rearguard.errors import InputError, quoted, suggestion
@@ -28,7 +29,7 @@ def about(file: str) -> Iterator[None]:
         raise InputError(replace(problem, file=problem.file or file) for problem in error.problems) from None
 
 
-def read_battle(file: str, id: str | None) -> Battle:
+def read_battle(file: str, id: str | None) -> AnyBattle:
     """A running battle from a store or an export, or any other file as a battle that has had no event."""
     source = formats.open_source(file)
     with about(source.name):
@@ -54,7 +55,7 @@ def read_battle(file: str, id: str | None) -> Battle:
             return Battle.read(read_export(source))
 
 
-def stored_battle(file: str, id: str | None) -> Battle:
+def stored_battle(file: str, id: str | None) -> AnyBattle:
     """`id` may also be a title. It can be left out where the file holds one battle."""
     store = Store(file)
     if not (battles := store.battles()):

@@ -1,48 +1,26 @@
-"""Plain data to a scenario of the game that its `rules` names."""
+"""A reader's draft, checked as a scenario of the game that it names."""
 
-from collections.abc import Callable
-from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias, cast
+from typing import NamedTuple
 
-from rearguard.errors import InputError, Problem, printable
-from rearguard.formats.document import value_of
+from rearguard.errors import InputError, printable
 from rearguard.formats.source import Draft
-from rearguard.model import choose
+from rearguard.games import GAMES, read_scenario, rules_of
+from rearguard.model import Position
 
-if TYPE_CHECKING:
-    from rearguard import alphastrike, napoleonic
+__all__ = ["GAMES", "Loaded", "Scenario", "checked", "model_for", "read_scenario", "rules_of"]
 
-Scenario: TypeAlias = "alphastrike.Scenario | napoleonic.Scenario"
-
-GAMES = {"alpha-strike": "alphastrike", "napoleonic": "napoleonic", "civil-war": "napoleonic"}
-_read_rules: Callable[[object], str] = choose("a game", GAMES)
+Scenario = Position
 
 
 class Loaded(NamedTuple):
     """A scenario, and what its reader left out or guessed."""
 
-    scenario: Scenario
+    scenario: Position
     notes: tuple[str, ...] = ()
 
 
-def model_for(rules: str) -> "type[Scenario]":
-    return cast("type[Scenario]", import_module(f"rearguard.{GAMES[rules]}").Scenario)
-
-
-def rules_of(data: object) -> str:
-    if not isinstance(data, dict):
-        raise InputError("This is not a scenario, which is a set of keys such as `rules` and `units`.")
-    if not (rules := value_of(data, "rules")):
-        raise InputError([Problem(f"This is missing. Name the game: {', '.join(GAMES)}.", ("rules",))])
-    try:
-        return _read_rules(rules)
-    except ValueError as error:
-        raise InputError([Problem(str(error), ("rules",))]) from None
-
-
-def read_scenario(data: object) -> Scenario:
-    """The scenario that plain data describes. It can name no files."""
-    return model_for(rules_of(data)).read(data)
+def model_for(rules: str) -> type[Position]:
+    return GAMES[rules].game.scenario
 
 
 def checked(draft: Draft, file: str) -> Loaded:

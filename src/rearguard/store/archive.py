@@ -4,8 +4,9 @@ import os
 from collections.abc import Iterator
 from typing import Any, Literal
 
-from rearguard.campaign import Battle, Step
-from rearguard.campaign.journal import VERSION, Version
+from rearguard.battle import AnyBattle, Battle
+from rearguard.battle.journal import VERSION, Version
+from rearguard.campaign import Step
 from rearguard.errors import InputError, Problem
 from rearguard.model import Model
 from rearguard.store.battles import insert_battle, read_battle
@@ -41,7 +42,7 @@ def export(path: str | os.PathLike[str]) -> dict[str, Any]:
     return {"rearguard": "campaign", "version": VERSION, "steps": steps, "battles": battles}
 
 
-def restore(path: str | os.PathLike[str], data: object) -> tuple[tuple[Step, ...], list[Battle]]:
+def restore(path: str | os.PathLike[str], data: object) -> tuple[tuple[Step, ...], list[AnyBattle]]:
     """Adds what `export` or `Battle.written` gave, all or nothing. It never replaces a campaign."""
     if isinstance(data, dict) and data.get("rearguard") == "battle":
         steps, battles = tuple[Step, ...](), [Battle.read(data)]

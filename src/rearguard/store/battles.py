@@ -6,16 +6,17 @@ import sqlite3
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
-from rearguard.campaign.battle import Battle
-from rearguard.campaign.events import Event
-from rearguard.campaign.journal import Played, Undone, read_entry, read_key, read_start
-from rearguard.campaign.marking import Dice
-from rearguard.campaign.state import Scenario
-from rearguard.errors import printable, quoted
-from rearguard.store.database import Database, NotFound, Stale, decoded, encoded, now
+from rearguard.battle import AnyBattle, Battle
+from rearguard.battle.journal import Played, Undone, read_entry, read_key
+from rearguard.errors import Stale, printable, quoted
+from rearguard.game.dice import Dice
+from rearguard.game.play import Event
+from rearguard.games import read_scenario
+from rearguard.model import Position
+from rearguard.store.database import Database, NotFound, Receipt, decoded, encoded, now, scoped
 
 _BATTLES_KEPT_OPEN = 32
 
@@ -33,7 +34,7 @@ class Listing(NamedTuple):
 
 @dataclass
 class _Open:
-    battle: Battle | None = None
+    battle: AnyBattle | None = None
     changing: threading.Lock = field(default_factory=threading.Lock)
 
 
@@ -48,15 +49,19 @@ class Store:
         self._database, self._dice = Database(path), dice
         self._open: Callable[[str | None], _Open] = lru_cache(_BATTLES_KEPT_OPEN)(lambda id: _Open())
 
-    def begin(self, scenario: Scenario) -> Battle:
-        return self.adopt(Battle.begin(scenario))
+    def begin(self, scenario: Position, key: str | None = None) -> AnyBattle:
+        """With a `key` that has begun a battle before, it gives that battle and begins no other."""
+        return self.adopt(Battle.begin(scenario), key)
 
-    def adopt(self, battle: Battle) -> Battle:
+    def adopt(self, battle: AnyBattle, key: str | None = None) -> AnyBattle:
         """Adds a battle with its whole journal. It keeps its id unless that is taken."""
-        with self._database.writing() as connection:
-            battle = insert_battle(connection, battle)
-        self._open(battle.id).battle = battle
-        return battle
+
+        def insert(connection: sqlite3.Connection) -> Receipt:
+            added = insert_battle(connection, battle)
+            self._open(added.id).battle = added
+            return {"id": added.id}
+
+        return self.battle(self._database.once(scoped("begin", key), insert)["id"])
 
     def battles(self) -> list[Listing]:
         """The most recently changed first."""
@@ -69,31 +74,36 @@ class Store:
         with self._database.reading() as connection:
             return self._revision(connection, id)
 
-    def battle(self, id: str) -> Battle:
+    def battle(self, id: str) -> AnyBattle:
         """As it stands. Only what has happened since the last call is read."""
         return self._caught_up(id, None)[0]
 
-    def play(self, id: str, event: Event, key: str | None = None) -> Battle:
+    def play(self, id: str, event: Event, key: str | None = None) -> AnyBattle:
         """A `key` that this battle has seen already changes nothing, so a request sent twice counts once."""
         return self._change(id, key, lambda battle: battle.play(event, self._dice, read_key(key)))
 
-    def undo(self, id: str, revision: int, number: int | None = None, key: str | None = None) -> Battle:
+    def undo(self, id: str, revision: int, number: int | None = None, key: str | None = None) -> AnyBattle:
         """Takes back event `number`, or the last. `revision` is the one that the asker has seen."""
 
-        def undone(battle: Battle) -> Battle:
+        def undone(battle: AnyBattle) -> AnyBattle:
             if battle.revision != revision:
                 raise Stale("The battle has changed since you last saw it. Look at the log, and undo again.")
             return battle.undo(number, read_key(key))
 
         return self._change(id, key, undone)
 
-    def delete(self, id: str) -> None:
-        self.revision(id)
-        with self._database.writing() as connection:
+    def delete(self, id: str, key: str | None = None) -> None:
+        def delete(connection: sqlite3.Connection) -> Receipt:
+            self._revision(connection, id)
             connection.execute("DELETE FROM battles WHERE id = ?", [id])
+            return {}
+
+        if not self._database.exists:
+            self.revision(id)  # It refuses the id, and makes no file.
+        self._database.once(scoped(f"delete {printable(id)}", key), delete)
         self._open(id).battle = None
 
-    def _change(self, id: str, key: str | None, change: Callable[[Battle], Battle]) -> Battle:
+    def _change(self, id: str, key: str | None, change: Callable[[AnyBattle], AnyBattle]) -> AnyBattle:
         # The rules run outside the transaction, so that a slow check of a move holds up no other battle.
         opened, key = self._open(id), read_key(key)
         with opened.changing:
@@ -115,7 +125,7 @@ class Store:
                 opened.battle = after
                 return after
 
-    def _caught_up(self, id: str, key: str | None) -> tuple[Battle, bool]:
+    def _caught_up(self, id: str, key: str | None) -> tuple[AnyBattle, bool]:
         """The battle, and whether its journal has this key."""
         opened = self._open(id)
         battle = opened.battle
@@ -138,7 +148,7 @@ class Store:
         return int(row[0])
 
 
-def insert_battle(connection: sqlite3.Connection, battle: Battle) -> Battle:
+def insert_battle(connection: sqlite3.Connection, battle: AnyBattle) -> AnyBattle:
     taken = connection.execute("SELECT 1 FROM battles WHERE id = ?", [battle.id]).fetchone()
     id = battle.id if battle.id and not taken else secrets.token_hex(6)
     connection.execute("INSERT INTO battles VALUES (?, ?, ?, ?, ?, ?, ?)", _listing(id, battle))
@@ -148,21 +158,22 @@ def insert_battle(connection: sqlite3.Connection, battle: Battle) -> Battle:
     return replace(battle, id=id)
 
 
-def read_battle(connection: sqlite3.Connection, id: str, known: Battle | None = None) -> Battle:
+def read_battle(connection: sqlite3.Connection, id: str, known: AnyBattle | None = None) -> AnyBattle:
     """From its start, or on from an earlier revision that is `known`."""
     if not known:
         (start,) = connection.execute("SELECT scenario FROM starts WHERE battle = ?", [id]).fetchone()
-        known = Battle.begin(decoded(start, read_start), id)
+        known = Battle.begin(decoded(start, read_scenario), id)
     rows = connection.execute(
         "SELECT entry, key FROM journal WHERE battle = ? AND revision > ? ORDER BY revision",
         [id, known.revision],
     )
     # Many entries are alike but for their keys, and can share one event.
-    read = cache(lambda entry: decoded(entry, read_entry))
+    read_played = partial(read_entry, play=known.game.play)
+    read = cache(lambda entry: decoded(entry, read_played))
     return known.replay([read(entry)._replace(key=key) for entry, key in rows])
 
 
-def _listing(id: str, battle: Battle) -> Listing:
+def _listing(id: str, battle: AnyBattle) -> Listing:
     field = battle.state.field
     return Listing(id, field.title, field.rules, battle.turn, len(battle.sheets), battle.revision, now())
 

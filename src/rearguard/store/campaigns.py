@@ -7,9 +7,10 @@ from typing import Any
 
 from rearguard import campaign as rules
 from rearguard.campaign import Campaign, Ending, Profile, Step, Veteran
-from rearguard.campaign.marking import Dice
+from rearguard.errors import Stale
+from rearguard.game.dice import Dice
 from rearguard.store.battles import fair_die
-from rearguard.store.database import Database, NotFound, Stale, decoded, encoded
+from rearguard.store.database import Database, NotFound, Receipt, decoded, encoded, scoped
 
 
 class CampaignStore:
@@ -54,6 +55,7 @@ class CampaignStore:
         purse: float | None = None,
         salvage: Mapping[str, int] = {},
         again: bool = False,
+        key: str | None = None,
     ) -> Step:
         def decide(campaign: Campaign) -> Step:
             return rules.record(
@@ -61,38 +63,53 @@ class CampaignStore:
             )
 
         if self._database.exists:
-            return self._add(decide)
+            return self._add(decide, scoped("record", key))
         first = decide(Campaign())  # Before the file is made, so that a battle which is refused leaves none.
-        return self._add(lambda campaign: decide(campaign) if campaign.steps else first)
+        return self._add(
+            lambda campaign: decide(campaign) if campaign.steps else first, scoped("record", key)
+        )
 
     def repair(
-        self, names: str | Sequence[str] | None, side: str | None = None, cost: float | None = None
+        self,
+        names: str | Sequence[str] | None,
+        side: str | None = None,
+        cost: float | None = None,
+        key: str | None = None,
     ) -> Step:
         """With None, every unit that can be repaired."""
         chosen = [names] if isinstance(names, str) else names
         self._require_file()
-        return self._add(lambda campaign: rules.repair(self._started(campaign), chosen, side, cost))
+        return self._add(
+            lambda campaign: rules.repair(self._started(campaign), chosen, side, cost), scoped("repair", key)
+        )
 
-    def fund(self, points: float, side: str | None = None) -> Step:
+    def fund(self, points: float, side: str | None = None, key: str | None = None) -> Step:
         self._require_file()
-        return self._add(lambda campaign: rules.fund(self._started(campaign), points, side))
+        return self._add(
+            lambda campaign: rules.fund(self._started(campaign), points, side), scoped("fund", key)
+        )
 
-    def undo(self, number: int | None = None) -> Step:
+    def undo(self, number: int | None = None, key: str | None = None) -> Step:
         """Takes back the last step, and gives it. `number`, if given, must be that step's."""
-        self._require_file()
-        with self._database.writing() as connection:
+
+        def undo(connection: sqlite3.Connection) -> Receipt:
             last = self._started(_campaign(connection)).steps
             if number not in (None, last):
                 raise Stale("The campaign has changed since you last saw it. Look again before you undo.")
             (step,) = connection.execute("SELECT step FROM steps WHERE number = ?", [last]).fetchone()
             connection.execute("DELETE FROM steps WHERE number = ?", [last])
-            return _step(step)
+            return _step(step).written()
 
-    def _add(self, decide: Callable[[Campaign], Step]) -> Step:
-        with self._database.writing() as connection:
+        self._require_file()
+        return Step.read(self._database.once(scoped("undo", key), undo))
+
+    def _add(self, decide: Callable[[Campaign], Step], key: str | None) -> Step:
+        def add(connection: sqlite3.Connection) -> Receipt:
             step = decide(_campaign(connection))
             insert_step(connection, step)
-        return step
+            return step.written()
+
+        return Step.read(self._database.once(key, add))
 
     def _require_file(self) -> None:
         if not self._database.exists:

@@ -10,16 +10,17 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, TypeVar
 
+from rearguard.battle.journal import read_key
 from rearguard.errors import InputError, Problem
 
 Value = TypeVar("Value")
+Receipt = dict[str, Any]
 
 APPLICATION_ID = int.from_bytes(b"RGRD")
-SCHEMA_VERSION = 1
 MAGIC = b"SQLite format 3\0"
 
 _PATIENCE_SECONDS = 30
-_SCHEMA = (
+_VERSION_1 = (
     """CREATE TABLE battles (
         id TEXT PRIMARY KEY, title TEXT, rules TEXT NOT NULL, turn INTEGER NOT NULL, units INTEGER NOT NULL,
         revision INTEGER NOT NULL, updated TEXT NOT NULL)""",
@@ -36,8 +37,11 @@ _SCHEMA = (
         veteran TEXT NOT NULL, UNIQUE (number, step))""",
     "CREATE INDEX veterans_by_step ON veterans (step)",
     f"PRAGMA application_id = {APPLICATION_ID}",
-    f"PRAGMA user_version = {SCHEMA_VERSION}",
 )
+_VERSION_2 = ("CREATE TABLE receipts (key TEXT PRIMARY KEY, answer TEXT NOT NULL)",)
+_MIGRATIONS = (_VERSION_1, _VERSION_2)
+"""Each holds what turns a file of the version before into one of its own. An empty file is version 0."""
+SCHEMA_VERSION = len(_MIGRATIONS)
 _FOREIGN = "This is not a Rearguard database."
 _CAUSES = {
     sqlite3.SQLITE_FULL: "The disk is full.",
@@ -58,10 +62,6 @@ class NotFound(InputError):
     """There is no such file, battle or campaign."""
 
 
-class Stale(InputError):
-    """An undo was asked for by someone who had not seen the latest change."""
-
-
 class _Damaged(Exception):
     """It becomes a StoreError that names the file."""
 
@@ -78,6 +78,11 @@ def decoded(text: str, read: Callable[[dict[str, Any]], Value]) -> Value:
     except ValueError:
         pass
     raise _Damaged
+
+
+def scoped(purpose: str, key: str | None) -> str | None:
+    """Returns a caller's key as a receipt is filed under it. One key may serve for different writes."""
+    return f"{purpose}: {key}" if read_key(key) else None
 
 
 def now() -> str:
@@ -101,50 +106,62 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
-        """One consistent view. A file that is absent or empty reads as one with nothing in it."""
-        with self._translated(""):
+        """Gives one consistent view, and changes nothing: an older or absent file is migrated in memory."""
+        with self._translated(""), closing(sqlite3.connect(":memory:")) as copy:
+            version = 0
             if self.exists:
                 with self._connected() as connection:
                     connection.execute("BEGIN")
-                    if self._has_schema(connection):
+                    version = self._version(connection)
+                    if version == SCHEMA_VERSION:
                         yield connection
                         return
-            with closing(sqlite3.connect(":memory:")) as connection:
-                _create(connection)
-                yield connection
+                    if version:
+                        connection.backup(copy)
+            _migrate(copy, version)
+            yield copy
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
-        """One transaction: once this returns all of it is on the disk, and otherwise none of it."""
+        """Gives one transaction: once this returns all of it is on the disk, and otherwise none of it."""
         with self._writer, self._translated(" Nothing was changed."), self._connected() as connection:
             connection.execute("PRAGMA foreign_keys = ON")
             # The commit is the deleting of the journal, and EXTRA waits for that to reach the disk too.
             connection.execute("PRAGMA synchronous = EXTRA")
             connection.execute("BEGIN IMMEDIATE")
-            if not self._has_schema(connection):
-                _create(connection)
+            _migrate(connection, self._version(connection))
             yield connection
             connection.execute("COMMIT")
+
+    def once(self, key: str | None, write: Callable[[sqlite3.Connection], Receipt]) -> Receipt:
+        """Runs `write` in one transaction, unless it has run under `key` before. Returns what it gave."""
+        with self.writing() as connection:
+            if row := connection.execute("SELECT answer FROM receipts WHERE key = ?", [key]).fetchone():
+                return decoded(row[0], dict)
+            receipt = write(connection)
+            if key:
+                connection.execute("INSERT INTO receipts VALUES (?, ?)", [key, encoded(receipt)])
+            return receipt
 
     def _connected(self) -> closing[sqlite3.Connection]:
         # Absolute, so that a file called ":memory:" is a file. Closing rolls back what is not committed.
         return closing(sqlite3.connect(self.path.absolute(), _PATIENCE_SECONDS, isolation_level=None))
 
-    def _has_schema(self, connection: sqlite3.Connection) -> bool:
+    def _version(self, connection: sqlite3.Connection) -> int:
         (owner,) = connection.execute("PRAGMA application_id").fetchone()
         (version,) = connection.execute("PRAGMA user_version").fetchone()
         if owner != APPLICATION_ID:
             # SQLite takes a file of one byte for an empty database.
             if self.path.stat().st_size:
                 raise StoreError(self.problem(_FOREIGN))
-            return False
+            return 0
         if version > SCHEMA_VERSION:
             cause = f"A newer Rearguard wrote it (version {version}; this one reads {SCHEMA_VERSION})."
             raise StoreError(self.problem(f"{cause} Upgrade to open it."))
         # SQLite reads what is missing from a last page as zeros, and would write on over the loss.
         if self.path.stat().st_size % connection.execute("PRAGMA page_size").fetchone()[0]:
             raise _Damaged
-        return True
+        return int(version)
 
     @contextmanager
     def _translated(self, sequel: str) -> Iterator[None]:
@@ -157,6 +174,8 @@ class Database:
             raise StoreError(self.problem(_CAUSES[sqlite3.SQLITE_CORRUPT] + sequel)) from None
 
 
-def _create(connection: sqlite3.Connection) -> None:
-    for statement in _SCHEMA:
-        connection.execute(statement)
+def _migrate(connection: sqlite3.Connection, version: int) -> None:
+    for number, statements in enumerate(_MIGRATIONS[version:], version + 1):
+        for statement in statements:
+            connection.execute(statement)
+        connection.execute(f"PRAGMA user_version = {number}")

@@ -7,11 +7,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import get_args
 
+from rearguard.alphastrike.play.fates import Fate
 from rearguard.campaign import Campaign, Step, Veteran
-from rearguard.campaign.fates import Fate
 from rearguard.campaign.words import figure, support_points
 from rearguard.reasons import counted, listed
-from rearguard.views.battle import SCORE_HEADER, score_rows, victory_json, victory_text
+from rearguard.views.alphastrike.ending import SCORE_HEADER, score_rows, victory_json, victory_text
 from rearguard.views.data import Json
 from rearguard.views.lines import STRONG, WARNING, Line, columns
 

@@ -5,7 +5,7 @@ from functools import reduce
 from html import escape
 
 from rearguard.campaign import Campaign, Step
-from rearguard.views.battle import SCORE_HEADER, score_rows, victory_text
+from rearguard.views.alphastrike.ending import SCORE_HEADER, score_rows, victory_text
 from rearguard.views.campaign import ROSTER_HEADER, accounts, roster_row, summary
 
 _FIGURES = {"Armor", "Structure", "Repair", *SCORE_HEADER[1:]}

@@ -1,1 +1,1 @@
-"""The table companion: an HTTP API, and pages that are drawn on the server."""
+"""Runs the app as a web server: FastAPI, its guards, and worker processes for heavy jobs."""

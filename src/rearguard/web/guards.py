@@ -7,10 +7,11 @@ from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.formparsers import MultiPartParser
 from starlette.requests import Request
-from starlette.responses import RedirectResponse
+from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from rearguard.web.refusals import refusal
+from rearguard.app.refusals import Refused, refusal
+from rearguard.web.endpoints import response
 
 MEGABYTE = 1 << 20
 LARGEST_UPLOAD = 32 * MEGABYTE
@@ -75,31 +76,43 @@ class Guards:
     def _stranger(self, request: Request) -> ASGIApp | None:
         host = request.headers.get("host", "").lower()
         if host not in self.access.hosts:
-            return refusal(request, 403, "Rearguard answers only at the link that it printed.")
+            return _refused(request, 403, "Rearguard answers only at the link that it printed.")
         # A link from elsewhere may open a page. No other site may ask for anything more.
         embedded = request.headers.get("sec-fetch-site") in ("cross-site", "same-site") and (
             request.method != "GET" or request.headers.get("sec-fetch-dest") != "document"
         )
         if embedded or request.headers.get("origin", f"http://{host}") != f"http://{host}":
-            return refusal(request, 403, "Another site cannot use Rearguard.")
+            return _refused(request, 403, "Another site cannot use Rearguard.")
         return None
 
     def _without_secret(self, request: Request) -> ASGIApp | None:
         access, key = self.access, request.query_params.get("key", "")
-        if access.secret and access.opens(key) and (request.method, request.scope["path"]) == ("GET", "/"):
+        if access.secret and access.opens(key) and request.method == "GET" and _is_a_page(request):
             # The secret moves into a cookie, out of the address bar.
-            welcome = RedirectResponse("/", 303)
+            page = request.url.remove_query_params("key")
+            welcome = RedirectResponse(f"{page.path}?{page.query}" if page.query else page.path, 303)
             welcome.set_cookie(access.cookie, key, COOKIE_SECONDS, httponly=True, samesite="lax")
             return welcome
         bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
         if any(map(access.opens, (key, bearer, request.cookies.get(access.cookie, "")))):
             return None
         cause = "This table is private. Scan its QR code, or open the link that rearguard serve printed."
-        return refusal(request, 401, cause, {"www-authenticate": "Bearer"})
+        answer = _refused(request, 401, cause)
+        answer.headers["www-authenticate"] = "Bearer"
+        return answer
+
+
+def _is_a_page(request: Request) -> bool:
+    path: str = request.scope["path"]
+    return path in ("/", "/share", "/docs") or path.startswith(("/battles/", "/campaigns/", "/tour/"))
+
+
+def _refused(request: Request, status: int, cause: str) -> Response:
+    return response(refusal(request.scope["path"], Refused(status, cause)))
 
 
 def _limited(request: Request, receive: Receive) -> Receive:
-    """`receive`, refusing a body as soon as it is declared or found to be too large."""
+    """Wraps `receive`, to refuse a body as soon as it is declared or found to be too large."""
     upload = request.headers.get("content-type", "").startswith("multipart/form-data")
     limit = LARGEST_UPLOAD if upload else LARGEST_JSON
     declared, received = int(request.headers.get("content-length", 0)), 0

@@ -1,12 +1,12 @@
 """The socket, and the server that runs the app on it."""
 
-import asyncio
 import errno
 import ipaddress
 import secrets
 import socket
 from collections.abc import Callable
 from pathlib import Path
+from threading import Thread
 
 import ifaddr
 import uvicorn
@@ -14,7 +14,7 @@ import uvicorn
 from rearguard.errors import InputError
 from rearguard.web.app import create_app
 from rearguard.web.guards import LOOPBACK, Access
-from rearguard.web.warmth import warm_up
+from rearguard.web.warm_up import warm_up
 from rearguard.web.workers import stop_workers
 
 
@@ -55,11 +55,11 @@ class Server(uvicorn.Server):
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
         self._answering()
-        self._warming = asyncio.create_task(warm_up(self._warm))
+        # A daemon, so that Ctrl-C does not wait for it.
+        Thread(target=warm_up, args=[self._warm], daemon=True).start()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # uvicorn waits for every request: each open page's wait for a change, and any long job.
-        self.app.state.desk.changes.close()
-        self._warming.cancel()
+        self.app.state.changes.close()
         stop_workers()
         await super().shutdown(sockets)

@@ -1,0 +1,71 @@
+"""The End Phase, in which the hits and the heat that were marked during the turn take effect."""
+
+from collections.abc import Iterator
+
+from rearguard.alphastrike.hits import SHUTDOWN, out_of_action
+from rearguard.alphastrike.play.marking import joined
+from rearguard.alphastrike.play.sheet import CardSheet, CardState
+from rearguard.alphastrike.scenario import Scenario
+from rearguard.battle.events import EndTurn
+from rearguard.errors import InputError
+from rearguard.model import trusted
+from rearguard.reasons import counted, listed, some
+
+
+def permit_end(state: CardState, event: EndTurn) -> None:
+    waiting = [name for name, sheet in state.sheets.items() if sheet.due]
+    if waiting and not event.overrule:
+        raise InputError(f"Rolls are still due for {some(waiting)}. Make them, or overrule to drop them.")
+
+
+def end_phase(state: CardState) -> tuple[CardState, str]:
+    """Returns the state that the next turn begins with, and sentences on what has changed."""
+    touched = {name: sheet for name, sheet in state.sheets.items() if _changes(sheet)}
+    sheets = {**state.sheets, **{name: _taken_effect(sheet) for name, sheet in touched.items()}}
+    # Whether a unit must withdraw can rest on what its whole side has lost this turn.
+    after, text = state.with_sheets(sheets), ""
+    sheets = dict(sheets)
+    for name, before in touched.items():
+        sheet = sheets[name]
+        if before.marked and sheet.now.destroyed:
+            text += f" {name} is destroyed: {sheet.now.destroyed_by}."
+            continue
+        if news := listed(_news(after.scenario, before, sheet)):
+            text += f" {name} {news}."
+        if _newly_crippled(after.field, before, sheet) and after.scenario.has_left(sheet.unit):
+            sheets[name] = sheet.with_unit(withdrawn=True)
+    return state.with_sheets(sheets), text
+
+
+def _changes(sheet: CardSheet) -> bool:
+    marked = sheet.marked or sheet.heat is not None or sheet.due
+    return bool(marked or sheet.moved or out_of_action(sheet.now, sheet.unit.heat))
+
+
+def _taken_effect(sheet: CardSheet) -> CardSheet:
+    hits = joined(sheet.unit.hits, sheet.marked)
+    unit = trusted(sheet.unit, heat=sheet.coming_heat).with_hits(hits, sheet.coming.stunned)
+    return CardSheet(unit, arm=sheet.arm)
+
+
+def _newly_crippled(scenario: Scenario, before: CardSheet, sheet: CardSheet) -> bool:
+    if not before.marked or scenario.crippled_by(before.unit, before.now):
+        return False
+    return bool(scenario.crippled_by(sheet.unit, sheet.now))
+
+
+def _news(scenario: Scenario, before: CardSheet, sheet: CardSheet) -> Iterator[str]:
+    unit, now = sheet.unit, sheet.now
+    if before.due:
+        yield f"forgoes {counted(len(before.due), 'roll')} (overruled)"
+    if _newly_crippled(scenario, before, sheet):
+        yield f"is crippled ({', '.join(scenario.crippled_by(unit, now))})"
+        if not sheet.gone and scenario.must_withdraw(unit, now):
+            if scenario.has_left(unit):
+                yield "leaves by its home edge, withdrawn"
+            else:
+                yield "must withdraw" if now.mobile else "cannot move"
+    if now.stunned:
+        yield "loses its next turn to a stunned crew"
+    if unit.heat != before.unit.heat:
+        yield "shuts down" if unit.heat == SHUTDOWN else f"is at heat {unit.heat}"

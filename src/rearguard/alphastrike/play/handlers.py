@@ -1,0 +1,32 @@
+"""Every event that an Alpha Strike battle takes, with its handler."""
+
+from dataclasses import replace
+from functools import partial
+
+from rearguard.alphastrike.play import edits, events, marking, moving
+from rearguard.alphastrike.play.end_phase import end_phase, permit_end
+from rearguard.alphastrike.play.sheet import CardSheet
+from rearguard.battle.events import AddUnits, ChangeUnit, EndTurn, Move, PlaceUnit, SetBattlefield, SetSide
+from rearguard.battle.forces import tidy_new_units
+from rearguard.battle.ground import check_ground
+from rearguard.battle.handlers import FOR_A_MAP, FOR_A_TABLE, FOR_ANY_GAME, Handlers
+from rearguard.game.play import Handler, Play
+
+_OWN: Handlers = {
+    events.Damage: marking.DAMAGE,
+    events.Roll: marking.ROLL,
+    events.Critical: marking.CRITICAL,
+    events.Heat: marking.HEAT,
+    events.BailOut: marking.BAIL_OUT,
+    events.Leave: marking.LEAVE,
+    Move: moving.MOVE,
+    EndTurn: replace(FOR_ANY_GAME[EndTurn], permit=permit_end),
+    AddUnits: Handler(edits.add_units, tidy=partial(tidy_new_units, cards=())),
+    ChangeUnit: Handler(edits.change_unit),
+    PlaceUnit: replace(FOR_ANY_GAME[PlaceUnit], apply=edits.place_unit),
+    SetBattlefield: Handler(edits.set_battlefield, check=check_ground),
+    SetSide: Handler(edits.set_side),
+    events.RemoveSide: Handler(edits.remove_side),
+}
+
+PLAY = Play(CardSheet, events.CardOutcome, FOR_ANY_GAME | FOR_A_MAP | FOR_A_TABLE | _OWN, end_phase)

@@ -1,0 +1,69 @@
+"""An Alpha Strike card in play, with what has been marked on it this turn."""
+
+from dataclasses import dataclass
+from functools import reduce
+from typing import Literal, Self
+
+from rearguard.alphastrike.combat.rolls import Roll, arm_ready
+from rearguard.alphastrike.hits import SHUTDOWN, Condition, Hit, apply_hit, recovered
+from rearguard.alphastrike.scenario import Scenario, Unit
+from rearguard.errors import InputError
+from rearguard.game.state import Sheet, State
+
+
+@dataclass(frozen=True)
+class CardSheet(Sheet[Unit]):
+    """Its `unit` is as it counts now: without what has been marked this turn."""
+
+    marked: tuple[Hit, ...] = ()
+    heat: int | None = None
+    """The level marked this turn."""
+    due: tuple[Roll, ...] = ()
+    arm: bool = False
+    """Whether ARM has yet to ignore its one critical roll."""
+
+    @classmethod
+    def of(cls, unit: Unit) -> Self:
+        return cls(unit, arm=arm_ready(unit, unit.hits))
+
+    @property
+    def gone(self) -> Literal["withdrawn", "bailed-out"] | None:
+        if self.unit.withdrawn:
+            return "withdrawn"
+        return "bailed-out" if self.unit.bailed_out else None
+
+    @property
+    def now(self) -> Condition:
+        return self.unit.condition
+
+    @property
+    def coming(self) -> Condition:
+        """Its condition after the End Phase."""
+        return reduce(lambda now, hit: apply_hit(self.unit, now, hit), self.marked, recovered(self.now))
+
+    @property
+    def coming_heat(self) -> int:
+        """Its heat after the End Phase. Unless marked, a shutdown or a sprint clears it: neither fires."""
+        if self.heat is not None:
+            return self.heat
+        return 0 if self.unit.heat == SHUTDOWN or self.moved == "sprint" else self.unit.heat
+
+    def require_in_play(self) -> None:
+        if self.unit.withdrawn:
+            raise InputError(f"{self.unit.name} has left the field.")
+        if self.now.destroyed:
+            raise InputError(f"{self.unit.name} is destroyed.")
+
+    def require_crew(self) -> None:
+        """Refuses a unit that can do nothing of its own accord."""
+        self.require_in_play()
+        if self.unit.bailed_out:
+            raise InputError(f"The crew of {self.unit.name} has bailed out.")
+
+    def verify(self) -> None:
+        super().verify()
+        if self.marked:
+            self.unit.changed(hits=(*self.unit.hits, *self.marked))
+
+
+CardState = State[Scenario, CardSheet]

@@ -1,0 +1,1 @@
+"""Alpha Strike in the app: its tabs, its routes and its templates."""

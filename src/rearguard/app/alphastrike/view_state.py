@@ -1,0 +1,29 @@
+"""What a screen of an Alpha Strike battle can look at."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from rearguard.alphastrike import Scenario
+from rearguard.alphastrike.play.sheet import CardSheet
+from rearguard.alphastrike.ruling import Pace
+from rearguard.app.screen import BattleScreen
+from rearguard.app.view_state import ViewState
+
+
+class CardViewState(ViewState):
+    passing = ("dialog", "to", "area", "card")
+
+    q: str | None = Field(default=None, description="What is being searched for among the battle's units.")
+    card: str | None = Field(default=None, description="What is being searched for in the card file.")
+    joins: str | None = Field(default=None, description="The side that new units join.")
+    campaign: int | None = Field(default=None, ge=1)
+    profile: Literal["aces", "hot-spots"] = "aces"
+
+    shape: Literal["select", "rect", "circle", "polygon", "erase"] | None = None
+    area: int | None = Field(default=None, ge=0)
+    pace: Pace | None = None
+    to: str | None = Field(default=None, description="The end of a move that is being tried.")
+
+
+CardScreen = BattleScreen[Scenario, CardSheet, CardViewState]

@@ -1,0 +1,1 @@
+"""Campaigns in the app: their files, their routes and their pages."""

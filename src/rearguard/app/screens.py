@@ -1,0 +1,57 @@
+"""What a game gives the app: its tabs, its templates and its routes."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pkgutil import resolve_name
+from typing import Any
+
+from rearguard.app.memo import Memo
+from rearguard.app.routing import Reply, Router
+from rearguard.app.view_state import ViewState
+from rearguard.battle import IllegalMove
+from rearguard.games import GAMES, Listed, all_games
+from rearguard.model import Position
+from rearguard.views.data import Json
+
+
+def _no_more(memo: Memo, event: object, refused: IllegalMove) -> Json:
+    return {}
+
+
+@dataclass(frozen=True, eq=False)
+class Screens:
+    package: str
+    """It has a folder `templates`. Those of `rearguard.app.chess` are known as 'chess/board.html' and so on.
+
+    Its 'battle.html' extends the shared one, and is the frame of every tab. If it has an 'examples.html' and
+    a 'new.html', the first page includes them.
+    """
+    tabs: Mapping[str, Callable[[Any], Reply]]
+    """Each draws a `BattleScreen`."""
+    first_tab: Callable[[Any], str]
+    """Picks the tab on which a scenario opens."""
+    view_state: type[ViewState] = ViewState
+    routers: Sequence[Router] = ()
+    template_names: Mapping[str, object] = field(default_factory=dict)
+    """The values and functions that its templates use, beyond what each page is given."""
+    explain: Callable[[Memo, Any, IllegalMove], Json] = _no_more
+    """Gives more JSON for the refusal of an illegal move."""
+    warm_up: Callable[[], None] | None = None
+    """Does ahead of need what would make a first tap slow."""
+
+    @property
+    def folder(self) -> str:
+        return self.package.rpartition(".")[2]
+
+
+def _screens(listed: Listed) -> Screens:
+    screens: Screens = resolve_name(listed.screens_name)
+    return screens
+
+
+def screens_of(scenario: Position) -> Screens:
+    return _screens(GAMES[scenario.rules])
+
+
+def all_screens() -> list[Screens]:
+    return [_screens(listed) for listed in all_games()]

@@ -1,0 +1,157 @@
+// What links, buttons and forms do. The server writes each one's request into its attributes:
+//   data-post, data-method   where it goes, and how if not by POST
+//   data-body                JSON, to which a form adds its fields by their dotted names (%2E is a dot within a key)
+//   data-then                the address to show afterwards; {id} stands for that key of the answer
+//   data-confirm             a question to ask first
+//   data-tells, data-says    afterwards, show the log's new line, or these words
+//   data-at-once             a form that sends a field whenever it changes
+//   data-changes-only        a form that leaves out what was not changed, so as not to undo another phone's edit
+
+import { address, request, storageKey, visit } from "./host.js";
+import { complain, say, tell } from "./notice.js";
+import { answerOf, send } from "./outbox.js";
+import { busyWith, go, changeView, refresh } from "./page.js";
+
+const TYPING_MS = 150;
+
+function changed(field) {
+  if (field.type === "checkbox") return field.checked !== field.defaultChecked;
+  if (field.options) return field.selectedIndex !== Math.max([...field.options].findIndex((one) => one.defaultSelected), 0);
+  return field.value !== field.defaultValue;
+}
+
+function withFields(body, fields) {
+  for (const field of fields) {
+    const keys = field.name.split(".").map(decodeURIComponent);
+    const holder = keys.slice(0, -1).reduce((parent, key) => (parent[key] ??= Object.create(null)), body);
+    holder[keys.at(-1)] = field.type === "checkbox" ? field.checked : field.value.trim() || null;
+  }
+  return body;
+}
+
+const onThisPage = (to) => new URL(to, address()).pathname === address().pathname;
+
+// What a file's reader guessed or left out is carried over from the page where the file was dropped.
+export function showCarriedNotes() {
+  tell(sessionStorage.getItem(storageKey("notes")) ?? "");
+  sessionStorage.removeItem(storageKey("notes"));
+}
+
+async function conclude(source, { ok, data }, refused) {
+  const form = source.closest("form");
+  if (!ok) {
+    if (!refused?.(data)) complain(data.problems, form);
+    return refresh();
+  }
+  form?.querySelector(".problems")?.replaceChildren();
+  const dialog = source.closest("[data-stays-open]") ? null : source.closest("dialog");
+  if (dialog) changeView({ dialog: null }, { later: true });
+  const then = source.dataset.then?.replace(/\{(\w+)\}/g, (_, key) => encodeURIComponent(data[key]));
+  const notes = (data.notes ?? []).join("\n");
+  if (then && !onThisPage(then)) {
+    sessionStorage.setItem(storageKey("notes"), notes);
+    await visit(then); // Busy until this page is gone, so that a second tap begins no second battle.
+    return showCarriedNotes();
+  }
+  dialog?.close();
+  if (!form?.hasAttribute("data-at-once")) form?.reset();
+  // Read now, for the redrawing changes it; shown after, so that the words never run ahead of the page.
+  const news = source.hasAttribute("data-tells") ? data.text : source.dataset.says;
+  await (then ? go(then) : refresh());
+  if (notes) tell(notes, form?.closest("dialog[open]") && form);
+  else if (news) say(news);
+}
+
+// `refused` may deal with a refusal itself, and then returns true.
+export function act(source, body, refused) {
+  const { method = "POST", post } = source.dataset;
+  const tap = send(method, post, body).then((answer) => conclude(source, answer, refused));
+  source.ariaBusy = true;
+  return busyWith(tap).finally(() => (source.ariaBusy = null));
+}
+
+const bodyOf = (source) => JSON.parse(source.dataset.body ?? "{}");
+
+// A file picker cannot choose from two folders, so files that lack a companion wait here for it.
+const incomplete = new WeakMap();
+
+async function upload(form, chosen) {
+  const files = [...(incomplete.get(form) ?? []), ...chosen];
+  const body = new FormData();
+  for (const file of files) body.append("files", file);
+  form.ariaBusy = true;
+  const answer = await request(form.dataset.post, { method: "POST", body }).then(answerOf, () => ({
+    data: { problems: [{ text: "The file could not be sent. It may be too large, or Rearguard has stopped." }] },
+  }));
+  form.ariaBusy = null;
+  form.reset();
+  const missing = answer.data.problems?.map((problem) => problem.missing).filter(Boolean) ?? [];
+  incomplete.set(form, missing.length ? files : []);
+  if (missing.length) tell(`It needs ${missing.join(" and ")} too. Choose or drop that now.`, form);
+  else await conclude(form, answer);
+}
+
+addEventListener("click", (click) => {
+  const target = click.target;
+  if (target.matches("dialog")) return target.close();
+  const control = target.closest("a[href], button");
+  if (!control) return;
+  if (control.matches("a")) {
+    const plain = !(click.ctrlKey || click.metaKey || click.shiftKey || control.hasAttribute("download"));
+    const to = control.getAttribute("href");
+    if (!plain || !onThisPage(to) || to.startsWith("#")) return;
+    click.preventDefault();
+    const moves = control.hasAttribute("data-moves");
+    go(to, { remember: moves }).then(() => moves && scrollTo(0, 0));
+  } else if (control.hasAttribute("data-closes")) {
+    control.closest("dialog").close();
+  } else if (control.dataset.post && (!control.dataset.confirm || confirm(control.dataset.confirm))) {
+    // A second tap on a pip is a second attack. A second tap on anything that goes elsewhere is a slip.
+    if (!(control.ariaBusy && control.matches("[data-then], [data-tells]"))) act(control, bodyOf(control));
+  }
+});
+
+addEventListener("close", () => changeView({ dialog: null, card: null }), { capture: true });
+
+// A form that posts nowhere changes what is looked at.
+function submit(form, fields) {
+  if (form.dataset.post) act(form, withFields(bodyOf(form), fields));
+  else changeView(withFields({}, fields));
+}
+
+addEventListener("submit", (event) => {
+  const form = event.target;
+  event.preventDefault();
+  if (form.ariaBusy || form.hasAttribute("data-at-once")) return;
+  const all = !form.hasAttribute("data-changes-only");
+  submit(form, [...form.elements].filter((field) => field.name && (all || changed(field))));
+});
+
+addEventListener("change", ({ target }) => {
+  if (target.type === "file") upload(target.form, target.files);
+  else if (target.form?.hasAttribute("data-at-once")) submit(target.form, [target]);
+});
+
+let typing;
+addEventListener("input", ({ target }) => {
+  if (target.type !== "search") return;
+  clearTimeout(typing);
+  typing = setTimeout(() => target.form.requestSubmit(), TYPING_MS);
+});
+
+// A file may be dropped on a drop zone, or anywhere on a page or dialog that has one.
+const dropZone = ({ target }) =>
+  target.closest(".drop") ?? (document.querySelector("dialog[open]") ?? document).querySelector(".drop");
+
+addEventListener("dragover", (drag) => drag.preventDefault());
+addEventListener("drop", (drop) => {
+  drop.preventDefault();
+  const zone = dropZone(drop);
+  if (zone?.offsetParent && drop.dataTransfer.files.length) upload(zone.form, drop.dataTransfer.files);
+});
+
+addEventListener("keydown", (key) => {
+  if (key.key !== "z" || !(key.ctrlKey || key.metaKey) || key.target.matches("input")) return;
+  key.preventDefault();
+  document.getElementById("undo")?.click();
+});

@@ -1,0 +1,54 @@
+"""A lost melee in a running battle."""
+
+from dataclasses import replace
+
+from rearguard.errors import InputError
+from rearguard.game.play import Handler
+from rearguard.geometry.hexes import label
+from rearguard.napoleonic import retreat
+from rearguard.napoleonic.play.events import CounterOutcome, LoseMelee, Retreat, SetRetreat
+from rearguard.napoleonic.play.sheet import CounterState, with_loser_renamed
+from rearguard.reasons import listed
+
+
+def _decide(state: CounterState, event: LoseMelee, _: object) -> CounterOutcome:
+    scenario = state.scenario
+    losers = [state.in_play(name).unit.name for name in event.units or scenario.retreat]
+    if not losers:
+        raise InputError("Name the units that lost the melee.")
+    rulings = retreat.rule(scenario, losers)
+    if event.to:
+        if len(rulings) > 1:
+            raise InputError("A hex can be chosen only for one loser at a time.")
+        choices = [way.at for way in rulings[0].open] if rulings[0].to else []
+        if event.to not in choices:
+            cure = f"It can go to {listed(map(label, choices), 'or')}." if choices else "It is captured."
+            raise InputError(f"{losers[0]} cannot retreat to {label(event.to)}. {cure}")
+    retreats = [Retreat(unit=ruling.unit, start=ruling.at, to=event.to or ruling.to) for ruling in rulings]
+    return CounterOutcome(retreats=tuple(retreats))
+
+
+def _confirm(state: CounterState, event: LoseMelee, outcome: CounterOutcome) -> None:
+    for way in outcome.retreats:
+        if state.in_play(way.unit).unit.at != way.start:
+            raise InputError(f"{way.unit} would not stand where it lost that melee.")
+
+
+def _apply(state: CounterState, event: LoseMelee, outcome: CounterOutcome) -> tuple[CounterState, str]:
+    news = []
+    for way in outcome.retreats:
+        sheet = state.sheet(way.unit)
+        sheet = sheet.with_unit(at=way.to) if way.to else replace(sheet, captured=True)
+        state = with_loser_renamed(state.with_sheet(sheet), way.unit, None)
+        fate = f"retreats to {label(way.to)}" if way.to else "is captured"
+        news.append(f"{way.unit} loses a melee at {label(way.start)} and {fate}.")
+    return state, " ".join(news)
+
+
+def _set_retreat(state: CounterState, event: SetRetreat, _: object) -> tuple[CounterState, str]:
+    losers = tuple(dict.fromkeys(state.in_play(name).unit.name for name in event.units))
+    return state.with_field(retreat=losers), f"The melee is lost by {listed(losers) or 'nobody'}."
+
+
+LOSE_MELEE = Handler(_apply, decide=_decide, confirm=_confirm)
+SET_RETREAT = Handler(_set_retreat)

@@ -1,0 +1,80 @@
+"""A counter's move in a running battle. It is checked once, and what was found is kept with it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from rearguard.battle.events import IllegalMove, Move
+from rearguard.battle.words import move_text
+from rearguard.errors import InputError
+from rearguard.game.play import Handler
+from rearguard.geometry.hexes import Hex, label, neighbours, read_hex
+from rearguard.model import trusted
+from rearguard.napoleonic.board import Board
+from rearguard.napoleonic.play.events import CounterOutcome
+from rearguard.napoleonic.play.sheet import CounterState
+from rearguard.napoleonic.ruling import ASSUMED
+from rearguard.napoleonic.scenario import Scenario
+from rearguard.napoleonic.unit import Unit
+from rearguard.reasons import Reason, listed
+
+
+def _permit(state: CounterState, event: Move) -> None:
+    state.in_play(event.unit)
+
+
+def _decide(state: CounterState, event: Move, _: object) -> CounterOutcome:
+    unit = state.sheet(event.unit).unit
+    facing = None if event.facing is None else unit.changed(facing=event.facing).facing
+    if event.to is None:
+        raise InputError(f"Say which hex {unit.name} moves to.")
+    path = _path(state.scenario, unit, event)
+    reasons = list(_hindrances(state.scenario, unit, path))
+    if reasons and not event.overrule:
+        raise IllegalMove(state.scenario, unit.name, reasons)
+    return CounterOutcome(path=tuple(path), facing=facing, overruled=tuple(why.text for why in reasons))
+
+
+def _path(scenario: Scenario, unit: Unit, event: Move) -> list[Hex]:
+    try:
+        path = [unit.at, *map(read_hex, (*event.via, event.to))]
+    except ValueError:
+        raise InputError("A move on this map goes from hex to hex, each written as 0507 or [5, 7].") from None
+    for at in path:
+        if not scenario.map.holds(at):
+            raise InputError(scenario.map.off_map(at))
+    return path
+
+
+def _hindrances(scenario: Scenario, unit: Unit, path: list[Hex]) -> Iterator[Reason]:
+    """Looks at terrain, enemies and stacking in the hexes named. Movement points are the players' affair."""
+    board = Board(scenario)
+    board.lift(unit)
+    for start, at in pairwise(path):
+        if barriers := board.ground.barriers(unit.kind, start, at):
+            yield Reason("terrain", f"Hex {label(at)} is closed to it by {listed(barriers)}.", ASSUMED)
+        if enemies := tuple(enemy.name for enemy in board.enemies(unit, [at])):
+            yield Reason("enemy-unit", f"Hex {label(at)} is held by {listed(enemies)}.", ASSUMED, enemies)
+    north, *_ = board.prospects(trusted(unit, at=neighbours(path[-1])[3]))
+    if north.excess:
+        yield Reason("overstacked", f"Hex {label(path[-1])} would hold {north.excess}.", ASSUMED)
+
+
+def _confirm(state: CounterState, event: Move, outcome: CounterOutcome) -> None:
+    unit = state.sheet(event.unit).unit
+    if unit.at != outcome.path[0]:
+        raise InputError(f"{unit.name} would not stand where that move starts.")
+
+
+def _apply(state: CounterState, event: Move, outcome: CounterOutcome) -> tuple[CounterState, str]:
+    if not outcome.path:
+        raise InputError("This move has no path.")
+    sheet = replace(state.sheet(event.unit), moved="ground").with_unit(at=outcome.path[-1])
+    if outcome.facing is not None:
+        sheet = sheet.with_unit(facing=outcome.facing)
+    return state.with_sheet(sheet), move_text(
+        state, sheet.unit.name, "moves", outcome.path, outcome.overruled
+    )
+
+
+MOVE = Handler(_apply, permit=_permit, decide=_decide, confirm=_confirm)

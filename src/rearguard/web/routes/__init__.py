@@ -1,1 +1,0 @@
-"""The HTTP API, under /api. Each route reads a request, calls one function and gives its JSON."""

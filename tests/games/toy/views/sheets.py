@@ -1,0 +1,2 @@
+def sheet_json(sheet):
+    return {"frights": sheet.frights}
