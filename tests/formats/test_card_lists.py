@@ -39,7 +39,7 @@ def test_a_list_reads_the_same_however_it_comes(name, tmp_path, monkeypatch):
     (tmp_path / "cards.json").write_text(CARDS)
     (tmp_path / "a.yaml").write_text(f"rules: alpha-strike\ncards: cards.json\nfrom: {name}")
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(text.encode())))
-    assert force(text) == force(f"\n  {text}\n") == FORCE
+    assert force(text) == force(f"\n  {text}\n") == force(f"```json\n{text}\n```") == FORCE
     pasted = formats.read_upload(text, DECK).scenario
     assert [
         formats.load(name, ["cards.json"]).scenario,
@@ -126,6 +126,12 @@ def test_a_broken_list_says_why(text, message):
 def test_two_cards_that_are_spelled_alike_are_not_guessed_between():
     cards = formats.read(json.dumps([record(Name="Kite K-11"), record(Name="Kite K1-1")]).encode(), "a.json")
     assert "could be the card" in refusal(link("BMKite_K11"), cards.scenario.units)[0]
+
+
+def test_the_place_of_the_underscore_tells_two_cards_apart():
+    cards = formats.read(json.dumps([record(Name="Kite II C"), record(Name="Kite IIC")]).encode(), "a.json")
+    found = force(link("BMKiteIIC,BMKiteII_C,BMKiteIIC_"), cards.scenario.units)
+    assert [name for name, _, _ in found] == ["Kite IIC", "Kite II C", "Kite IIC (2)"]
 
 
 def test_a_megamek_list_gives_pilots_and_says_what_it_leaves_out():

@@ -42,6 +42,7 @@ SAVED = {
     "case": ROSTER.replace("Red,CV", "RED,cv").replace("weapon,yes", "Weapon,TRUE"),
     "numbers": ROSTER.replace(",7,6,", ",7.0,6E+00,").replace("1200", '"1,200"'),
     "kept-as-text": ROSTER.replace("3/3/1", "'3/3/1").replace("1/1/0,ENE,", '="1/1/0",ENE,-'),
+    "total-of-every-column": ROSTER + "Total,,,1287.5,28,12,10,,,,\n,Total,,,28,12,10,,,,\n",
     "decomposed-accent": ROSTER.replace("ä", "a\u0308"),
     "headings-and-total": ROSTER.replace("Cricket", f"Second lance\n{ROSTER.split()[0]}\nCricket")
     + "Total,,,9\n",

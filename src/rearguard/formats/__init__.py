@@ -80,7 +80,7 @@ def read_upload(
     A list that only names its cards finds them in a card file that comes with it, or else among `cards`.
     With `whole_battle`, a Tiller map alone is refused as still missing its scenario.
     """
-    files = {_PASTED: given.encode(errors="replace")} if isinstance(given, str) else given
+    files = {_PASTED: _unfenced(given).encode(errors="replace")} if isinstance(given, str) else given
     upload = Files(files)
     sources = [Source(name, data, upload) for name, data in files.items()]
     main, card_files = _main_file(sources, whole_battle)
@@ -88,10 +88,14 @@ def read_upload(
     return read_source(replace(main, cards=CardFile([*units, *map(vars, cards)])))
 
 
+def _unfenced(text: str) -> str:
+    """Returns pasted text without the ``` lines that a chat puts around it, and with its last line ended."""
+    return re.sub(r"(?m)^ *```\w* *\r?$", "", text).rstrip(" \r\n") + "\n"
+
+
 def _main_file(sources: list[Source], whole_battle: bool) -> tuple[Source, list[Source]]:
     """Returns the file of an upload to start from, and any card files that came with it."""
-    filled = [source for source in sources if source.data.strip()]
-    others = [source for source in filled if format_of(source) not in _TILLER_PARTS]
+    others = [source for source in sources if format_of(source) not in _TILLER_PARTS]
     if len(others) == 1 and format_of(others[0]) == "tiller.scn":
         return others[0], []
     texts = {source.name: source.data.lower() for source in sources}
@@ -100,10 +104,10 @@ def _main_file(sources: list[Source], whole_battle: bool) -> tuple[Source, list[
         for source in sources
         if not any(_names(text, source.name) for name, text in texts.items() if name != source.name)
     ]
-    if filled and not others and (whole_battle or len(unnamed) != 1):
+    if sources and not others and (whole_battle or len(unnamed) != 1):
         from rearguard.formats.tiller.common import needs_scenario
 
-        raise needs_scenario(filled[-1].name)
+        raise needs_scenario(sources[-1].name)
     if len(unnamed) == 1:
         return unnamed[0], []
     if len(lists := [source for source in unnamed if only_names_cards(source)]) == 1:

@@ -6,6 +6,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import compress
 from typing import Any, TypeVar
 
 from rearguard.errors import quoted
@@ -102,7 +103,10 @@ class CardFile:
         kind, name = code[:2].casefold(), code[2:]
         alike = self._spelled(name) if code[:2].isupper() or code.islower() else []
         of_that_type = [card for card in alike if _type_of(card) == kind]
-        return self._only(of_that_type or self._spelled(code) or alike, code, name.replace("_", " "))
+        alike = of_that_type or self._spelled(code) or alike
+        if len(alike) > 1:
+            alike = _with_model(alike, name.partition("_")[2])
+        return self._only(alike, code, name.replace("_", " "))
 
     def _spelled(self, name: str) -> list[Record]:
         letters = _letters(name)
@@ -124,6 +128,16 @@ def _type_of(card: Record) -> str:
     return str(card.get("type") or "bm").casefold()
 
 
+def _with_model(alike: list[Record], model: str) -> list[Record]:
+    """Tells `Marauder II C`, whose model is C, from `Marauder IIC`, which has none and so fewer words."""
+    words = [_words(card["name"]) for card in alike]
+    if letters := _letters(model):
+        fits = [any("".join(own[start:]) == letters for start in range(len(own))) for own in words]
+    else:
+        fits = [len(own) == min(map(len, words)) for own in words]
+    return list(compress(alike, fits)) or alike
+
+
 def _short_names(name: str) -> Iterator[str]:
     if both := _TWO_NAMES.fullmatch(name):
         yield f"{both[1]} {both[3]}"
@@ -141,7 +155,7 @@ def best_matches(names: Iterable[str], query: str) -> list[str]:
     words = _words(query[:200])
     spelled = {name: _letters(name) for name in names}
     if found := [name for name, letters in spelled.items() if all(word in letters for word in words)]:
-        return sorted(found, key=lambda name: (_rank(name, words), spelled[name]))
+        return sorted(found, key=lambda name: (_rank(name, words), _in_order(name)))
     by_letters = {letters: name for name, letters in reversed(spelled.items())}
     near = difflib.get_close_matches("".join(words), by_letters, n=_MOST_NEAR_MISSES)
     return [by_letters[letters] for letters in near]
@@ -160,6 +174,11 @@ def _rank(name: str, words: list[str]) -> tuple[bool, int, int, bool]:
     inside_a_word = sum(not any(other.startswith(word) for other in own) for word in unmatched)
     starts = any(spelling.startswith(typed) for spelling in spellings)
     return typed not in spellings, inside_a_word, len(unmatched), not starts
+
+
+def _in_order(name: str) -> str:
+    """Returns a key that sorts `Locust IIC 2` before `Locust IIC 10`."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(9), name.casefold())
 
 
 def _words(text: str) -> list[str]:

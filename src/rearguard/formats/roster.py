@@ -30,6 +30,7 @@ _NAMES = ("name", "chassis", "model", "card", "side")
 _SWITCHES = {"exempt", "stunned", "ordered_home", "routed", "disordered", "fixed"}
 _LARGE_NUMBERS = {"pv", "strength", "armor", "structure"}
 _RANGES = ("s", "m", "l", "e")
+_TOTALS = ("total", "totals", "sum", "grandtotal")
 _UNNAMED = ""
 _BLANK = ("-", "–", "—", "n/a", "none")
 _KEPT_AS_TEXT = re.compile(r"""'(.+)|="(.*)\"""")
@@ -45,6 +46,7 @@ class Roster:
         self.force = Force(source)
         self._homes: dict[str, list[str]] = {}
         self._sides: dict[str, str] = {}
+        self._lances: dict[str, str] = {}
         self._napoleonic = False
         self._rows = 0
 
@@ -168,6 +170,8 @@ class Roster:
         for keys in (_LANCE, _PILOT):
             if values := [unit.pop(key) for key in keys if key in unit]:
                 unit[keys[0]] = values[0]
+        if lance := unit.get("lance"):
+            unit["lance"] = self._lances.setdefault(lance.casefold(), lance)
         if (subtype := unit.pop("subtype", "").upper()) in get_args(UnitType):
             unit["type"] = subtype
         elif "type" in unit:
@@ -202,7 +206,9 @@ def _aside(unit: Record, cells: Sequence[str]) -> str | None:
     first, *others = (cell for cell in cells if cell.strip())
     # A unit typed with another separator is one cell too, and its damage gives it away.
     heading = not others and "card" not in unit and not re.search(r"\d/\d", first)
-    total = "move" not in unit and bare(first[:100]) in ("total", "totals", "sum", "grandtotal")
+    name = unit.get("name") or unit.get("chassis") or unit.get("card")
+    total = any(bare(cell[:20]) in _TOTALS for cell in ([name] if name else cells))
+    total = total or ("move" not in unit and bare(first[:20]) in _TOTALS)
     return text(first) if heading or total or first.startswith("# ") else None
 
 

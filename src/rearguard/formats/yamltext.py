@@ -45,6 +45,11 @@ def parse(source: Source) -> Document:
     except (yaml.reader.ReaderError, UnicodeDecodeError) as error:
         line = source.data.count(b"\n", 0, getattr(error, "position", 0)) + 1
         raise source.error(f"{NOT_UTF8} If it already is, take out its control characters.", line) from None
+    except InputError:
+        raise
+    except (ValueError, OverflowError):
+        # PyYAML's Python half lets these through.
+        raise source.error("This is not valid YAML: a backslash escape stands for no character.") from None
 
 
 def _cut_names(source: Source) -> Iterator[Problem]:
