@@ -24,10 +24,11 @@ LIMITS = {
     "formats.limits": "[A-Z_]+",
     "errors": "MOST_.*",
     "model": "MOST_.*",
+    "napoleonic.costs": "MOST_.*",
     "napoleonic.series": "MOST_.*",
     **{
         f"alphastrike.odds.{name}": "MOST_.*"
-        for name in ("shots", "distribution", "routes", "pursuit", "escape_odds")
+        for name in ("shots", "distribution", "routes", "pursuers", "getaway")
     },
     "web.guards": "LARGEST_.*",
 }

@@ -11,15 +11,15 @@ from typing import Any
 
 from rearguard.errors import InputError, Problem
 from rearguard.formats.cards import CardFile, Record, search_cards
+from rearguard.formats.checking import Loaded, checked
 from rearguard.formats.document import value_of
-from rearguard.formats.games import Loaded, checked, read_scenario
-from rearguard.formats.registry import ENDINGS, draft_of, format_of, only_names_cards
+from rearguard.formats.registry import draft_of, format_of, only_names_cards
 from rearguard.formats.source import Disk, Files, Source, read_bounded, why_not
 from rearguard.formats.writing import dump, save
+from rearguard.games import read_scenario
 from rearguard.model import Piece
 
 __all__ = [
-    "ENDINGS",
     "Loaded",
     "dump",
     "load",

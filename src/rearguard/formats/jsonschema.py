@@ -6,7 +6,7 @@ from typing import Any
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_json_schema
 from pydantic_core import core_schema
 
-from rearguard.formats.games import GAMES, model_for
+from rearguard.games import all_games
 from rearguard.model import ONE_OR_MANY
 
 _FILE = {"type": "string", "description": "A file's path, relative to this one."}
@@ -41,7 +41,7 @@ class _AsWritten(GenerateJsonSchema):
 
 
 def build() -> dict[str, Any]:
-    models = [(model, "validation") for model in dict.fromkeys(map(model_for, GAMES))]
+    models = [(listed.game.scenario, "validation") for listed in all_games()]
     games, shared = models_json_schema(models, schema_generator=_AsWritten)  # type: ignore[arg-type]
     definitions = shared["$defs"]
     for game in games.values():

@@ -36,7 +36,6 @@ FORMATS = (
     Format("mekbay", (), _LINK),
     Format("delimited", (".csv", ".tsv", ".tab"), rb"(?:.*\n)*?.*[,;\t|]"),
 )
-ENDINGS = tuple(ending for format in FORMATS for ending in format.endings)
 
 # What a YAML or JSON document holds, by a key of its own or of its first record. Each has `read(document)`.
 DOCUMENTS = {

@@ -10,9 +10,9 @@ from rearguard.errors import InputError, Problem, quoted, suggestion
 from rearguard.formats.cards import CardFile, NoCard, Record
 from rearguard.formats.document import Document, key_of, value_of
 from rearguard.formats.force import text
-from rearguard.formats.games import GAMES, rules_of
 from rearguard.formats.registry import draft_of, format_of
 from rearguard.formats.source import Draft, Source
+from rearguard.games import GAMES, rules_of
 from rearguard.model import fold
 from rearguard.names import numbered
 
