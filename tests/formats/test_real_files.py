@@ -35,5 +35,7 @@ def test_every_board_keeps_its_lava_and_converts():
 def test_vitoria(number, units):
     scenario, notes = formats.load(next((DATA / "tiller" / "Scenarios").glob(f"{number}.*")))
     assert (len(scenario.units), scenario.map.columns, scenario.map.rows) == (units, 209, 101)
+    bridges = [at for kind, hexes in scenario.map.terrain.items() if "bridge" in kind for at in hexes]
+    assert len(set(bridges).intersection(scenario.map.terrain["water"])) == len(bridges) == 13
     assert 2 * sum(map(len, scenario.map.hexsides.values())) == 13_748
     assert not any("only one of their hexes" in note for note in notes)

@@ -17,6 +17,9 @@ CELLS = 3_000_000
 """This bounds a sheet's cells, with the empty ones in its rows, and a file's XML elements."""
 ROW_XML = 2**20
 ROW_LENGTH = 2**17
+LINK_LENGTH = 2**20
+CRITICAL_COUNT = 9
+"""This bounds a count of criticals of one kind, for which a card has four boxes at most."""
 TITLE_ROWS = 100
 LINES = 2_000_000
 """This bounds a board or a Tiller file."""

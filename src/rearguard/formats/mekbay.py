@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from urllib.parse import parse_qs
 
 from rearguard.errors import Problem, quoted
+from rearguard.formats import limits
 from rearguard.formats.cards import Record
 from rearguard.formats.document import NOT_UTF8
 from rearguard.formats.force import FieldError, Force, given_only, label, skill_of
@@ -20,6 +21,8 @@ _SAVED_FORCE = (
 
 
 def read(source: Source) -> Draft:
+    if len(source.data) > limits.LINK_LENGTH:
+        raise source.error(f"This link is past the limit of {limits.LINK_LENGTH >> 20} MB.")
     force, title = Force(source), ""
     text = source.text("utf-8-sig", NOT_UTF8).replace("&amp;", "&")
     links = [link for link in map(_fields, _QUERY.findall(text)) if link.keys() & {"units", "mul_ids"}]

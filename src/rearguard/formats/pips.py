@@ -6,7 +6,8 @@ from rearguard import limits
 from rearguard.alphastrike.card import Card
 from rearguard.alphastrike.hits import Hit, after_hits, apply_hit, criticals_for, read_hit
 from rearguard.formats.cards import Record
-from rearguard.formats.force import Force, whole
+from rearguard.formats.force import FieldError, Force, whole
+from rearguard.formats.limits import CRITICAL_COUNT
 
 _ORDER_MATTERS = ({"engine", "weapon"}, {"engine", "motive-minor"}, {"motive-minor", "motive-major"})
 
@@ -20,6 +21,12 @@ def points_lost(unit: Record, armor: int, structure: int, force: Force) -> int:
     return armor + structure
 
 
+def repeated(hit: str, count: int) -> list[str]:
+    if count > CRITICAL_COUNT:
+        raise FieldError(f"A count of {count} {hit} hits is past the limit of {CRITICAL_COUNT}.")
+    return [hit] * count
+
+
 def counted_criticals(unit: Record, counts: dict[str, int], force: Force) -> list[str]:
     """Lists the criticals of a card that only says how many of each kind it has, in the order of `counts`."""
     printed, name = Card.model_construct(type=unit.get("type") or "BM"), unit.get("name", "")
@@ -28,7 +35,7 @@ def counted_criticals(unit: Record, counts: dict[str, int], force: Force) -> lis
         if hit == "mp" and printed.family == "vehicle":
             hit = "motive-major"
         if hit in criticals_for(printed):
-            criticals += [hit] * min(count, limits.HITS + 1)
+            criticals += repeated(hit, count)
         elif count:
             force.remark(f"This type of unit takes no {hit} hit, so the mark was left out", name)
     if printed.family == "vehicle" and any(pair <= set(criticals) for pair in _ORDER_MATTERS):

@@ -7,7 +7,7 @@ from rearguard.errors import quoted
 from rearguard.formats.cards import Record
 from rearguard.formats.columns import COUNTED_CRITICALS
 from rearguard.formats.force import FieldError, Force, switch, whole
-from rearguard.formats.pips import counted_criticals, marked_hits, points_lost
+from rearguard.formats.pips import counted_criticals, marked_hits, points_lost, repeated
 
 _COUNT_FIRST = re.compile(r"(?P<times>\d{1,3})(?: ?[x×] ?| )(?P<hit>\D+)")
 _COUNT_LAST = re.compile(r"(?P<hit>\D+?) ?[x×] ?(?P<times>\d{1,3})")
@@ -36,9 +36,9 @@ def _entries(cell: str) -> list[str]:
     """Splits a list of hits, in which `weapon x2` and `2 weapon` each stand for two."""
     entries: list[str] = []
     for entry in filter(None, map(str.strip, re.split("[,;]", cell))):
-        repeated = _COUNT_FIRST.fullmatch(entry.lower()) or _COUNT_LAST.fullmatch(entry.lower())
-        if repeated and len(entries) <= limits.HITS:
-            entries += [repeated["hit"]] * int(repeated["times"])
+        counted = _COUNT_FIRST.fullmatch(entry.lower()) or _COUNT_LAST.fullmatch(entry.lower())
+        if counted and len(entries) <= limits.HITS:
+            entries += repeated(counted["hit"], int(counted["times"]))
         else:
             entries.append(entry)
     return entries
