@@ -20,6 +20,7 @@ Critical = Literal[
     "motive-minor",
     "motive-major",
     "motive-immobile",
+    "drowned",
 ]
 Hit = int | Critical
 SHUTDOWN = 4
@@ -147,6 +148,8 @@ def apply_hit(card: Card, now: Condition, hit: Hit) -> Condition:
             return now._replace(destroyed_by="its crew was killed")
         case "destroyed":
             return now._replace(destroyed_by="a hit destroyed it outright")
+        case "drowned":
+            return now._replace(destroyed_by="it went under water with no armor")
 
 
 def _damaged(now: Condition, points: int) -> Condition:

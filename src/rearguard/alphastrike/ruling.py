@@ -1,13 +1,14 @@
 """What the referee answers: a ruling on a unit, its routes, and the verdict on a move."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, cast
 
 from rearguard.alphastrike.crippling import Test, TestName
 from rearguard.alphastrike.hits import Condition
 from rearguard.alphastrike.scenario import Place
 from rearguard.errors import InputError
+from rearguard.geometry.table import compass
 from rearguard.model import choose
 from rearguard.reasons import Reason
 
@@ -37,7 +38,10 @@ class OnDeck(tuple[float, float]):
 
 @dataclass(frozen=True, slots=True)
 class Move:
-    """One turn of a route. `path` starts where the turn starts, and has one point if the unit stands."""
+    """One turn of a route. `path` starts where the turn starts, and has one point if the unit stands.
+
+    With no battlefield there is no path, and `to_edge` counts down instead.
+    """
 
     mode: Pace
     cost: float
@@ -45,7 +49,13 @@ class Move:
     facing: int = 0
     may_fire: bool = True
     text: str = ""
-    """As a player would measure it: '8 inches south-east, to 30.1, 14.8'."""
+    """It reads as a player would measure it: '8 inches south-east, to 30.1, 14.8'."""
+    to_edge: float | None = None
+    """With no battlefield, these are the inches left after it."""
+
+    @property
+    def stands(self) -> bool:
+        return len(self.path) == 1 if self.to_edge is None else not self.cost
 
     @property
     def end(self) -> Place:
@@ -78,7 +88,7 @@ class Route:
     pace: Pace
     moves: tuple[Move, ...]
     reasons: tuple[Reason, ...] = ()
-    """Why it bends."""
+    """They say why it bends."""
     toll: Toll | None = None
 
     @property
@@ -91,13 +101,23 @@ class Route:
 
     @property
     def fatal(self) -> bool:
-        """Only the way out of damaging terrain can be."""
+        """Whether the way out of damaging terrain destroys the unit."""
         return bool(self.toll and not self.toll.survives)
 
     @property
     def may_fire(self) -> bool:
         """Whether the pace allows it. A turn spent shut down, stunned or leaving does not."""
         return self.pace != "sprint"
+
+    def directions(self, first_turn: int) -> list[tuple[str, str]]:
+        """Returns each turn's name, and its move in words with the way to face."""
+        directions = []
+        for index, move in enumerate(self.moves):
+            # A unit that stands without firing is shut down or stunned, and cannot turn either.
+            turns = move.path and index < self.turns - 1 and (move.may_fire or not move.stands)
+            facing = f"; face {compass(move.facing)}" if turns else ""
+            directions.append((f"Turn {first_turn + index}", move.text + facing))
+        return directions
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,27 +133,48 @@ class Ruling:
     routes: Mapping[Pace, Route | None] | None = None
     recommended: Pace | None = None
     last_resort: Route | None = None
-    """For a unit that is cut off: the least damaging route that it survives."""
+    """For a unit that is cut off, it is the least damaging route that the unit survives."""
+    turn: int = 1
+    """The battle's turn, on which each route starts."""
+    turns_if_firing: int | None = None
+    """The turns that `route` becomes if the unit stays hot by firing. It is None if firing costs no time, or
+    keeps it from ever leaving."""
+    asked_for: bool = field(default=False, compare=False, repr=False)
+    """The unit was picked by name, so a report tells it in full."""
+
+    @property
+    def leaves_on(self) -> int | None:
+        """The battle's turn on which it leaves at the recommended pace."""
+        return self.turn + self.route.turns - 1 if self.route else None
 
     @property
     def route(self) -> Route | None:
-        """At the recommended pace."""
+        """The route at the recommended pace."""
         return self.routes[self.recommended] if self.routes and self.recommended else None
 
     @property
-    def headline(self) -> str:
-        """One sentence with the outcome."""
+    def outcome(self) -> str:
         crippled = f" (crippled: {', '.join(self.crippled_by)})" if self.crippled_by else ""
-        leaves = f" It leaves on turn {self.route.turns} at {self.recommended} pace." if self.route else ""
-        if self.route and self.route.fatal:
-            leaves = " It does not survive the way out of the terrain that it stands in."
-        return f"{self.unit} is {self.status.replace('-', ' ')}{crippled}.{leaves}"
+        return f"{self.unit} is {self.status.replace('-', ' ')}{crippled}."
+
+    @property
+    def prospect(self) -> str:
+        """A sentence on when it leaves, which is empty if it has no route."""
+        if not self.route:
+            return ""
+        if self.route.fatal:
+            return "It does not survive the way out of the terrain that it stands in."
+        return f"It leaves on turn {self.leaves_on} at {self.recommended} pace."
+
+    @property
+    def headline(self) -> str:
+        return f"{self.outcome} {self.prospect}".rstrip()
 
     def __str__(self) -> str:
         lines = [f"[{'x' if test.crippled else ' '}] {test.code}: {test.text}" for test in self.checklist]
         lines += [str(reason) for reason in self.reasons if reason.code not in self.crippled_by]
         if route := self.route or self.last_resort:
-            lines += [f"Turn {turn}: {move.text}" for turn, move in enumerate(route.moves, 1)]
+            lines += [f"{turn}: {text}" for turn, text in route.directions(self.turn)]
         return "\n  ".join([self.headline, *lines])
 
 
@@ -158,10 +199,16 @@ class Verdict:
     def headline(self) -> str:
         return f"{self.unit}: the move is {'legal' if self.legal else 'illegal'}."
 
+    @property
+    def nearest_text(self) -> str:
+        """The words of `nearest`. They name its pace unless that is the ground pace."""
+        text = self.nearest.text if self.nearest else ""
+        return text if self.nearest_pace in (None, "ground") else f"{text} (at {self.nearest_pace} pace)"
+
     def __str__(self) -> str:
         lines = [str(reason) for reason in self.reasons]
         if self.nearest:
-            lines.append(f"The nearest legal move: {self.nearest.text}")
+            lines.append(f"The nearest legal move: {self.nearest_text}")
         return "\n  ".join([self.headline, *lines])
 
 

@@ -40,6 +40,9 @@ Cause = Literal["crippled", "ordered-home", "break-point"]
 Tactic = Literal["engage", "hold"]
 Targets = Literal["fighting", "finish"]
 
+TAPE = 0.25
+"""A player's tape may be this many inches out, so a base this near to its edge is home."""
+
 TOUCHING = 0.01
 """Inches within which a base touches an edge, so that a position rounded to two decimals still does."""
 
@@ -154,7 +157,7 @@ class Unit(Card):
 
     def faults(self) -> Iterator[Problem]:
         for index, hit in enumerate(self.hits):
-            if isinstance(hit, str) and hit not in (possible := criticals_for(self)):
+            if isinstance(hit, str) and hit != "drowned" and hit not in (possible := criticals_for(self)):
                 hint = f" It takes damage, {', '.join(possible)}."
                 if hit == "mp" and self.family == "vehicle":
                     hint = " Did you mean 'motive-major'?"
@@ -300,7 +303,7 @@ class Scenario(Position):
 
     def at_home(self, unit: Unit, at: Place) -> bool:
         """Whether a unit at `at` has reached its home edge."""
-        return min(self.home_gaps(unit, at).values(), default=1) <= TOUCHING
+        return min(self.home_gaps(unit, at).values(), default=1) <= TAPE + 1e-9
 
     def crippled_by(self, unit: Unit, now: Condition) -> tuple[TestName, ...]:
         """Returns the tests that the unit fails under this scenario's options."""

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from rearguard import api
-from rearguard.cli.arguments import AsJson, File, Settings, SvgPath, UnitName, Whole, read
+from rearguard.cli.arguments import AsJson, Cards, File, Force, Settings, SvgPath, UnitName, Whole, read
 from rearguard.cli.output import save_svg, show, show_json, working
 from rearguard.views.alphastrike.rulings import verdict_json, verdict_lines
 
@@ -22,22 +22,24 @@ def command(
     ] = None,
     pace: Annotated[str, typer.Option("--pace", metavar="PACE", help="ground, sprint or jump.")] = "ground",
     settings: Settings = None,
+    cards: Cards = None,
     as_json: AsJson = False,
     svg: SvgPath = None,
     whole: Whole = False,
+    force: Force = False,
 ) -> None:
     """Say whether an Alpha Strike move is a legal withdrawal. Exits with 1 if it is not.
 
     With no --via, the move takes the cheapest safe way to its end. A picture shades every legal end.
     """
-    scenario = read(file, settings)
+    scenario = read(file, settings, cards)
     with working("Checking"):
         verdict = api.check(scenario, unit, to, via or (), pace)
     if svg:
         with working("Drawing"):
             ends = api.legal_ends(scenario, unit, pace)
             picture = api.rule(scenario, [unit]).svg(verdict=verdict, ends=ends, whole=whole)
-        save_svg(svg, picture)
+        save_svg(svg, picture, force)
     if as_json:
         show_json(verdict_json(verdict))
     else:

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from rearguard import api
-from rearguard.cli.arguments import AsJson, File, Settings, SvgPath, Whole, read
+from rearguard.cli.arguments import AsJson, Cards, File, Force, Settings, SvgPath, Whole, read
 from rearguard.cli.output import save_svg, show, show_json, working
 from rearguard.errors import InputError
 
@@ -16,6 +16,7 @@ def command(
         list[str] | None, typer.Option("--unit", metavar="NAME", help="Rule on this unit. Repeatable.")
     ] = None,
     settings: Settings = None,
+    cards: Cards = None,
     pace: Annotated[
         str | None,
         typer.Option("--pace", metavar="PACE", help="Tell and draw routes at ground, sprint or jump pace."),
@@ -26,6 +27,7 @@ def command(
         bool, typer.Option("--legal", help="In the picture, shade where this turn's move may end.")
     ] = False,
     whole: Whole = False,
+    force: Force = False,
 ) -> None:
     """Say who must fall back, by which way, who is cut off, and why."""
     if (legal or whole) and not svg:
@@ -35,14 +37,14 @@ def command(
         from rearguard.alphastrike.ruling import read_pace
 
         chosen = read_pace(pace)
-    scenario = read(file, settings)
+    scenario = read(file, settings, cards)
     with working("Ruling"):
         report = api.rule(scenario, units or None)
     if svg:
         with working("Drawing"):
             ends = api.legal_ends(scenario, *_mover(report, chosen)) if legal else None
             picture = report.svg(pace=chosen, ends=ends, whole=whole)
-        save_svg(svg, picture)
+        save_svg(svg, picture, force)
     if as_json:
         show_json(report.json())
     else:
@@ -50,7 +52,7 @@ def command(
 
 
 def _mover(report: api.Report[Any], pace: str | None) -> tuple[str, str]:
-    """The one unit whose legal ends are meant, and the pace that its route is drawn at."""
+    """Returns the one unit whose legal ends are meant, and the pace that its route is drawn at."""
     moving = [ruling for ruling in report if ruling.status == "withdrawing"] or report
     if len(moving) != 1:
         raise InputError("--legal shades the moves of one unit. Pick it with --unit NAME.")

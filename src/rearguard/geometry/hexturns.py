@@ -69,6 +69,11 @@ class TurnField:
             at, stride = turn.cells[-1], self._stride
         return turns
 
+    def is_nearer(self, cell: int, than: int) -> bool:
+        """Whether `cell` has a better way home than the cell `than`."""
+        keys = self._covering(than)
+        return bool(keys[cell] < keys[than])
+
     def _covering(self, start: int) -> Array:
         if self._keys is not None and min(int(self._keys[start]) + TURN, NEVER) <= self._final:
             return self._keys

@@ -18,8 +18,8 @@ _compiling_ahead = ContextVar("compiling_ahead", default=False)
 class Kernels:
     """The functions of one module, which may call each other."""
 
-    patience: ClassVar[float] = 1_500_000
-    """Plain Python gets this many loop steps: about a fifth of a second, as a program may well ask again."""
+    patience: ClassVar[float] = 10_000_000
+    """Plain Python gets this many loop steps: about two seconds, as compiling can take far longer."""
 
     def __init__(self, module: ModuleType) -> None:
         self._module = module

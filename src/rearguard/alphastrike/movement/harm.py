@@ -17,7 +17,7 @@ _WORDS = {"clear": "dry land", "impassable": "impassable terrain", "paved": "the
 
 
 def toll(scenario: Scenario, unit: Unit, now: Condition, turns: Iterable[Mapping[str, float]]) -> Toll | None:
-    """`turns` holds, for each turn, the inches of Move spent in each damaging kind."""
+    """Returns what the terrain takes, if any damages. `turns` holds each turn's inches of Move by kind."""
     rules, damage, heat = scenario.terrain_rules, 0, 0
     spent: dict[str, float] = {}
     for exposure in turns:
@@ -45,5 +45,5 @@ def toll(scenario: Scenario, unit: Unit, now: Condition, turns: Iterable[Mapping
 
 
 def words(kind: str) -> str:
-    """A kind of terrain, as it reads after 'blocked by'."""
+    """Names a kind of terrain as it reads after 'blocked by'."""
     return _WORDS.get(kind) or f"the {kind.replace('-', ' ')}"

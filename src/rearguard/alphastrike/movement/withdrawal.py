@@ -1,113 +1,82 @@
-"""Forced Withdrawal (CE p.126): each unit's status, and its way home at each pace."""
+"""Forced Withdrawal (CE p.126): each unit's ruling, with its way home at each pace."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from types import MappingProxyType
 
-from rearguard.alphastrike.crippling import BOOK as CRIPPLING
-from rearguard.alphastrike.crippling import checklist, margin
-from rearguard.alphastrike.hits import SHUTDOWN, Condition, out_of_action
-from rearguard.alphastrike.movement.battlefield import Battlefield
+from rearguard.alphastrike import status
+from rearguard.alphastrike.crippling import checklist
+from rearguard.alphastrike.hits import Condition, out_of_action
+from rearguard.alphastrike.movement.battlefield import AWAY_FROM, Battlefield
 from rearguard.alphastrike.movement.harm import toll
+from rearguard.alphastrike.movement.heat import HeatPlanner, Moves
 from rearguard.alphastrike.movement.planner import Obstacle, Planner, Speed
-from rearguard.alphastrike.movement.tape import in_words, inches, length
-from rearguard.alphastrike.ruling import PACES, Move, Pace, Route, Ruling, Status, total_cost
+from rearguard.alphastrike.movement.tape import HEX, in_words, inches, length
+from rearguard.alphastrike.movement.to_edge import count_down
+from rearguard.alphastrike.ruling import PACES, Move, Pace, Route, Ruling, Toll, total_cost
 from rearguard.alphastrike.scenario import Place, Scenario, Unit
 from rearguard.reasons import OUR_READING, Reason, counted, listed
 
-BOOK = "CE p.126"
-HOUSE_RULE = "House rule"
+BOOK = status.BOOK
 _MOST_NAMED = 6
 _WORTH_TELLING = 0.5
+_TOO_SLOW = "It has no safe route home: it has too little Move left to get there."
 
 
 def rule(scenario: Scenario, names: Sequence[str] | None = None) -> tuple[Ruling, ...]:
-    """One ruling for each unit named, or for every unit, in the scenario's order."""
+    """Returns one ruling for each unit named, or for every unit, in the scenario's order."""
     field = Battlefield(scenario)
-    chosen = None if names is None else {scenario.unit(name).name for name in names}
-    return tuple(rule_unit(field, unit) for unit in scenario.units if chosen is None or unit.name in chosen)
+    if names is None:
+        return tuple(rule_unit(field, unit) for unit in scenario.units)
+    chosen = {scenario.unit(name).name for name in names}
+    rulings = (rule_unit(field, unit) for unit in scenario.units if unit.name in chosen)
+    return tuple(replace(ruling, asked_for=True) for ruling in rulings)
 
 
 def rule_unit(field: Battlefield, unit: Unit) -> Ruling:
     scenario, now = field.scenario, unit.condition
     tests = checklist(unit, now, scenario.options.half_structure, scenario.options.crippling)
     failed = () if now.destroyed else tuple(test for test in tests if test.crippled)
-    codes, reasons = tuple(test.code for test in failed), [test.reason for test in failed]
-    reasons += _house_rule(scenario, unit, now)
-    if settled := _without_a_route(scenario, unit, now, bool(failed)):
-        return Ruling(unit.name, settled[0], codes, tests, now, (*reasons, settled[1]))
-    assert unit.at is not None
-    way = WayHome(field, unit, now, unit.at)
-    routes = {pace: way.route(pace) for pace in PACES}
-    best = _recommended(routes)
-    resort = None if best else way.last_resort()
-    reasons += way.going(best) if best else way.cut_off(resort)
-    status: Status = "withdrawing" if best else "cut-off"
-    pace = best.pace if best else None
-    return Ruling(
-        unit.name, status, codes, tests, now, tuple(reasons), MappingProxyType(routes), pace, resort
-    )
+    reasons = (*(test.reason for test in failed), *status.house_rule(scenario, unit, now))
+    ruling = partial(Ruling, unit.name, crippled_by=tuple(test.code for test in failed), turn=scenario.turn)
+    ruling = partial(ruling, checklist=tests, current=now)
+    if settled := status.without_a_route(scenario, unit, now, bool(failed)):
+        return ruling(settled[0], reasons=(*reasons, settled[1]))
+    way = Countdown(scenario, unit, now) if unit.at is None else WayHome(field, unit, now, unit.at)
+    routes = MappingProxyType({pace: way.route(pace) for pace in PACES})
+    if not (best := _recommended(routes.values())):
+        resort = way.last_resort()
+        return ruling("cut-off", reasons=(*reasons, *way.cut_off(resort)), routes=routes, last_resort=resort)
+    turns, heat = way.heat_planner(best.pace).cost_of_firing(best.moves, scenario.turn)
+    reasons += (status.duty(scenario, unit), *heat, *_leaving_harm(best.toll), *best.reasons)
+    return ruling("withdrawing", reasons=reasons, routes=routes, recommended=best.pace, turns_if_firing=turns)
 
 
-def _recommended(routes: Mapping[Pace, Route | None]) -> Route | None:
-    """Ground, or jump where that is quicker; sprint only if it must. But first, one that it survives."""
-    found = filter(None, routes.values())
+def _recommended(routes: Iterable[Route | None]) -> Route | None:
+    """Picks ground, or jump where that is quicker, and sprint only if it must. But first, one it survives."""
+    found = filter(None, routes)
     return min(found, key=lambda route: (route.fatal, route.pace == "sprint", route.turns), default=None)
 
 
-def _house_rule(scenario: Scenario, unit: Unit, now: Condition) -> Iterator[Reason]:
-    cause = scenario.withdrawal_cause(unit, now)
-    if cause == "ordered-home":
-        yield Reason(cause, "It has been ordered home, by a house rule.", HOUSE_RULE)
-    elif cause == "break-point" and unit.side:
-        lost, total, in_points = scenario.losses[unit.side]
-        text = (
-            f"{unit.side} breaks at {scenario.sides[unit.side].break_at:g}%, by a house rule: {lost} of its "
-            f"{total} {'points' if in_points else 'units'} are crippled, withdrawn or destroyed."
-        )
-        yield Reason(cause, text, HOUSE_RULE)
+def _leaving_harm(price: Toll | None) -> Iterator[Reason]:
+    if price:
+        text = f"It stands in damaging terrain and leaves by the least damaging way, with {price.text}."
+        if price.heat:
+            text += " The route counts that heat."
+        yield Reason("in-damaging-terrain", text, OUR_READING)
 
 
-def _without_a_route(
-    scenario: Scenario, unit: Unit, now: Condition, crippled: bool
-) -> tuple[Status, Reason] | None:
-    """Settles the status of every unit but one that has to find its way home."""
-    if now.destroyed:
-        return "destroyed", Reason("destroyed", f"{str(now.destroyed_by).capitalize()}.", "CE p.48-53")
-    if unit.withdrawn:
-        return "withdrawn", Reason("withdrawn", "It has left the field.", OUR_READING)
-    if unit.bailed_out:
-        return "immobilized", Reason("bailed-out", "Its crew has bailed out.", "CE p.161")
-    if not scenario.must_withdraw(unit, now):
-        return "fighting", _why_it_fights(scenario, unit, now, crippled)
-    if not now.mobile:
-        text = f"It cannot move. It stays and may fire{', and its crew may bail out' if crippled else ''}."
-        return "immobilized", Reason("immobilized", text, f"{CRIPPLING}, p.161")
-    if unit.is_aerospace:
-        text = "It must leave. No ground route is planned for an aerospace unit."
-        return "withdrawing", Reason("aerospace", text, BOOK)
-    if scenario.has_left(unit):
-        return "withdrawn", Reason("withdrawn", "It has reached its home edge, and is removed.", BOOK)
-    if unit.at is None:
-        return "withdrawing", Reason("must-withdraw", _duty(scenario, unit), BOOK)
-    return None
+def _has_pace(now: Condition, pace: Pace) -> bool:
+    return bool(now.jump if pace == "jump" else now.move)
 
 
-def _why_it_fights(scenario: Scenario, unit: Unit, now: Condition, crippled: bool) -> Reason:
-    options = scenario.options
-    if not crippled:
-        return margin(unit, now, options.half_structure, options.crippling)
-    if not options.forced_withdrawal:
-        return Reason("rule-off", "It is crippled, but Forced Withdrawal is off.", BOOK)
-    return Reason("exempt", "It is crippled, but exempt from Forced Withdrawal.", BOOK)
-
-
-def _duty(scenario: Scenario, unit: Unit) -> str:
-    edge = f"the {listed(home, 'or')} edge" if (home := scenario.home(unit)) else "its home edge"
-    return f"From its next Movement Phase it must make for {edge} as quickly as it can."
+def _may_fire(unit: Unit, now: Condition, move: Move, first: bool, leaves: bool) -> bool:
+    return not (move.mode == "sprint" or leaves or (first and out_of_action(now, unit.heat)))
 
 
 def named(obstacles: Sequence[Obstacle]) -> str:
-    """'the lava, Dragon and 3 more'."""
+    """Lists obstacles as 'the lava, Dragon and 3 more'."""
     names = list(dict.fromkeys(obstacle.what for obstacle in obstacles))
     if len(names) > _MOST_NAMED:
         names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1} more"]
@@ -118,6 +87,40 @@ def units_among(obstacles: Sequence[Obstacle]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(obstacle.unit for obstacle in obstacles if obstacle.unit))
 
 
+class Countdown:
+    """The routes of a unit that has no place, but so many inches to go."""
+
+    def __init__(self, scenario: Scenario, unit: Unit, now: Condition) -> None:
+        self.scenario, self.unit, self.now = scenario, unit, now
+
+    def heat_planner(self, pace: Pace) -> HeatPlanner[float]:
+        return HeatPlanner(self.unit, self.now, pace, count_down, start_after=lambda move: move.to_edge or 0)
+
+    def route(self, pace: Pace) -> Route | None:
+        speed = Speed.of(self.unit, self.now, pace)
+        moves = count_down(self.unit.to_edge or 0, speed) if _has_pace(self.now, pace) else None
+        return (
+            Route(pace, tuple(self._told(move, not turn) for turn, move in enumerate(moves)))
+            if moves
+            else None
+        )
+
+    def _told(self, move: Move, first: bool) -> Move:
+        leaves, home = not move.to_edge, self.scenario.home(self.unit)
+        return replace(
+            move,
+            facing=AWAY_FROM[home[0]] if home else 0,
+            may_fire=_may_fire(self.unit, self.now, move, first, leaves),
+            text=in_words(self.scenario, move, leaves),
+        )
+
+    def last_resort(self) -> None:
+        return None
+
+    def cut_off(self, _resort: Route | None) -> Iterator[Reason]:
+        yield Reason("cut-off", _TOO_SLOW, BOOK)
+
+
 class WayHome:
     """One unit's routes from `start`, with what a player needs to know about each."""
 
@@ -125,51 +128,88 @@ class WayHome:
         self.field, self.unit, self.now, self.start = field, unit, now, start
         self.scenario = field.scenario
         self.planner: Planner = field.planner(unit, now)
+        self._routes: dict[Pace, Route | None] = {}
 
     def speed(self, pace: Pace) -> Speed:
         return Speed.of(self.unit, self.now, pace)
 
-    def _has(self, pace: Pace) -> bool:
-        return bool(self.now.jump if pace == "jump" else self.now.move)
+    def heat_after(self, move: Move) -> int:
+        """Returns the heat that a move leaves on a unit that holds fire, which is what the terrain gives."""
+        if move.stands or self.unit.family != "mech" or not self.field.has_hot_terrain:
+            return 0
+        price = self._toll([move])
+        return price.heat if price else 0
+
+    def heat_planner(
+        self, pace: Pace, planner: Planner | None = None, desperate: bool = False
+    ) -> HeatPlanner[Place]:
+        view = planner or self.planner
+        return HeatPlanner(
+            self.unit,
+            self.now,
+            pace,
+            view.last_resort if desperate else view.route,
+            lambda move: move.end,
+            self.heat_after,
+            lambda move: view.price(move.path[-1:], "ground").wet,
+        )
+
+    def plan(self, planner: Planner, start: Place, pace: Pace, heat: int | None = None) -> Moves | None:
+        """Returns `planner`'s safe way home, counting the heat that the way itself gives.
+
+        It starts this turn if `heat` is None, and otherwise on a later turn with that heat.
+        """
+        if planner is self.planner and not planner.starts_in_harm(start):
+            return planner.route(start, self.heat_planner(pace).speed(heat))
+        return self.heat_planner(pace, planner).holding_fire(start, heat)
+
+    def recommended(self) -> Pace | None:
+        best = _recommended(map(self._bare_route, PACES))
+        return best.pace if best else None
 
     def route(self, pace: Pace) -> Route | None:
-        speed = self.speed(pace)
-        moves = self.planner.route(self.start, speed) if self._has(pace) else None
-        if not moves:
+        if not (route := self._bare_route(pace)):
             return None
-        # A safe route can only leave damaging terrain, so its first move tells whether there is any.
-        first = next(move for move in moves if len(move.path) > 1)
-        exposed = first.mode != "jump" and self.planner.starts_in_harm(self.start)
-        return self._told(speed, moves, tuple(self._bends(speed, moves)), exposed)
+        return replace(self._told(route), reasons=tuple(self._bends(self.speed(pace), route.moves)))
+
+    def _bare_route(self, pace: Pace) -> Route | None:
+        """Returns the route with its toll, but with no words or facings."""
+        if pace not in self._routes:
+            moves = self.plan(self.planner, self.start, pace) if _has_pace(self.now, pace) else None
+            # A safe route can only leave damaging terrain, so its start tells whether there is any.
+            price = self._toll(moves) if moves and self.planner.starts_in_harm(self.start) else None
+            self._routes[pace] = Route(pace, moves, toll=price) if moves else None
+        return self._routes[pace]
 
     def last_resort(self) -> Route | None:
-        """The least damaging route that it survives, at whichever pace does least harm."""
-        speeds = [self.speed(pace) for pace in PACES if self._has(pace)]
-        found = ((speed, self.planner.last_resort(self.start, speed)) for speed in speeds)
-        routes = [self._told(speed, moves, (), True) for speed, moves in found if moves]
+        """Returns the least damaging route that it survives, at whichever pace does least harm."""
+        paces = [pace for pace in PACES if _has_pace(self.now, pace)]
+        found = {pace: self.heat_planner(pace, desperate=True).holding_fire(self.start) for pace in paces}
+        routes = [Route(pace, moves, toll=self._toll(moves)) for pace, moves in found.items() if moves]
         survived = [route for route in routes if not route.fatal]
-        return min(survived, key=lambda route: route.toll.damage if route.toll else 0, default=None)
+        best = min(survived, key=lambda route: route.toll.damage if route.toll else 0, default=None)
+        return self._told(best) if best else None
+
+    def _toll(self, moves: Iterable[Move]) -> Toll | None:
+        made = (move for move in moves if not move.stands)
+        turns = (self.planner.price(move.path, move.mode, self.now.jump).exposure for move in made)
+        return toll(self.scenario, self.unit, self.now, turns)
 
     def told(self, move: Move, first: bool = True) -> Move:
-        """`move` with its facing, whether it may fire, and its words."""
+        """Returns `move` with its facing, whether it may fire, and its words."""
         leaves = self.scenario.leaves(self.unit, self.now, move.end)
-        silenced = first and out_of_action(self.now, self.unit.heat)
+        passed = partial(self.field.landmarks.passed, self.unit) if self.scenario.table else None
         return Move(
             move.mode,
             move.cost,
             move.path,
             self.field.facing(self.unit, move.end),
-            not (move.mode == "sprint" or leaves or silenced),
-            in_words(self.scenario, move, leaves),
+            _may_fire(self.unit, self.now, move, first, leaves),
+            in_words(self.scenario, move, leaves, passed),
         )
 
-    def _told(self, speed: Speed, moves: Sequence[Move], reasons: tuple[Reason, ...], exposed: bool) -> Route:
-        price = None
-        if exposed:
-            turns = (self.planner.price(move.path, move.mode, self.now.jump).exposure for move in moves)
-            price = toll(self.scenario, self.unit, self.now, turns)
-        told = tuple(self.told(move, not turn) for turn, move in enumerate(moves))
-        return Route(speed.pace, told, reasons, price)
+    def _told(self, route: Route) -> Route:
+        return replace(route, moves=tuple(self.told(move, not turn) for turn, move in enumerate(route.moves)))
 
     def _bends(self, speed: Speed, moves: Sequence[Move]) -> Iterator[Reason]:
         obstacles, direct = self.planner.detour(self.start, speed)
@@ -180,7 +220,9 @@ class WayHome:
         later = counted(extra, "extra turn") if extra > 0 else "no extra turn"
         jumps, what = any(move.mode == "jump" for move in moves), named(obstacles)
         if longer >= _WORTH_TELLING:
-            text = f"It goes {'over or ' * jumps}around {what}: {inches(longer)} longer, {later}."
+            text = (
+                f"It goes {'over or around' if jumps else 'around'} {what}: {inches(longer)} longer, {later}."
+            )
         elif jumps:
             text = f"It jumps to get past {what}: {later}."
         elif extra > 0:
@@ -193,36 +235,17 @@ class WayHome:
 
     def _distance(self, moves: Sequence[Move]) -> float:
         if self.scenario.map:
-            return sum(move.cost if move.mode == "jump" else 2 * len(move.path) - 2 for move in moves)
+            return sum(move.cost if move.mode == "jump" else HEX * (len(move.path) - 1) for move in moves)
         return sum(length(move.path) for move in moves)
-
-    def going(self, route: Route) -> Iterator[Reason]:
-        yield Reason("must-withdraw", _duty(self.scenario, self.unit), BOOK)
-        if self.unit.heat >= SHUTDOWN:
-            yield Reason("shutdown", "It is shut down, so it stands for the first turn.", "CE p.48-53")
-        elif self.now.stunned:
-            yield Reason("stunned", "Its crew is stunned, so it stands for the first turn.", "CE p.48-53")
-        elif (first := self.speed("ground").first.ground) != self.now.move:
-            text = (
-                f"Heat {self.unit.heat} makes its Move {inches(first)} on the first turn. "
-                "The route assumes that it holds fire once, which clears the heat."
-            )
-            yield Reason("heat", text, OUR_READING)
-        if route.toll:
-            text = (
-                f"It stands in damaging terrain and leaves by the least damaging way, with {route.toll.text}."
-            )
-            yield Reason("in-damaging-terrain", text, OUR_READING)
-        yield from route.reasons
 
     def cut_off(self, resort: Route | None) -> Iterator[Reason]:
         blockers = self.planner.blockers(self.start) if self.now.move else ()
         friends = {unit.name for unit in self.field.standing if unit.side == self.unit.side}
-        if blockers:
-            slow = " It is too slow to pass over a friend." * (not friends.isdisjoint(units_among(blockers)))
-            text = f"It has no safe route home: the way is blocked by {named(blockers)}.{slow}"
-        else:
-            text = "It has no safe route home: it has too little Move left to get there."
+        text = (
+            f"It has no safe route home: the way is blocked by {named(blockers)}." if blockers else _TOO_SLOW
+        )
+        if not friends.isdisjoint(units_among(blockers)):
+            text += " It is too slow to pass over a friend."
         yield Reason("cut-off", text, BOOK, units_among(blockers))
         if resort:
             price = f", with {resort.toll.text}" if resort.toll else ""

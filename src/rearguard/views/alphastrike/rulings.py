@@ -2,16 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import compress
 from typing import get_args
 
 from rearguard.alphastrike.crippling import BOOK
 from rearguard.alphastrike.ruling import Move, Pace, Route, Ruling, Status, Toll, Verdict
 from rearguard.alphastrike.scenario import Scenario
-from rearguard.geometry.table import compass
 from rearguard.reasons import Reason, counted, listed
 from rearguard.views.data import Json, reasons_json
-from rearguard.views.lines import BAD, FAINT, GOOD, MOST_IN_FULL, STRONG, WARNING, Line, columns, reason_line
+from rearguard.views.lines import BAD, FAINT, GOOD, STRONG, WARNING, Line, columns, reason_line
 
 _STYLES: dict[Status, str] = {
     "fighting": GOOD,
@@ -43,6 +41,8 @@ def ruling_json(ruling: Ruling) -> Json:
             "damage": list(now.damage_labels),
         },
         "recommended": ruling.recommended,
+        "leaves_on": ruling.leaves_on,
+        "turns_if_firing": ruling.turns_if_firing,
         "routes": ruling.routes
         and {pace: route and route_json(route) for pace, route in ruling.routes.items()},
         "last_resort": ruling.last_resort and route_json(ruling.last_resort),
@@ -69,6 +69,8 @@ def move_json(move: Move) -> Json:
         "facing": move.facing,
         "may_fire": move.may_fire,
         "text": move.text,
+        "to_edge": None if move.to_edge is None else _number(move.to_edge),
+        "under_bridge": move.under_bridge,
     }
 
 
@@ -80,7 +82,7 @@ def verdict_json(verdict: Verdict) -> Json:
         "move": verdict.move and move_json(verdict.move),
         "toll": verdict.toll and _toll_json(verdict.toll),
         "withdrawn": verdict.withdrawn,
-        "nearest": verdict.nearest and move_json(verdict.nearest),
+        "nearest": verdict.nearest and move_json(verdict.nearest) | {"pace": verdict.nearest_pace},
     }
 
 
@@ -94,23 +96,27 @@ def _number(value: float) -> float:
 
 
 def report_lines(_scenario: Scenario, rulings: Sequence[Ruling], pace: Pace | None = None) -> Iterator[Line]:
-    """In a long report, the units that fight on come first and get a line each."""
-    brief = [len(rulings) > MOST_IN_FULL and ruling.status == "fighting" for ruling in rulings]
-    for ruling in compress(rulings, brief):
-        yield Line(" ".join([ruling.headline, *(reason.text for reason in ruling.reasons)]))
-    if any(brief):
+    """The units that fight on come first and get a line each, unless they were asked for by name."""
+    brief = [ruling for ruling in rulings if _is_brief(ruling)]
+    for ruling in brief:
+        yield Line(" ".join([ruling.headline, *(reason.text for reason in own_reasons(ruling))]))
+    if brief:
         yield Line("Pick a unit with --unit NAME to see its checklist.", style=FAINT)
         yield Line()
-    for ruling, told in zip(rulings, brief, strict=True):
-        if not told:
+    for ruling in rulings:
+        if not _is_brief(ruling):
             yield from ruling_lines(ruling, pace)
             yield Line()
     if len(rulings) != 1:
         yield Line(tally(rulings), style=STRONG)
 
 
+def _is_brief(ruling: Ruling) -> bool:
+    return ruling.status == "fighting" and not ruling.asked_for
+
+
 def tally(rulings: Sequence[Ruling]) -> str:
-    """'4 units: 3 fighting and 1 withdrawing.'"""
+    """Counts the statuses, as in '4 units: 3 fighting and 1 withdrawing.'"""
     counts = Counter(ruling.status for ruling in rulings)
     parts = [f"{counts[status]} {status.replace('-', ' ')}" for status in get_args(Status) if counts[status]]
     return (
@@ -119,12 +125,12 @@ def tally(rulings: Sequence[Ruling]) -> str:
 
 
 def route_at(ruling: Ruling, pace: Pace | None) -> Route | None:
-    """The route to show: at `pace` if one is asked for, else the recommended one or the last resort."""
+    """Returns the route to show: at `pace` if one is asked for, else the recommended one or the last resort."""
     return (ruling.routes[pace] if ruling.routes and pace else ruling.route) or ruling.last_resort
 
 
 def own_reasons(ruling: Ruling) -> list[Reason]:
-    """Those that neither the checklist nor a route tells."""
+    """Returns the reasons that neither the checklist nor a route tells."""
     bends = route.reasons if (route := ruling.route) else ()
     return [
         reason for reason in ruling.reasons if reason.code not in ruling.crippled_by and reason not in bends
@@ -132,9 +138,9 @@ def own_reasons(ruling: Ruling) -> list[Reason]:
 
 
 def ruling_lines(ruling: Ruling, pace: Pace | None = None) -> Iterator[Line]:
-    outcome, *leaves = ruling.headline.rsplit(". ", 1) if ruling.route else [ruling.headline]
-    yield Line(outcome + "." * len(leaves), style=_STYLES[ruling.status])
-    yield from (Line(sentence, "  ", STRONG) for sentence in leaves)
+    yield Line(ruling.outcome, style=_STYLES[ruling.status])
+    if ruling.prospect:
+        yield Line(ruling.prospect, "  ", STRONG)
     if ruling.status != "destroyed":
         yield Line("Any one of these cripples it:", "  ", FAINT, source=BOOK)
         for test in ruling.checklist:
@@ -152,7 +158,8 @@ def ruling_lines(ruling: Ruling, pace: Pace | None = None) -> Iterator[Line]:
         yield Line()
         yield from columns(("  Pace", "Turns", "Inches", "May fire"), rows, "  ")
     if route := route_at(ruling, pace):
-        yield from _route_lines(route, f"{'At' if ruling.route else 'The last resort, at'} {route.pace} pace")
+        title = f"{'At' if ruling.route else 'The last resort, at'} {route.pace} pace"
+        yield from _route_lines(route, title, ruling.turn)
     elif ruling.route:
         yield Line()
         yield Line(f"It has no route at {pace} pace.", "  ")
@@ -161,18 +168,18 @@ def ruling_lines(ruling: Ruling, pace: Pace | None = None) -> Iterator[Line]:
 def _at_a_glance(route: Route | None) -> tuple[str, str, str]:
     if route is None:
         return "-", "-", "no safe route"
-    fires = ("yes" if route.may_fire else "no") + ", but the way out destroys it" * route.fatal
+    fires = "yes" if route.may_fire else "no"
+    if route.fatal:
+        fires += ", but the way out destroys it"
     return str(route.turns), f"{round(route.cost, 1):g}", fires
 
 
-def _route_lines(route: Route, title: str) -> Iterator[Line]:
+def _route_lines(route: Route, title: str, first_turn: int) -> Iterator[Line]:
     yield Line()
     yield Line(f"{title}:", "  ", STRONG)
-    for turn, move in enumerate(route.moves, 1):
-        # A unit that stands without firing is shut down or stunned, and cannot turn either.
-        turns = turn < route.turns and (move.may_fire or len(move.path) > 1)
-        faces = f"; face {compass(move.facing)}" if turns else ""
-        yield Line(move.text + faces, f"    Turn {turn:<{len(str(route.turns))}}  ", lead_style=STRONG)
+    directions = route.directions(first_turn)
+    for turn, text in directions:
+        yield Line(text, f"    {turn:<{len(directions[-1][0])}}  ", lead_style=STRONG)
     for reason in route.reasons:
         yield reason_line(reason, "    ")
 
@@ -190,4 +197,4 @@ def verdict_lines(verdict: Verdict) -> Iterator[Line]:
     if verdict.toll and not verdict.legal:
         yield Line(verdict.toll.text, "  Price    ", lead_style=STRONG)
     if verdict.nearest:
-        yield Line(verdict.nearest.text, "  The nearest legal move: ", lead_style=GOOD)
+        yield Line(verdict.nearest_text, "  The nearest legal move: ", lead_style=GOOD)

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 from typing import NamedTuple
@@ -19,11 +19,11 @@ from rearguard.alphastrike.movement.terrain import Mover
 from rearguard.alphastrike.ruling import Beneath, LegalEnds, Move, OnDeck, Pace, total_cost
 from rearguard.alphastrike.scenario import Place, Unit
 from rearguard.errors import InputError
-from rearguard.geometry.hexes import distance
+from rearguard.geometry.hexes import centre, distance
 from rearguard.geometry.hexfield import Array
 from rearguard.geometry.hexlines import hex_lines
 from rearguard.geometry.hexturn_kernels import too_high
-from rearguard.geometry.hexturns import TurnField, in_range, way_between, ways_from, within
+from rearguard.geometry.hexturns import Stride, TurnField, in_range, way_between, ways_from, within
 
 JUMPS = 2_000_000_000
 """The most pairs of take-off and landing hexes that a route may have to weigh."""
@@ -118,6 +118,37 @@ class HexPlanner(View):
             return walk
         return self._likeliest([cells for _, cells in self._readings(walk)], mode)
 
+    def readings(
+        self, path: Sequence[Place], mode: Pace, speed: Speed
+    ) -> Iterator[tuple[tuple[Place, ...], Priced]]:
+        for way in self._ways_meant(path, mode):
+            yield way, self.price(way, mode, speed.later.jump)
+
+    def _ways_meant(self, path: Sequence[Place], mode: Pace) -> Iterator[tuple[Place, ...]]:
+        start, *via, end = path
+        if mode == "jump":
+            yield self.way_to(start, end, mode) or (start, end)
+            return
+        straight = self.straight(path, mode)
+        if via:
+            yield straight
+            return
+        if safe := self.way_to(start, end, mode):
+            yield safe
+        risky = None
+        if not safe or self.starts_in_harm(start):
+            risky = self.opening(frozenset(self.ground.relief.table)).way_to(start, end, mode)
+        if risky and risky != safe:
+            yield risky
+        # The cheapest way can be longer than the minimum move where the straight one is not.
+        if not (safe or risky) or (len(straight) <= 2 and straight not in (safe, risky)):
+            yield straight
+
+    def offers(self, start: Place, speed: Speed, judge: Judge, wanted: Place) -> Iterable[Place]:
+        target = centre(hex_at(wanted))
+        ends = self.legal_ends(start, speed, judge).hexes
+        return sorted(ends, key=lambda at: round(math.dist(centre(hex_at(at)), target), 9))
+
     def legal_ends(self, start: Place, speed: Speed, judge: Judge) -> LegalEnds:
         grid, stride, here = self.ground.grid, stride_of(speed.first), self.cell(start)
         anywhere = self.opening(frozenset(self.ground.relief.table)).graph()
@@ -155,21 +186,24 @@ class HexPlanner(View):
             raise InputError(
                 f'{self.unit.name} jumps further than the limit for a map of this size, {most}".'
             )
-        # No best route comes back to its start, so from its own hex a unit can share its friends' field.
-        # One that passes beneath a bridge may come back on its deck.
-        own = None if self.unit.at is None else int(grid.cell(hex_at(self.unit.at)))
-        may_return = own is not None and self.going.cells_of(own) != [cell] and not any(self.others(own))
-        vacated = own if may_return else None
-        field = self.ground.position_memo.get(
-            (self.mover, self.unit.side, self.opened, desperate, vacated, stride),
-            lambda: TurnField(grid, self.graph(desperate, vacated), self.home, stride),
-        )
+        # The field that its friends share counts its own hex as taken. That loses nothing unless the way could
+        # come back to that hex: from further off, or onto the deck after passing beneath.
+        field = self._field(stride, desperate, None)
+        if self.unit.at is not None and not any(self.others(own := int(grid.cell(hex_at(self.unit.at))))):
+            if any(field.is_nearer(back, cell) for back in self.going.cells_of(own) if back != cell):
+                field = self._field(stride, desperate, own)
         turns = field.route(cell, stride_of(speed.first))
         if turns is None:
             return None
         return tuple(
             Move("jump" if jumps else speed.on_foot if cost else "ground", cost, self.places(cells))
             for cost, jumps, cells in turns
+        )
+
+    def _field(self, stride: Stride, desperate: bool, vacated: int | None) -> TurnField:
+        return self.ground.position_memo.get(
+            (self.mover, self.unit.side, self.opened, desperate, vacated, stride),
+            lambda: TurnField(self.ground.grid, self.graph(desperate, vacated), self.home, stride),
         )
 
     def _on_map(self, places: Sequence[Place]) -> bool:

@@ -43,7 +43,6 @@ class Relief:
         for height, hexes in board.heights.items():
             self._mixes += [mix._replace(height=height) for mix in self._renumber(hexes)]
         self.spots = [Spot.of_hex(*mix, table) for mix in self._mixes]
-        self.mixes = [mix.kinds for mix in self._mixes]
         self.level = np.zeros(grid.size, np.int16)
         for level, hexes in board.levels.items():
             self.level[grid.cells(hexes)] = level
