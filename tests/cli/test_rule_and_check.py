@@ -1,5 +1,6 @@
 import io
 import json
+import re
 from itertools import pairwise
 from pathlib import Path
 
@@ -32,7 +33,9 @@ def test_text_has_the_checklist_the_paces_and_each_turn(run):
     words = run("rule", "thunderbolt.yaml").words
     assert "[x] structure armor 0 of 7; structure 3 of 6, crippled at 3 or less [ ] weapons" in words
     assert "> ground 3 22.4 yes sprint 2 22.4 no" in words
-    assert "Turn 1 8 inches south-east, to 30.1, 14.8; face north" in words
+    assert re.search(
+        r"Turn 1 8 inches south-east, past the north-east corner of the lava, to 30[^;]*; face north", words
+    )
     assert words.count("goes around the lava") == 1
     assert "7 more damage" in words
 

@@ -186,12 +186,13 @@ class HexPlanner(View):
             raise InputError(
                 f'{self.unit.name} jumps further than the limit for a map of this size, {most}".'
             )
-        # The field that its friends share counts its own hex as taken. That loses nothing unless the way could
-        # come back to that hex: from further off, or onto the deck after passing beneath.
+        # The field that its friends share counts its own hex as taken. That loses nothing unless the way
+        # could come back to that hex: from further off, or onto the deck after passing beneath.
         field = self._field(stride, desperate, None)
-        if self.unit.at is not None and not any(self.others(own := int(grid.cell(hex_at(self.unit.at))))):
-            if any(field.is_nearer(back, cell) for back in self.going.cells_of(own) if back != cell):
-                field = self._field(stride, desperate, own)
+        own = int(grid.cell(hex_at(self.unit.at or start)))
+        vacated = [] if any(self.others(own)) else self.going.cells_of(own)
+        if any(field.is_nearer(back, cell) for back in vacated if back != cell):
+            field = self._field(stride, desperate, own)
         turns = field.route(cell, stride_of(speed.first))
         if turns is None:
             return None
