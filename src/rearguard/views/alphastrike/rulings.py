@@ -125,7 +125,7 @@ def tally(rulings: Sequence[Ruling]) -> str:
 
 
 def route_at(ruling: Ruling, pace: Pace | None) -> Route | None:
-    """Returns the route to show: at `pace` if one is asked for, else the recommended one or the last resort."""
+    """Returns the route at `pace` if one is asked for, or else the recommended one or the last resort."""
     return (ruling.routes[pace] if ruling.routes and pace else ruling.route) or ruling.last_resort
 
 
