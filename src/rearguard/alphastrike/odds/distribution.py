@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cache
 from itertools import zip_longest
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, NoReturn, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,9 +23,11 @@ from rearguard.errors import InputError
 
 MOST_STATES = 500_000
 MOST_STEPS = 300_000_000
+MOST_STEPS_AHEAD = 100_000_000
+"""A question is refused as soon as this much work is seen to lie ahead, and not once it has been done."""
 NEGLIGIBLE = 1e-16
 """A float cannot add this chance to 1, so a state as unlikely as this is not followed."""
-_CROWDED = 2000
+_CROWDED = 10_000
 _STEPS_A_RULING = 500
 """A step moves one state's chance. To ask the rules about one state takes this much longer."""
 _WRECKED = 0
@@ -86,7 +88,7 @@ class Distribution(Generic[Label]):
         self, unit: Unit, matters: Callable[[Condition], Condition], negligible: float = NEGLIGIBLE
     ) -> None:
         self._unit, self._matters, self._negligible = unit, matters, negligible
-        self._steps = 0
+        self._steps = self._states_struck = self._volleys_to_come = 0
         self._hulls, self._systems = Register[_Hull](), Register[Condition]()
         self._impacts, self._dues = Register[_Impact](), Register[_Due]()
         self._tables = {kind: self._table(kind) for kind in ("critical", "motive")}
@@ -109,8 +111,9 @@ class Distribution(Generic[Label]):
         for _, hull, systems, chance in zip(*(column.tolist() for column in self._states), strict=True):
             yield self._condition(hull, systems), chance
 
-    def begin(self, label: Label, volley: Volley) -> None:
-        """Fires the first volley, at the unit as it is now."""
+    def begin(self, label: Label, volley: Volley, volleys_to_come: int = 0) -> None:
+        """Fires the first volley, at the unit as it is now. About `volleys_to_come` more will follow."""
+        self._volleys_to_come = volleys_to_come
         self._carry_out(self._states, [(label, volley)])
 
     def turn(
@@ -123,6 +126,7 @@ class Distribution(Generic[Label]):
         Of the hull `decide` is told only whether it is destroyed and, if it `minds_armor`, whether any
         armor is left.
         """
+        self._volleys_to_come = max(self._volleys_to_come - 1, 0)
         cases, case_of = self._cases(minds_armor)
         plans = Register[tuple[Label, Volley]]()
         chosen = np.array([plans.number(plan) if plan else -1 for plan in decide(cases)])
@@ -140,6 +144,8 @@ class Distribution(Generic[Label]):
             _keys(states._replace(hull=outlines[states.hull]), shape), return_inverse=True
         )
         self._spend(_STEPS_A_RULING * len(keys))
+        if _STEPS_A_RULING * len(keys) * self._volleys_to_come > MOST_STEPS_AHEAD:
+            self._refuse()
         cases = _from_keys(keys, np.bincount(case_of, states.chance), shape)
         return [
             Case(self._labels[group], self._condition(hull, systems), chance)
@@ -150,8 +156,12 @@ class Distribution(Generic[Label]):
         """Each state's group is the number of its plan."""
         labels = Register[Label]()
         if plans:
-            for shots in zip_longest(*(volley for _, volley in plans), fillvalue=(MISS,)):
+            rounds = list(zip_longest(*(volley for _, volley in plans), fillvalue=(MISS,)))
+            for number, shots in enumerate(rounds, 1):
+                struck_before = self._states_struck
                 states = self._fire(states, shots)
+                shots_to_come = len(rounds) - number + len(rounds) * self._volleys_to_come
+                self._look_ahead(self._states_struck - struck_before, shots_to_come, shots)
             relabelled = np.array([labels.number(label) for label, _ in plans])
             states = self._merged([states._replace(group=relabelled[states.group])])
         self._labels, self._states = labels.values, states
@@ -188,6 +198,7 @@ class Distribution(Generic[Label]):
     def _strike(self, states: _States, impacts: Numbers | int, still_due: _Due, waiting: _Waiting) -> None:
         """Lands an impact on each state's hull, and leaves the state waiting for the rolls then due."""
         self._spend(len(states.chance))
+        self._states_struck += len(states.chance)
         hulls_left, rolls_called = self._struck.look_up(impacts, states.hull)
         struck = states._replace(hull=hulls_left)
         for number in np.flatnonzero(np.bincount(rolls_called)):
@@ -203,7 +214,8 @@ class Distribution(Generic[Label]):
         keys = _keys(
             states._replace(systems=np.where(is_whole[states.hull], states.systems, _WRECKED)), shape
         )
-        negligible = self._negligible if len(keys) > _CROWDED else NEGLIGIBLE
+        # A small question stays exact: the bar rises to its full height only as the states grow many.
+        negligible = max(self._negligible * min(len(keys) / _CROWDED, 1) ** 3, NEGLIGIBLE)
         # Counting into a cell for every possible state is quicker than sorting, unless most stay empty.
         if math.prod(shape) < 16 * len(keys):
             chances = np.bincount(keys.astype(np.intp, copy=False), states.chance)
@@ -216,14 +228,26 @@ class Distribution(Generic[Label]):
         self._spend(0, len(merged.chance))
         return merged
 
+    def _look_ahead(self, steps_a_shot: int, shots_to_come: int, shots: Sequence[Sequence[Blow]]) -> None:
+        """Refuses now if the rest of the shots, at the cost of the last, would be too much work."""
+        if steps_a_shot * shots_to_come <= MOST_STEPS_AHEAD:
+            return
+        # Shots at a wreck cost nothing, and few units outlive twice the shots that should destroy them.
+        points = max(sum(blow.points * blow.chance for blow in blows) for blows in shots)
+        start = self._hulls.values[0]
+        if not points or steps_a_shot * 2 * (start.armor + start.structure) / points > MOST_STEPS_AHEAD:
+            self._refuse()
+
     def _spend(self, steps: int, states: int = 0) -> None:
         """Counts work against the limit, so that no question runs on for long."""
         self._steps += steps
         if self._steps > MOST_STEPS or states > MOST_STATES:
-            raise InputError(
-                f"There are too many ways for this to go for {self._unit.name}. "
-                "Ask about fewer shots or pursuers."
-            )
+            self._refuse()
+
+    def _refuse(self) -> NoReturn:
+        raise InputError(
+            f"There are too many ways for this to go for {self._unit.name}. Ask about fewer shots or pursuers."
+        )
 
     def _table(self, kind: RollKind) -> Counter[Hit]:
         """Counts the ways to throw each result. No effect is a hit of 0 points."""

@@ -16,7 +16,8 @@ from rearguard.alphastrike.ruling import Pace
 from rearguard.alphastrike.scenario import Place, Scenario, Unit
 
 MOST_TURNS = 50
-NEGLIGIBLE = 1e-11
+NEGLIGIBLE = 1e-9
+"""Where the unit can be in very many states, one as unlikely as this is not followed."""
 CROWDED = 300
 LEFT_OUT = 1e-6
 """In a turn with more than `CROWDED` cases, the least likely are left out, up to this chance in all."""
@@ -103,7 +104,7 @@ class Getaway:
         ((stop, volley),) = self._take(
             pursuit, [(Case(_Stop(unit.at, unit.heat), unit.condition, 1), self.steps[0])]
         )
-        states.begin(stop._replace(heat=max(stop.heat, so_far.heat)), volley)
+        states.begin(stop._replace(heat=max(stop.heat, so_far.heat)), volley, len(self.steps) - 1)
 
         turns: list[Fates] = []
         while states and self._turn <= MOST_TURNS:
