@@ -246,7 +246,8 @@ class Distribution(Generic[Label]):
 
     def _refuse(self) -> NoReturn:
         raise InputError(
-            f"There are too many ways for this to go for {self._unit.name}. Ask about fewer shots or pursuers."
+            f"There are too many ways for this to go for {self._unit.name}. "
+            "Ask about fewer shots or pursuers."
         )
 
     def _table(self, kind: RollKind) -> Counter[Hit]:
