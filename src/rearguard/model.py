@@ -302,6 +302,7 @@ class Piece(Model):
     """A unit of any game. Each game gives it a `side`, a place `at` and a `facing` of its own kind."""
 
     name: Name
+    id: Name | None = Field(default=None, description="It stays the same when the unit is renamed.")
     if TYPE_CHECKING:
         side: str | None
         at: tuple[float, float] | None
@@ -349,11 +350,15 @@ class Position(Model):
         While a file has other errors this still runs, on the part that could be read. `unread` then holds
         the top-level keys that must not be touched, and the names of the units left out.
         """
-        seen = set()
+        seen, ids = set(), set()
         for index, unit in enumerate(self.units):
             if unit.name in seen:
                 yield Problem(f"There are two units called {quoted(unit.name)}.", ("units", index, "name"))
+            if unit.id and unit.id in ids:
+                cause = f"Two units have the id {quoted(unit.id)}. Take it off the one that is new."
+                yield Problem(cause, ("units", index, "id"))
             seen.add(unit.name)
+            ids.add(unit.id)
 
     @classmethod
     def _faults_despite(cls, fields: dict[str, Any], problems: list[Problem]) -> Iterator[Problem]:

@@ -16,7 +16,8 @@ def test_an_earlier_event_can_be_undone_and_what_follows_is_told_anew():
     battle = played(duel(), *hits, event("critical", "Thunderbolt", hit="weapon"), END)
     assert "crippled" in battle.log()[-1].text
     undone = battle.undo(1)
-    assert undone.scenario.unit("Thunderbolt").hits == (3, "weapon")
+    # The second hit no longer reaches structure, so the critical that was rolled for it goes too.
+    assert undone.scenario.unit("Thunderbolt").hits == (3,)
     assert [(line.number, line.text) for line in undone.log()][-1] == (4, "Turn 1 ends.")
     assert (battle.revision, undone.revision) == (4, 5)
 
@@ -24,7 +25,6 @@ def test_an_earlier_event_can_be_undone_and_what_follows_is_told_anew():
 @pytest.mark.parametrize(
     ("start", "events", "cause"),
     [
-        (duel(), [event("damage", "Dragon", points=8), event("roll", "Dragon", dice=6)], "No roll is due"),
         (
             duel(),
             [event("move", "Dragon", to=[24, 28]), END, event("move", "Dragon", to=[24, 24])],
@@ -45,6 +45,55 @@ def test_an_earlier_event_can_be_undone_and_what_follows_is_told_anew():
 def test_an_event_that_a_later_one_rests_on_cannot_be_undone(start, events, cause):
     with pytest.raises(InputError, match=f"Event 1 cannot be undone.*{cause}"):
         played(start, *events).undo(1)
+
+
+def hit_and_rolled():
+    """Two hits on a tank, each with its motive roll, and the second with a critical too."""
+    return played(
+        roster(tank("A", armor=3)),
+        event("damage", "A", points=2),
+        event("damage", "A", points=5),
+        event("roll", "A", dice=9),
+        event("critical", "A", hit="weapon"),
+        event("roll", "A", dice=11),
+    )
+
+
+@pytest.mark.parametrize(
+    ("turns", "number", "gone", "hits"),
+    [
+        (0, 1, (1, 3), (5, "weapon", "motive-major")),
+        (2, 1, (1, 3), (5, "weapon", "motive-major")),
+        (0, 2, (2, 4, 5), (2, "motive-minor")),
+        (2, 2, (2, 4, 5), (2, "motive-minor")),
+        (2, 4, (4, 2, 5), (2, "motive-minor")),
+        (0, 5, (5,), (7, "motive-minor", "weapon")),
+    ],
+)
+def test_a_hit_goes_together_with_its_rolls_and_criticals_from_any_turn(turns, number, gone, hits):
+    battle = played(hit_and_rolled(), *[END] * turns)
+    undone = battle.undo(number)
+    assert undone.latest.numbers == gone
+    assert (*undone.sheet("A").unit.hits, *undone.sheet("A").marked) == hits
+    assert (undone.redo().state, undone.redo().log()) == (battle.state, battle.log())
+
+
+def test_a_critical_that_no_hit_called_for_stays():
+    events = event("damage", "Dragon", points=1), event("critical", "Dragon", hit="mp")
+    assert played(duel(), *events).undo(1).sheet("Dragon").marked == ("mp",)
+
+
+def test_a_killing_hit_is_taken_back_although_it_had_spared_a_roll():
+    hits = event("damage", "Dragon", points=8), event("damage", "Dragon", points=9)
+    assert played(duel(), *hits, END).undo(2).scenario.unit("Dragon").hits == (8,)
+
+
+def test_undos_are_redone_newest_first_until_something_else_is_played():
+    battle = played(duel(), END, END, END).undo().undo()
+    assert [battle.turn, battle.redo().turn, battle.redo().redo().turn] == [2, 3, 4]
+    for spent in (battle.redo().redo(), played(battle, END)):
+        with pytest.raises(InputError, match="nothing to redo"):
+            spent.redo()
 
 
 def test_only_an_event_that_stands_can_be_undone():
@@ -73,7 +122,8 @@ def test_a_replay_asks_no_referee(monkeypatch):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 2}, "newer Rearguard"),
+        ({"version": 3}, "newer Rearguard"),
+        ({"journal": [{"event": {"kind": "end-turn"}}, {"redo": [1]}]}, "no event 1 to redo"),
         ({"journal": [{"undo": 1}]}, r"journal\[1\]: There is no event 1"),
         ({"journal": [{"event": {"kind": "move", "unit": "Dragon"}}]}, "no path"),
         ({"journal": [{"event": {"kind": "face", "unit": "Dragon", "facing": "up"}}]}, "facing"),
@@ -152,7 +202,7 @@ class Battles(RuleBasedStateMachine):
     def begin(self, game):
         start, self.events = GAMES[game]
         self.battle = self.follower = Battle.begin(start)
-        self.standing = {}
+        self.standing, self.undone = {}, []
 
     @rule(data=st.data(), die=st.integers(1, 6))
     def play(self, data, die):
@@ -163,6 +213,7 @@ class Battles(RuleBasedStateMachine):
             except InputError:
                 continue
             self.standing[before.revision + 1] = self.battle.latest
+            self.undone = []
             assert self.battle.undo().state == before.state
             if one.kind == "end-turn" and self.events is ALPHA_STRIKE:
                 for name, sheet in before.sheets.items():
@@ -178,7 +229,14 @@ class Battles(RuleBasedStateMachine):
         except InputError:
             assert number != max(self.standing)
         else:
-            del self.standing[number]
+            self.undone.append({gone: self.standing.pop(gone) for gone in self.battle.latest.numbers})
+            assert number in self.undone[-1]
+
+    @precondition(lambda self: self.undone)
+    @rule()
+    def redo(self):
+        self.battle = self.battle.redo()
+        self.standing = dict(sorted((self.standing | self.undone.pop()).items()))
 
     @rule()
     def catch_up(self):
@@ -189,6 +247,7 @@ class Battles(RuleBasedStateMachine):
     def is_what_its_standing_events_make(self):
         assert [line.number for line in self.battle.log()] == list(self.standing)
         assert Battle.begin(self.battle.start).replay(self.standing.values()).state == self.battle.state
+        assert bool(self.battle.redoable) == bool(self.undone)
 
     @invariant()
     def survives_export_and_holds_a_sound_scenario(self):

@@ -2,6 +2,7 @@
 
 import math
 import re
+import time
 
 from playwright.sync_api import expect
 
@@ -10,6 +11,7 @@ SCREENS = {
     "laptop": {"viewport": {"width": 1366, "height": 820}},
 }
 PATIENCE_MS = 60_000
+DOUBLE_TAP_SECONDS = 0.36
 expect.set_options(timeout=PATIENCE_MS)
 
 _AWKWARD = """() => {
@@ -27,11 +29,17 @@ _ON_SCREEN = """([x, y]) => {
 }"""
 
 
+def written(folder, name, text):
+    (folder / name).write_text(text, encoding="utf-8")
+    return folder / name
+
+
 class Player:
     def __init__(self, browser, url, screen):
         self.context = browser.new_context(base_url=url, **SCREENS[screen])
         self.context.set_default_timeout(PATIENCE_MS)
         self.page, self.phone, self.faults = self.context.new_page(), screen == "phone", []
+        self._tapped = 0
         self.page.on("pageerror", lambda error: self.faults.append(error.stack))
         self.page.on("console", self._logged)
         self.page.on("request", lambda asked: asked.url.startswith(url) or self.faults.append(asked.url))
@@ -54,9 +62,18 @@ class Player:
         return found.or_(scope.locator("summary", has_text=pattern)).first
 
     def press(self, name, within=None):
-        control = self.control(name, within)
-        control.tap() if self.phone else control.click()
+        self.press_without_waiting(name, within)
         self.rest()
+
+    def press_without_waiting(self, name, within=None):
+        control = self.control(name, within)
+        # A person who means two taps leaves more time between them than a double tap does.
+        time.sleep(max(self._tapped + DOUBLE_TAP_SECONDS - time.monotonic(), 0))
+        posts = control.evaluate(
+            "control => control.matches('[data-tells], [data-then]:not(a), form button')"
+        )
+        control.tap() if self.phone else control.click()
+        self._tapped = time.monotonic() if posts else 0
 
     def rest(self):
         """Until every tap is answered and drawn."""

@@ -25,6 +25,11 @@ class Refused(InputError):
         self.status, self.more = status, more
 
 
+def ask_first(question: str, **if_agreed: object) -> Refused:
+    """Gives the refusal that makes a page ask `question`, and on a yes try again with more keys."""
+    return Refused(409, question, question=question, if_agreed=if_agreed)
+
+
 class Fault(BaseModel):
     text: str = Field(description="The place and the cause, as the command line prints them.")
     cause: str
@@ -36,6 +41,8 @@ class Refusal(BaseModel):
     problems: list[Fault]
     reasons: list[Json] | None = Field(default=None, description="Only for an illegal move.")
     verdict: Json | None = Field(default=None, description="For an illegal move: as `rearguard check`.")
+    question: str | None = Field(default=None, description="What the player must agree to first.")
+    if_agreed: Json | None = Field(default=None, description="Add these keys to the body, and send it again.")
 
 
 def refusal(path: str, error: InputError | ValidationError) -> Reply:
@@ -50,7 +57,10 @@ def refusal(path: str, error: InputError | ValidationError) -> Reply:
         answer = Refusal.model_validate({"problems": faults, **error.more})
         return Reply(answer.model_dump_json(exclude_unset=True), "application/json", status=error.status)
     template = "stranger.html" if error.status in (401, 403) else "refused.html"
-    return Reply(templates().get_template(template).render(faults=faults, stamp=""), status=error.status)
+    return Reply(
+        templates().get_template(template).render(faults=faults, status=error.status, stamp=""),
+        status=error.status,
+    )
 
 
 def _fault(problem: Problem) -> Fault:

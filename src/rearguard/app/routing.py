@@ -26,24 +26,31 @@ Files = dict[str, bytes]
 Query = Mapping[str, str]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+MEGABYTE = 1 << 20
+LARGEST_UPLOAD = 32 * MEGABYTE
+LARGEST_JSON = 8 * MEGABYTE
+LONGEST_JOB = 60
+"""A host stops a heavy job after this many seconds."""
+
 _MEDIA_TYPES = {
     "yaml": "application/yaml",
     "json": "application/json",
     "svg": "image/svg+xml",
     "csv": "text/csv",
     "html": "text/html",
+    "rearguard": "application/octet-stream",
 }
 
 
 @dataclass(frozen=True)
 class Reply:
-    text: str
+    text: str | bytes
     media_type: str = "text/html"
     headers: Mapping[str, str] = field(default_factory=dict)
     status: int = 200
 
 
-def download(text: str, title: str, ending: str) -> Reply:
+def download(text: str | bytes, title: str, ending: str) -> Reply:
     """Gives `text` as a file to save, named after `title`."""
     name = "-".join(re.findall(r"\w+", title.lower()))[:60] or "rearguard"
     disposition = f"attachment; filename*=UTF-8''{quote(name)}.{ending}"

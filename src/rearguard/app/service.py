@@ -29,6 +29,8 @@ class Service:
         self.battles.battles()  # A foreign or newer file is refused now, and not at the first tap.
         self.campaigns = Campaigns(folder)
         self.card_file = CardFile(folder / "cards.json", in_worker)
+        self.site_address: str | None = None
+        """Where players reach the site, if this is the site."""
         self.stamp = ""
         """A page carries it, to tell whether it is out of date. The host sets a new one after each change."""
         self._memos: deque[Memo] = deque(maxlen=_POSITIONS_KEPT)

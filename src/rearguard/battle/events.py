@@ -1,12 +1,13 @@
 """The events that are not one game's own, and the reader of any game's events."""
 
+import math
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import BeforeValidator, Field, JsonValue
+from pydantic import BeforeValidator, ConfigDict, Field, JsonValue
 
 from rearguard import limits
-from rearguard.errors import InputError, Problem
+from rearguard.errors import InputError, Problem, Stale
 from rearguard.game.play import Event, UnitEvent
 from rearguard.games import all_games
 from rearguard.geometry.hexes import WrittenHex
@@ -16,13 +17,31 @@ from rearguard.geometry.table import Area, Inches, Table
 from rearguard.model import ONE_OR_MANY, Edge, Level, Name, Piece, Position, choose, fold
 from rearguard.reasons import Reason
 
+_ROUNDING = 0.08
+"""A place that is printed to a tenth of an inch is never this far from the true one."""
+
 Keys = dict[str, JsonValue]
 Names = Annotated[tuple[Name, ...], ONE_OR_MANY]
 Keyword = Annotated[str, BeforeValidator(lambda word: fold(str(word)))]
 Facing = Annotated[float | str, Field(description="As the game's scenario file writes a facing.")]
 
 
-class Move(UnitEvent):
+class FromAPlace(Event):
+    """An event that may say where its sender saw the unit."""
+
+    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
+    aliases: ClassVar[Mapping[str, str]] = {"from": "seen_at"}
+
+    seen_at: WrittenPlace | None = Field(
+        default=None, alias="from", description="Where you saw the unit. If it is elsewhere, nothing is done."
+    )
+
+    def require_unmoved(self, unit: Piece) -> None:
+        if self.seen_at and not (unit.at and math.dist(self.seen_at, unit.at) < _ROUNDING):
+            raise Stale(f"{unit.name} is no longer where you saw it, so that was not done.")
+
+
+class Move(FromAPlace, UnitEvent):
     """A move, checked before it is made. Without `to`, a withdrawing unit makes its planned move."""
 
     kind: Literal["move"] = "move"
@@ -59,7 +78,13 @@ class EndTurn(Event):
     """Ends the turn. What was marked during it takes effect."""
 
     kind: Literal["end-turn"] = "end-turn"
+    turn: int | None = Field(default=None, ge=1, description="The one that you mean. No other is ended.")
     overrule: bool = Field(default=False, description="Drop the rolls that are still due. The log says so.")
+
+    def require_turn(self, turn: int) -> None:
+        if self.turn not in (None, turn):
+            what = "has ended already" if self.turn and self.turn < turn else "has not begun"
+            raise Stale(f"Turn {self.turn} {what}. It is turn {turn}, which was not ended.")
 
 
 def _written(unit: object) -> object:

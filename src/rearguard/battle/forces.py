@@ -20,7 +20,11 @@ def tidy_new_units(state: AnyState, event: AddUnits, cards: Collection[str] | No
         raise InputError(f"A battle holds at most {limits.UNITS:,} units.")
     units = _read_units(state, event)
     names = numbered([unit.name for unit in units], state.sheets, cards)
-    written = [unit.written() | {"name": name} for unit, name in zip(units, names, strict=True)]
+    ids, written = {sheet.unit.id for sheet in state.sheets.values()}, []
+    for unit, name in zip(units, names, strict=True):
+        # A second copy of a unit is another unit.
+        written.append(trusted(unit, name=name, id=None if unit.id in ids else unit.id).written())
+        ids.add(unit.id)
     return trusted(event, units=tuple(written))
 
 

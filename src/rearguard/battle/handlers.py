@@ -11,6 +11,14 @@ from rearguard.games import game_of
 Handlers = dict[type[Event], Handler[Any]]
 
 
+def unmoved(state: AnyState, event: events.Move) -> None:
+    event.require_unmoved(state.sheet(event.unit).unit)
+
+
+def _same_turn(state: AnyState, event: events.EndTurn) -> None:
+    event.require_turn(state.turn)
+
+
 def _end_turn(state: AnyState, event: events.EndTurn, _: object) -> tuple[AnyState, str]:
     after, news = game_of(state.field).play.end_turn(state)
     return after.with_field(turn=state.turn + 1), f"Turn {state.turn} ends.{news}"
@@ -28,7 +36,7 @@ def _set_options(state: AnyState, event: events.SetOptions, _: object) -> tuple[
 
 
 FOR_ANY_GAME: Handlers = {
-    events.EndTurn: Handler(_end_turn, check=nothing),
+    events.EndTurn: Handler(_end_turn, fresh=_same_turn, check=nothing),
     events.AddUnits: Handler(forces.add_units, tidy=forces.tidy_new_units),
     events.ChangeUnit: Handler(forces.change_unit),
     events.PlaceUnit: Handler(forces.place_unit, tidy=forces.tidy_place),

@@ -1,4 +1,4 @@
-"""A battle's journal as plain data. Entries are only ever added: an undo is one more."""
+"""A battle's journal as plain data. Entries are only ever added: an undo or a redo is one more."""
 
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, Literal, NamedTuple
@@ -11,7 +11,7 @@ from rearguard.game.play import Event, Outcome, Play
 from rearguard.games import read_scenario
 from rearguard.model import Model, Position
 
-VERSION = 1
+VERSION = 2
 KEY_LENGTH = 200
 
 
@@ -30,16 +30,43 @@ class Played(NamedTuple):
     key: str | None = None
 
     def written(self) -> dict[str, Any]:
-        parts = {"event": self.event.written(), "outcome": self.outcome.written(), "key": self.key}
-        return {name: part for name, part in parts.items() if part}
+        return _given({"event": self.event.written(), "outcome": self.outcome.written(), "key": self.key})
 
 
 class Undone(NamedTuple):
     number: int
     key: str | None = None
+    also: tuple[int, ...] = ()
+    """The events that went with it, such as a hit's rolls."""
+
+    @property
+    def numbers(self) -> tuple[int, ...]:
+        return self.number, *self.also
 
     def written(self) -> dict[str, Any]:
-        return {"undo": self.number} | ({"key": self.key} if self.key else {})
+        return _given({"undo": self.number, "also": list(self.also), "key": self.key})
+
+
+class Redone(NamedTuple):
+    numbers: tuple[int, ...]
+    """The events that stand again, each in its old place."""
+    key: str | None = None
+
+    def written(self) -> dict[str, Any]:
+        return _given({"redo": list(self.numbers), "key": self.key})
+
+
+Entry = Played | Undone | Redone
+
+
+def _given(parts: dict[str, Any]) -> dict[str, Any]:
+    return {name: part for name, part in parts.items() if part}
+
+
+def _read_numbers(numbers: object) -> tuple[int, ...]:
+    if not (isinstance(numbers, list) and all(type(number) is int for number in numbers)):
+        raise InputError("An undo or a redo names its events by their numbers.")
+    return tuple(numbers)
 
 
 def read_key(key: object) -> str | None:
@@ -48,10 +75,12 @@ def read_key(key: object) -> str | None:
     raise InputError(f"A key is printable text of at most {KEY_LENGTH} characters.")
 
 
-def read_entry(data: Mapping[str, Any], play: Play) -> Played | Undone:
+def read_entry(data: Mapping[str, Any], play: Play) -> Entry:
     key = read_key(data.get("key"))
     if type(number := data.get("undo")) is int:
-        return Undone(number, key)
+        return Undone(number, key, _read_numbers(data.get("also", [])))
+    if "redo" in data:
+        return Redone(_read_numbers(data["redo"]), key)
     outcome = play.outcome.read(data["outcome"]) if "outcome" in data else play.no_outcome
     return Played(read_event(data.get("event"), play.kinds), outcome, key)
 
@@ -74,17 +103,27 @@ class SavedBattle(Model):
         except InputError as error:
             raise InputError(problem.under("start") for problem in error.problems) from None
 
-    def entries(self, play: Play) -> Iterator[Played | Undone]:
-        standing, keys = set[int](), set[str | None]()
+    def entries(self, play: Play) -> Iterator[Entry]:
+        standing, keys = dict[int, bool](), set[str | None]()
         for index, written in enumerate(self.journal):
             try:
                 entry = read_entry(written, play)
                 if entry.key and entry.key in keys:
                     raise InputError(f"The key {quoted(entry.key)} is used twice.")
-                if isinstance(entry, Undone) and entry.number not in standing:
-                    raise InputError(f"There is no event {entry.number} to undo.")
+                _follow(entry, index + 1, standing)
             except InputError as error:
                 raise InputError(problem.under("journal", index) for problem in error.problems) from None
-            standing ^= {entry.number if isinstance(entry, Undone) else index + 1}
             keys.add(entry.key)
             yield entry
+
+
+def _follow(entry: Entry, revision: int, standing: dict[int, bool]) -> None:
+    """Keeps `standing` true of every event so far, and refuses an undo or a redo that does not fit it."""
+    if isinstance(entry, Played):
+        standing[revision] = True
+        return
+    undoes = isinstance(entry, Undone)
+    for number in entry.numbers:
+        if standing.get(number) is not undoes:
+            raise InputError(f"There is no event {number} to {'undo' if undoes else 'redo'}.")
+        standing[number] = not undoes

@@ -13,7 +13,6 @@ from typing import Annotated, NoReturn
 import typer
 
 from rearguard.errors import InputError
-from rearguard.geometry.kernels import expect_one_job
 
 COMMANDS = {
     "demo": "Rule on examples from both games.",
@@ -98,8 +97,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         chosen = next((word for word in arguments if not word.startswith("-")), None)
-        if chosen != "serve":
-            expect_one_job()
         with nullcontext() if chosen == "serve" else _stopped_by_ctrl_c():
             _application(chosen)(arguments, prog_name="rearguard")
     except InputError as error:

@@ -44,13 +44,15 @@ def check_position(after: AnyState, event: Event) -> None:
 
 @dataclass(frozen=True)
 class Handler(Generic[SomeEvent]):
-    """The rules for one kind of event. A new event is permitted, tidied, decided, applied and then checked.
+    """The rules for one kind of event. A new one goes through fresh, permit, tidy, decide, apply and check.
 
     A replay runs only `apply`. An undo also runs `permit` and `confirm` on the events that come after it.
     """
 
     apply: Callable[[AnyState, SomeEvent, Any], tuple[AnyState, str]]
     """Gives the state after the event and its outcome, and its line for the log."""
+    fresh: Callable[[AnyState, SomeEvent], None] = nothing
+    """Raises `Stale` for a new event whose sender saw something that is no longer so."""
     permit: Callable[[AnyState, SomeEvent], None] = nothing
     """Refuses an event that makes no sense now."""
     tidy: Callable[[AnyState, SomeEvent], SomeEvent] = unchanged
@@ -61,6 +63,8 @@ class Handler(Generic[SomeEvent]):
     """Refuses the state that the event has led to."""
     confirm: Callable[[AnyState, SomeEvent, Any], None] = nothing
     """Refuses a kept outcome that no longer fits, now that an earlier event is undone."""
+    answers: Callable[[AnyState, SomeEvent], int | None] = nothing
+    """Gives the number of the event that called for this one, as a hit calls for a roll."""
 
 
 def _as_it_is(state: AnyState) -> AnyState:

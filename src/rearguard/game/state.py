@@ -1,5 +1,6 @@
 """A running battle at one moment. It is derived from the events, and never stored."""
 
+import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -51,6 +52,8 @@ class State(Generic[Field, GameSheet]):
     field: Field
     """The scenario without its units, so that an event need not rebuild their list."""
     sheets: Mapping[str, GameSheet]
+    number: int = dataclasses.field(default=0, compare=False)
+    """The number of the event that is being applied, or that was applied last."""
 
     @property
     def turn(self) -> int:
@@ -75,10 +78,10 @@ class State(Generic[Field, GameSheet]):
         return self.with_sheets({**self.sheets, sheet.unit.name: sheet})
 
     def with_sheets(self, sheets: Mapping[str, GameSheet]) -> Self:
-        return type(self)(self.field, sheets)
+        return type(self)(self.field, sheets, self.number)
 
     def with_field(self, **changes: object) -> Self:
-        return type(self)(trusted(self.field, **changes), self.sheets)
+        return type(self)(trusted(self.field, **changes), self.sheets, self.number)
 
     def check(self, ground: bool = True) -> None:
         """Refuses a position that no scenario file could hold. The ground of a large map is slow to check."""

@@ -4,13 +4,13 @@ import os
 import secrets
 import sqlite3
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from rearguard.battle import AnyBattle, Battle
-from rearguard.battle.journal import Played, Undone, read_entry, read_key
+from rearguard.battle.journal import Entry, read_entry, read_key
 from rearguard.errors import Stale, printable, quoted
 from rearguard.game.dice import Dice
 from rearguard.game.play import Event
@@ -80,17 +80,25 @@ class Store:
 
     def play(self, id: str, event: Event, key: str | None = None) -> AnyBattle:
         """A `key` that this battle has seen already changes nothing, so a request sent twice counts once."""
-        return self._change(id, key, lambda battle: battle.play(event, self._dice, read_key(key)))
+        return self.change(id, key, lambda battle: battle.play(event, self._dice, read_key(key)))
 
     def undo(self, id: str, revision: int, number: int | None = None, key: str | None = None) -> AnyBattle:
         """Takes back event `number`, or the last. `revision` is the one that the asker has seen."""
 
         def undone(battle: AnyBattle) -> AnyBattle:
-            if battle.revision != revision:
-                raise Stale("The battle has changed since you last saw it. Look at the log, and undo again.")
+            require_seen(battle, revision)
             return battle.undo(number, read_key(key))
 
-        return self._change(id, key, undone)
+        return self.change(id, key, undone)
+
+    def redo(self, id: str, revision: int, key: str | None = None) -> AnyBattle:
+        """Puts back what the last undo took. `revision` is the one that the asker has seen."""
+
+        def redone(battle: AnyBattle) -> AnyBattle:
+            require_seen(battle, revision)
+            return battle.redo(read_key(key))
+
+        return self.change(id, key, redone)
 
     def delete(self, id: str, key: str | None = None) -> None:
         def delete(connection: sqlite3.Connection) -> Receipt:
@@ -103,7 +111,8 @@ class Store:
         self._database.once(scoped(f"delete {printable(id)}", key), delete)
         self._open(id).battle = None
 
-    def _change(self, id: str, key: str | None, change: Callable[[AnyBattle], AnyBattle]) -> AnyBattle:
+    def change(self, id: str, key: str | None, change: Callable[[AnyBattle], AnyBattle]) -> AnyBattle:
+        """Keeps the one entry that `change` adds to the journal, unless that has an entry with `key`."""
         # The rules run outside the transaction, so that a slow check of a move holds up no other battle.
         opened, key = self._open(id), read_key(key)
         with opened.changing:
@@ -144,8 +153,15 @@ class Store:
     def _revision(self, connection: sqlite3.Connection, id: str) -> int:
         row = connection.execute("SELECT revision FROM battles WHERE id = ?", [printable(id)]).fetchone()
         if not row:
-            raise NotFound(f"There is no battle {quoted(id)}.")
+            raise NotFound(f"There is no battle {quoted(id)}. It may have been deleted.")
         return int(row[0])
+
+
+def require_seen(battle: AnyBattle, revision: int, own: Collection[str] = ()) -> None:
+    """Refuses an asker who has missed something since `revision`. They know of their `own` keys."""
+    missed = battle.revision - revision
+    if not 0 <= missed <= len(own) or any(entry.key not in own for entry in battle.journal(missed)):
+        raise Stale("The battle has changed since you last saw it. Look at the log, and try again.")
 
 
 def insert_battle(connection: sqlite3.Connection, battle: AnyBattle) -> AnyBattle:
@@ -178,6 +194,6 @@ def _listing(id: str, battle: AnyBattle) -> Listing:
     return Listing(id, field.title, field.rules, battle.turn, len(battle.sheets), battle.revision, now())
 
 
-def _append(connection: sqlite3.Connection, id: str, revision: int, entry: Played | Undone) -> None:
+def _append(connection: sqlite3.Connection, id: str, revision: int, entry: Entry) -> None:
     written = encoded(entry._replace(key=None).written())
     connection.execute("INSERT INTO journal VALUES (?, ?, ?, ?)", [id, revision, entry.key, written])

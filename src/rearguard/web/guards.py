@@ -11,11 +11,9 @@ from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from rearguard.app.refusals import Refused, refusal
+from rearguard.app.routing import LARGEST_JSON, LARGEST_UPLOAD, MEGABYTE
 from rearguard.web.endpoints import response
 
-MEGABYTE = 1 << 20
-LARGEST_UPLOAD = 32 * MEGABYTE
-LARGEST_JSON = 8 * MEGABYTE
 LOOPBACK = ("127.0.0.1", "localhost")
 COOKIE_SECONDS = 7 * 24 * 3600
 HEADERS = {

@@ -15,12 +15,12 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar, TypeVarTuple
 
+from rearguard.app.routing import LONGEST_JOB
 from rearguard.errors import InputError
 
 Answer = TypeVar("Answer")
 Arguments = TypeVarTuple("Arguments")
 
-LONGEST_JOB = 60
 _AT_ONCE = threading.Semaphore(4)
 
 

@@ -12,7 +12,8 @@ from rearguard.model import trusted
 from rearguard.reasons import counted, listed, some
 
 
-def permit_end(state: CardState, event: EndTurn) -> None:
+def require_rolls_made(state: CardState, event: EndTurn, _: object) -> None:
+    """It is asked only when the turn is ended, so a turn that is over never stands in the way of an undo."""
     waiting = [name for name, sheet in state.sheets.items() if sheet.due]
     if waiting and not event.overrule:
         raise InputError(f"Rolls are still due for {some(waiting)}. Make them, or overrule to drop them.")

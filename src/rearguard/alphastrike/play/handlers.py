@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from rearguard.alphastrike.play import edits, events, marking, moving
-from rearguard.alphastrike.play.end_phase import end_phase, permit_end
+from rearguard.alphastrike.play.end_phase import end_phase, require_rolls_made
 from rearguard.alphastrike.play.sheet import CardSheet
 from rearguard.battle.events import AddUnits, ChangeUnit, EndTurn, Move, PlaceUnit, SetBattlefield, SetSide
 from rearguard.battle.forces import tidy_new_units
@@ -20,7 +20,7 @@ _OWN: Handlers = {
     events.BailOut: marking.BAIL_OUT,
     events.Leave: marking.LEAVE,
     Move: moving.MOVE,
-    EndTurn: replace(FOR_ANY_GAME[EndTurn], permit=permit_end),
+    EndTurn: replace(FOR_ANY_GAME[EndTurn], decide=require_rolls_made),
     AddUnits: Handler(edits.add_units, tidy=partial(tidy_new_units, cards=())),
     ChangeUnit: Handler(edits.change_unit),
     PlaceUnit: replace(FOR_ANY_GAME[PlaceUnit], apply=edits.place_unit),

@@ -8,7 +8,7 @@ from rearguard.alphastrike.card import MINIMAL
 from rearguard.alphastrike.combat import rolls
 from rearguard.alphastrike.hits import MOTIVE_HITS, Hit
 from rearguard.alphastrike.play.events import BailOut, CardOutcome, Critical, Damage, Heat, Leave, Roll
-from rearguard.alphastrike.play.sheet import CardSheet, CardState
+from rearguard.alphastrike.play.sheet import CardSheet, CardState, DueRoll
 from rearguard.errors import InputError
 from rearguard.game.dice import Dice, throw, who_rolls
 from rearguard.game.play import Handler, UnitEvent, nothing
@@ -17,12 +17,15 @@ from rearguard.model import trusted
 _MOST_POINTS = 999_999
 
 
-def mark(sheet: CardSheet, hit: Hit | None, natural_twelve: bool = False) -> tuple[CardSheet, str]:
-    """Returns the sheet with `hit` on it, and any sentences on what that calls for."""
+def mark(
+    sheet: CardSheet, hit: Hit | None, number: int, natural_twelve: bool = False
+) -> tuple[CardSheet, str]:
+    """Returns the sheet with the `hit` of event `number` on it, and any sentences on what that calls for."""
     if not hit:
         return sheet, ""
     called = rolls.rolls_for(sheet.unit, sheet.coming, hit, natural_twelve)
-    due, arm = rolls.after_arm(called, sheet.arm)
+    counting, arm = rolls.after_arm(called, sheet.arm)
+    due = tuple(DueRoll(roll.kind, roll.why, number) for roll in counting)
     text = " ARM ignores a critical roll." if len(due) < len(called) else ""
     text += "".join([f" A {roll.kind} roll is due, for {roll.why}." for roll in due])
     # The roll that a result calls for is made next; those of a new attack wait their turn.
@@ -64,7 +67,7 @@ def _decide_damage(state: CardState, event: Damage, dice: Dice | None) -> CardOu
 
 def _apply_damage(state: CardState, event: Damage, outcome: CardOutcome) -> tuple[CardState, str]:
     points = int(event.points) if event.plain else outcome.damage
-    sheet, sequel = mark(state.sheet(event.unit), points, event.natural_twelve)
+    sheet, sequel = mark(state.sheet(event.unit), points, state.number, event.natural_twelve)
     text = f"{sheet.unit.name} takes {points or 'no'} damage"
     if event.points == "0*":
         text = f"{who_rolls(event.die, outcome.dice)} for minimal damage. {text}"
@@ -94,7 +97,7 @@ def _confirm_roll(state: CardState, event: Roll, outcome: CardOutcome) -> None:
 
 
 def _apply_roll(state: CardState, event: Roll, outcome: CardOutcome) -> tuple[CardState, str]:
-    sheet, sequel = mark(_settled(state.sheet(event.unit), outcome.roll), outcome.hit)
+    sheet, sequel = mark(_settled(state.sheet(event.unit), outcome.roll), outcome.hit, state.number)
     thrown, result = who_rolls(event.dice, outcome.dice), outcome.hit or "no effect"
     return state.with_sheet(
         sheet
@@ -107,6 +110,18 @@ def _settled(sheet: CardSheet, kind: str | None) -> CardSheet:
         if roll.kind == kind:
             return replace(sheet, due=sheet.due[:index] + sheet.due[index + 1 :])
     return sheet
+
+
+def _table_of(hit: Hit) -> rolls.RollKind:
+    return "motive" if hit in MOTIVE_HITS else "critical"
+
+
+def _hit_rolled_for(state: CardState, event: Roll | Critical) -> int | None:
+    """Returns the number of the event whose roll this one settles, if it settles any."""
+    due = state.sheet(event.unit).due
+    if isinstance(event, Critical) and event.hit:
+        due = tuple(roll for roll in due if roll.kind == _table_of(event.hit))
+    return due[0].called_by if due else None
 
 
 def _permit_critical(state: CardState, event: Critical) -> None:
@@ -127,8 +142,8 @@ def _apply_critical(state: CardState, event: Critical, _: object) -> tuple[CardS
         return state.with_sheet(
             replace(sheet, due=sheet.due[1:])
         ), f"The players' roll for {name} has no effect."
-    kind = "motive" if event.hit in MOTIVE_HITS else "critical"
-    sheet, sequel = mark(_settled(sheet, kind), event.hit)
+    kind = _table_of(event.hit)
+    sheet, sequel = mark(_settled(sheet, kind), event.hit, state.number)
     return state.with_sheet(sheet), f"{name} takes a {kind} hit: {event.hit}.{sequel}"
 
 
@@ -168,9 +183,14 @@ def _apply_leaving(state: CardState, event: Leave, _: object) -> tuple[CardState
 
 DAMAGE = Handler(_apply_damage, permit=_permit_damage, decide=_decide_damage, check=check_room)
 ROLL = Handler(
-    _apply_roll, permit=_require_roll, decide=_decide_roll, check=check_room, confirm=_confirm_roll
+    _apply_roll,
+    permit=_require_roll,
+    decide=_decide_roll,
+    check=check_room,
+    confirm=_confirm_roll,
+    answers=_hit_rolled_for,
 )
-CRITICAL = Handler(_apply_critical, permit=_permit_critical, check=check_room)
+CRITICAL = Handler(_apply_critical, permit=_permit_critical, check=check_room, answers=_hit_rolled_for)
 HEAT = Handler(_apply_heat, permit=_require_crew, check=nothing)
 BAIL_OUT = Handler(_apply_bail_out, permit=_permit_bail_out, check=nothing)
 LEAVE = Handler(_apply_leaving, permit=_permit_leaving, check=nothing)

@@ -10,6 +10,7 @@ from rearguard.alphastrike.play.sheet import CardSheet, CardState
 from rearguard.alphastrike.ruling import read_pace
 from rearguard.alphastrike.scenario import Scenario
 from rearguard.battle.events import IllegalMove, Move
+from rearguard.battle.handlers import unmoved
 from rearguard.battle.words import move_text
 from rearguard.errors import InputError
 from rearguard.game.play import Handler
@@ -100,21 +101,21 @@ def _apply(state: CardState, event: Move, outcome: CardOutcome) -> tuple[CardSta
     if outcome.facing is not None:
         sheet = sheet.with_unit(facing=outcome.facing)
     text = move_text(state, sheet.unit.name, _VERBS[outcome.mode], outcome.path, outcome.overruled)
-    sheet, sequel = _arrived(sheet, outcome)
+    sheet, sequel = _arrived(sheet, outcome, state.number)
     return state.with_sheet(sheet), text + sequel
 
 
-def _arrived(sheet: CardSheet, outcome: CardOutcome) -> tuple[CardSheet, str]:
+def _arrived(sheet: CardSheet, outcome: CardOutcome, number: int) -> tuple[CardSheet, str]:
     text = ""
     if outcome.damage:
-        sheet, sequel = mark(sheet, outcome.damage)
+        sheet, sequel = mark(sheet, outcome.damage, number)
         text += f" The terrain does {outcome.damage} damage.{sequel}"
     if outcome.heat:
         sheet = replace(sheet, heat=min(sheet.coming_heat + outcome.heat, SHUTDOWN))
         text += f" The terrain adds {outcome.heat} heat."
     if outcome.fatal:
         if not sheet.coming.destroyed:
-            sheet, _ = mark(sheet, "destroyed")
+            sheet, _ = mark(sheet, "destroyed", number)
         return sheet, f"{text} It does not survive the crossing."
     if outcome.withdrawn:
         return sheet.with_unit(withdrawn=True), f"{text} It leaves by its home edge, withdrawn."
@@ -126,4 +127,4 @@ def _check(after: CardState, event: Move) -> None:
     after.check(ground=False)
 
 
-MOVE = Handler(_apply, permit=_permit, decide=_decide, check=_check, confirm=_confirm)
+MOVE = Handler(_apply, fresh=unmoved, permit=_permit, decide=_decide, check=_check, confirm=_confirm)

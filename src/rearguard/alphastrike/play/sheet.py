@@ -1,14 +1,23 @@
 """An Alpha Strike card in play, with what has been marked on it this turn."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import reduce
 from typing import Literal, Self
 
-from rearguard.alphastrike.combat.rolls import Roll, arm_ready
+from rearguard.alphastrike.combat.rolls import RollKind, arm_ready
 from rearguard.alphastrike.hits import SHUTDOWN, Condition, Hit, apply_hit, recovered
 from rearguard.alphastrike.scenario import Scenario, Unit
 from rearguard.errors import InputError
 from rearguard.game.state import Sheet, State
+
+
+@dataclass(frozen=True)
+class DueRoll:
+    kind: RollKind
+    why: str
+    """It completes 'roll for ...'."""
+    called_by: int = field(compare=False)
+    """The number of the event that called for it."""
 
 
 @dataclass(frozen=True)
@@ -18,7 +27,7 @@ class CardSheet(Sheet[Unit]):
     marked: tuple[Hit, ...] = ()
     heat: int | None = None
     """The level marked this turn."""
-    due: tuple[Roll, ...] = ()
+    due: tuple[DueRoll, ...] = ()
     arm: bool = False
     """Whether ARM has yet to ignore its one critical roll."""
 

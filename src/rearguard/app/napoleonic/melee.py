@@ -32,6 +32,10 @@ class Melee:
     touched: Touched | None
     seal: Seal | None
 
+    @property
+    def retreats(self) -> dict[str, Hex | None]:
+        return {ruling.unit: ruling.to for ruling in self.rulings}
+
 
 def melee(scenario: napoleonic.Scenario, view_state: MeleeViewState) -> Melee:
     """It rules on the chosen unit, or else the melee's losers, or else the counter that was touched."""

@@ -1,4 +1,4 @@
-"""Running battles of any game: begin one, play events, undo, and download the position."""
+"""Running battles of any game: begin one, play events, and download the position."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -30,13 +30,6 @@ class NewBattle(Body):
 
     scenario: WrittenScenario = None
     example: str | None = Field(default=None, examples=list(api.examples()))
-
-
-class Undo(Body):
-    revision: int = Field(
-        description="The one that you last saw. If the battle has moved on, nothing is undone."
-    )
-    number: int | None = Field(default=None, description="Of an event in the log. Left out: the last.")
 
 
 def _example(name: str) -> Position:
@@ -94,14 +87,8 @@ def delete_battle(service: Service, id: str, key: Key) -> None:
 
 @router.post("/{id}/events")
 def play_event(service: Service, id: str, body: WrittenEvent, key: Key) -> Saved:
-    """Damage, a roll, a move, the end of a turn or an edit. An illegal move is refused with 409."""
+    """Damage, a roll, a move, a turn's end or an edit. An illegal or stale one is refused with 409."""
     return played(service, id, read_event(body), key)
-
-
-@router.post("/{id}/undo")
-def undo_event(service: Service, id: str, body: Undo, key: Key) -> Saved:
-    """Takes back an event. An undo from a stale screen is refused with 409."""
-    return Saved.of(service.battles.undo(id, body.revision, body.number, key))
 
 
 def _battlefield_in(files: Files) -> tuple[Event, tuple[str, ...]]:

@@ -8,11 +8,14 @@
 //   data-changes-only        a form that leaves out what was not changed, so as not to undo another phone's edit
 
 import { address, request, storageKey, visit } from "./host.js";
+import { asMeant } from "./meaning.js";
 import { complain, say, tell } from "./notice.js";
-import { answerOf, send } from "./outbox.js";
+import { answerOf, keepRefusal, send } from "./outbox.js";
 import { busyWith, go, changeView, refresh } from "./page.js";
 
 const TYPING_MS = 150;
+const DOUBLE_TAP_MS = 350;
+const DOUBLE_TAP_PIXELS = 24;
 
 function changed(field) {
   if (field.type === "checkbox") return field.checked !== field.defaultChecked;
@@ -37,10 +40,20 @@ export function showCarriedNotes() {
   sessionStorage.removeItem(storageKey("notes"));
 }
 
-async function conclude(source, { ok, data }, refused) {
+// A slip in a form is shown beside its field. A tap that was too late, or had to wait, may have nobody looking.
+function explain(source, { status, data, tap, late }, refused) {
+  const form = source.closest("form");
+  if (!data.problems || (!late && refused?.(data))) return;
+  const atHand = !late && status === 422 && source.isConnected;
+  if (tap && !atHand) keepRefusal(tap, data.problems);
+  else complain(data.problems, form);
+}
+
+async function conclude(source, answer, refused) {
+  const { ok, data } = answer;
   const form = source.closest("form");
   if (!ok) {
-    if (!refused?.(data)) complain(data.problems, form);
+    explain(source, answer, refused);
     return refresh();
   }
   form?.querySelector(".problems")?.replaceChildren();
@@ -56,16 +69,23 @@ async function conclude(source, { ok, data }, refused) {
   dialog?.close();
   if (!form?.hasAttribute("data-at-once")) form?.reset();
   // Read now, for the redrawing changes it; shown after, so that the words never run ahead of the page.
-  const news = source.hasAttribute("data-tells") ? data.text : source.dataset.says;
+  const news = source.hasAttribute("data-tells") ? (data.news ?? data.text) : source.dataset.says;
   await (then ? go(then) : refresh());
   if (notes) tell(notes, form?.closest("dialog[open]") && form);
   else if (news) say(news);
 }
 
+// What the player would call this tap: the words on its button, and the unit that it is about.
+function labelOf(source, body) {
+  const button = source.matches("form") ? source.querySelector("button:not([type])") : source.closest("button");
+  const words = button?.getAttribute("aria-label") || button?.textContent.trim() || body.kind?.replaceAll("-", " ") || "a change";
+  return typeof body.unit === "string" && !words.includes(body.unit) ? `${words} (${body.unit})` : words;
+}
+
 // `refused` may deal with a refusal itself, and then returns true.
 export function act(source, body, refused) {
   const { method = "POST", post } = source.dataset;
-  const tap = send(method, post, body).then((answer) => conclude(source, answer, refused));
+  const tap = send(method, post, asMeant(post, body), labelOf(source, body)).then((answer) => conclude(source, answer, refused));
   source.ariaBusy = true;
   return busyWith(tap).finally(() => (source.ariaBusy = null));
 }
@@ -91,6 +111,28 @@ async function upload(form, chosen) {
   else await conclude(form, answer);
 }
 
+// It begins something on another page, which a second tap would begin twice.
+const isLeaving = (source) => source.ariaBusy && source.dataset.then && !onThisPage(source.dataset.then);
+
+// A quick second tap on a pip is a second attack. On a button that tells of its result or moves on, it is a slip,
+// even where the page has been redrawn between the two and something else now lies under the finger.
+let lastTap = null;
+addEventListener(
+  "click",
+  (click) => {
+    const { target, clientX, clientY, timeStamp } = click;
+    const control = target.closest("button");
+    const near = lastTap && click.detail > 0 && Math.hypot(clientX - lastTap.clientX, clientY - lastTap.clientY) < DOUBLE_TAP_PIXELS;
+    if (lastTap && timeStamp - lastTap.timeStamp < DOUBLE_TAP_MS && (near || control === lastTap.control)) {
+      click.preventDefault();
+      return click.stopImmediatePropagation();
+    }
+    const once = control?.matches("[data-post]:is([data-then], [data-tells]), form[data-post] button:not([type])");
+    lastTap = once ? { control, clientX, clientY, timeStamp } : null;
+  },
+  { capture: true },
+);
+
 addEventListener("click", (click) => {
   const target = click.target;
   if (target.matches("dialog")) return target.close();
@@ -106,8 +148,7 @@ addEventListener("click", (click) => {
   } else if (control.hasAttribute("data-closes")) {
     control.closest("dialog").close();
   } else if (control.dataset.post && (!control.dataset.confirm || confirm(control.dataset.confirm))) {
-    // A second tap on a pip is a second attack. A second tap on anything that goes elsewhere is a slip.
-    if (!(control.ariaBusy && control.matches("[data-then], [data-tells]"))) act(control, bodyOf(control));
+    if (!isLeaving(control)) act(control, bodyOf(control));
   }
 });
 
@@ -122,7 +163,7 @@ function submit(form, fields) {
 addEventListener("submit", (event) => {
   const form = event.target;
   event.preventDefault();
-  if (form.ariaBusy || form.hasAttribute("data-at-once")) return;
+  if (isLeaving(form) || form.hasAttribute("data-at-once")) return;
   const all = !form.hasAttribute("data-changes-only");
   submit(form, [...form.elements].filter((field) => field.name && (all || changed(field))));
 });
@@ -151,7 +192,7 @@ addEventListener("drop", (drop) => {
 });
 
 addEventListener("keydown", (key) => {
-  if (key.key !== "z" || !(key.ctrlKey || key.metaKey) || key.target.matches("input")) return;
+  if (key.key.toLowerCase() !== "z" || !(key.ctrlKey || key.metaKey) || key.target.matches("input, textarea")) return;
   key.preventDefault();
-  document.getElementById("undo")?.click();
+  document.getElementById(key.shiftKey ? "redo" : "undo")?.click();
 });

@@ -1,9 +1,11 @@
 import "./board.js";
 import { showCarriedNotes } from "./controls.js";
+import { showRefusals } from "./notice.js";
 import { flush } from "./outbox.js";
 import { follow, settle } from "./page.js";
 
 showCarriedNotes();
+showRefusals();
 settle();
 flush();
 follow();

@@ -1,14 +1,43 @@
 // Messages to the player. They are always set as text.
 
 import { request } from "./host.js";
+import { allStored, refused, waiting } from "./taps.js";
 
 const toast = document.getElementById("toast");
 const offline = document.getElementById("offline");
+const refusals = document.getElementById("refused");
+const SLOW_MS = 2000;
 const TROUBLES = {
-  lost: "No connection. Your taps are kept, and sent when it is back.",
-  restarted: "Rearguard has a new link. Scan its QR code again, and your taps will be sent.",
+  lost: "No connection.",
+  restarted: "Rearguard has a new link. Scan its QR code again.",
 };
-let timer;
+let timer, trouble;
+
+export const heldUp = () => offline.textContent !== "";
+
+export function showWaiting() {
+  const taps = waiting.all();
+  const slow = taps[0]?.order < Date.now() - SLOW_MS;
+  const count = taps.length === 1 ? "1 tap waits" : `${taps.length} taps wait`;
+  const kept = taps.length ? `${count} to be sent.` : "Your taps are kept until they can be sent.";
+  const warning = allStored() ? "" : "This browser cannot store them, so keep this tab open.";
+  const text = trouble || slow ? [TROUBLES[trouble], kept, warning].filter(Boolean).join(" ") : "";
+  if (offline.textContent !== text) offline.textContent = text;
+  if (taps.length) document.getElementById("undo")?.removeAttribute("disabled");
+}
+
+// A tap that did not count is listed until the player has said OK, through a reload too.
+export function showRefusals() {
+  const lines = refused.all().map(({ label, cause }) => `Not done: ${label}. ${cause}`);
+  refusals.firstChild.replaceChildren(...lines.map((textContent) => Object.assign(document.createElement("li"), { textContent })));
+  refusals.classList.toggle("shown", lines.length > 0);
+  refusals.togglePopover?.(lines.length > 0);
+}
+
+refusals.lastChild.addEventListener("click", () => {
+  refused.all().forEach(refused.remove);
+  showRefusals();
+});
 
 // As a popover, the toast shows above a dialog too.
 function show(text, stays = false) {
@@ -37,7 +66,9 @@ export function tell(text, form) {
 export function complain(problems, form) {
   const worded = ({ text, cause, path = [] }) => {
     const field = [...(form?.elements ?? [])].find(({ name }) => name && name.split(".").at(-1) === path.at(-1));
-    return field ? `${field.labels[0].firstChild.textContent}: ${cause}` : text;
+    if (field?.labels?.length) return `${field.labels[0].firstChild.textContent}: ${cause}`;
+    // The keys of a request mean nothing to a player, but the place in a file of their own does.
+    return form?.querySelector("[type=file], textarea") ? text : (cause ?? text);
   };
   const text = problems.map(worded).join("\n");
   const slot = form?.querySelector(".problems");
@@ -49,9 +80,10 @@ export function complain(problems, form) {
 // Gives the response, or null if the request did not get through, and says so.
 export async function reach(url, options) {
   const response = await request(url, options).catch(() => null);
-  const trouble = response === null ? "lost" : response.status === 401 ? "restarted" : null;
-  if (options.signal.reason?.name !== "AbortError") offline.textContent = TROUBLES[trouble] ?? "";
-  return trouble ? null : response;
+  const failure = response === null ? "lost" : response.status === 401 ? "restarted" : null;
+  if (options.signal.reason?.name !== "AbortError") trouble = failure;
+  showWaiting();
+  return failure ? null : response;
 }
 
 addEventListener("pointerdown", () => toast.matches(".stays") || show(""));

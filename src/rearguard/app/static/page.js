@@ -45,8 +45,10 @@ async function drawUntilCurrent() {
     if (html === null) return;
     if (asked !== address().href) continue;
     const fresh = parse(html);
-    if (!fresh.getElementById("app")) {
-      say(fresh.querySelector(".refusal")?.textContent.trim() ?? "This page could not be drawn.");
+    // What is gone is shown as gone. After any other refusal the page stays as it was.
+    const refusal = fresh.querySelector(".refusal:not([data-status='404'])");
+    if (refusal || !fresh.getElementById("app")) {
+      say(refusal?.textContent.trim() ?? "This page could not be drawn.");
       continue;
     }
     document.title = fresh.title;

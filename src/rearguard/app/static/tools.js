@@ -66,7 +66,7 @@ export function toolFor(camera) {
     const [x, y] = camera.hexes ? point : camera.pointOf(start);
     return carry(unit, point, ([east, south]) => {
       const place = camera.placeOf([x + east, y + south]);
-      return same(place, start) ? null : dropped(unit.dataset.unit, place);
+      return same(place, start) ? null : dropped(unit.dataset.unit, place, start);
     });
   };
 
@@ -141,10 +141,10 @@ export function toolFor(camera) {
     },
     move: {
       tap: unitOr((unit, to) => changeView({ unit, to })),
-      grab: carryUnit((unit, to) => {
+      grab: carryUnit((unit, to, from) => {
         const pace = unit === board.dataset.chosen ? brush().pace : "ground";
         changeView({ ...choose(unit), pace }, { later: true });
-        return play({ kind: "move", unit, to, pace }, (refusal) => refusal.reasons && changeView({ to }, { later: true }));
+        return play({ kind: "move", unit, from, to, pace }, (refusal) => refusal.reasons && changeView({ to }, { later: true }));
       }),
     },
     place: {

@@ -4,18 +4,22 @@ from typing import Literal
 
 from pydantic import Field
 
-from rearguard.battle.events import Names
+from rearguard.battle.events import FromAPlace, Names
 from rearguard.game.play import Event, Outcome
 from rearguard.geometry.hexes import WrittenHex
 from rearguard.model import Model, Name, Text
 
 
-class LoseMelee(Event):
+class LoseMelee(FromAPlace):
     """These units retreat in order, or are captured."""
 
     kind: Literal["lose-melee"] = "lose-melee"
     units: Names = Field(default=(), description="Left out: those in the scenario's `retreat`.")
     to: WrittenHex | None = Field(default=None, description="For one unit: another open hex than the first.")
+    expect: dict[Name, WrittenHex | None] | None = Field(
+        default=None,
+        description="The ruling that you saw: each loser's hex, or null if captured. No other is made.",
+    )
 
 
 class SetRetreat(Event):
@@ -23,6 +27,10 @@ class SetRetreat(Event):
 
     kind: Literal["set-retreat"] = "set-retreat"
     units: Names = ()
+    lost: bool | None = Field(
+        default=None,
+        description="On adds `units` to the losers, and off removes them. Left out: just these.",
+    )
 
 
 class Retreat(Model):

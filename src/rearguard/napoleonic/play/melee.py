@@ -2,13 +2,25 @@
 
 from dataclasses import replace
 
-from rearguard.errors import InputError
+from rearguard.errors import InputError, Stale
 from rearguard.game.play import Handler
 from rearguard.geometry.hexes import label
 from rearguard.napoleonic import retreat
 from rearguard.napoleonic.play.events import CounterOutcome, LoseMelee, Retreat, SetRetreat
 from rearguard.napoleonic.play.sheet import CounterState, with_loser_renamed
 from rearguard.reasons import listed
+
+
+def _fresh(state: CounterState, event: LoseMelee) -> None:
+    if event.seen_at is None and event.expect is None:
+        return
+    losers = event.units or state.field.retreat
+    if not losers:
+        raise Stale("That melee has been settled already.")
+    for name in losers:
+        if name in state.sheets and state.sheets[name].captured:
+            raise Stale(f"{name} has been captured already.")
+    event.require_unmoved(state.scenario.named(losers)[0])
 
 
 def _decide(state: CounterState, event: LoseMelee, _: object) -> CounterOutcome:
@@ -25,6 +37,9 @@ def _decide(state: CounterState, event: LoseMelee, _: object) -> CounterOutcome:
             cure = f"It can go to {listed(map(label, choices), 'or')}." if choices else "It is captured."
             raise InputError(f"{losers[0]} cannot retreat to {label(event.to)}. {cure}")
     retreats = [Retreat(unit=ruling.unit, start=ruling.at, to=event.to or ruling.to) for ruling in rulings]
+    if event.expect is not None and event.expect != {way.unit: way.to for way in retreats}:
+        now = " ".join(ruling.headline for ruling in rulings)
+        raise Stale(f"The ruling has changed since you saw it, so nobody retreated. {now}")
     return CounterOutcome(retreats=tuple(retreats))
 
 
@@ -46,9 +61,11 @@ def _apply(state: CounterState, event: LoseMelee, outcome: CounterOutcome) -> tu
 
 
 def _set_retreat(state: CounterState, event: SetRetreat, _: object) -> tuple[CounterState, str]:
-    losers = tuple(dict.fromkeys(state.in_play(name).unit.name for name in event.units))
+    named = [state.in_play(name).unit.name for name in event.units]
+    others = [] if event.lost is None else [name for name in state.field.retreat if name not in named]
+    losers = tuple(dict.fromkeys(others if event.lost is False else others + named))
     return state.with_field(retreat=losers), f"The melee is lost by {listed(losers) or 'nobody'}."
 
 
-LOSE_MELEE = Handler(_apply, decide=_decide, confirm=_confirm)
+LOSE_MELEE = Handler(_apply, fresh=_fresh, decide=_decide, confirm=_confirm)
 SET_RETREAT = Handler(_set_retreat)

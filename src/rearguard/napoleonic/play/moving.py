@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from rearguard.battle.events import IllegalMove, Move
+from rearguard.battle.handlers import unmoved
 from rearguard.battle.words import move_text
 from rearguard.errors import InputError
 from rearguard.game.play import Handler
@@ -77,4 +78,4 @@ def _apply(state: CounterState, event: Move, outcome: CounterOutcome) -> tuple[C
     )
 
 
-MOVE = Handler(_apply, permit=_permit, decide=_decide, confirm=_confirm)
+MOVE = Handler(_apply, fresh=unmoved, permit=_permit, decide=_decide, confirm=_confirm)

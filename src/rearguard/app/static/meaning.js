@@ -1,0 +1,18 @@
+// What a tap means while earlier ones still wait, and the page therefore shows an older battle than the player has in mind.
+
+import { heldUp } from "./notice.js";
+import { ownKeys, waitingEvents } from "./outbox.js";
+
+export function asMeant(url, body) {
+  const [, battle, verb] = url.match(/^(\/api\/battles\/\w+)\/(\w+)$/) ?? [];
+  if (!battle) return body;
+  const earlier = waitingEvents(`${battle}/events`);
+  // Until the player has been told that taps are waiting, a second End turn is impatience, and means the same turn.
+  if (body.kind === "end-turn" && heldUp()) {
+    const ended = earlier.findLast((tap) => tap.body.kind === "end-turn");
+    return ended ? { ...body, turn: Math.max(body.turn, ended.body.turn + 1) } : body;
+  }
+  if (!("revision" in body)) return body;
+  if (verb === "undo" && earlier.length) return { of: earlier.at(-1).key, also: [] };
+  return { ...body, own: ownKeys() };
+}

@@ -1,0 +1,49 @@
+"""What goes when an event is taken back, and whether the rest still makes sense without it."""
+
+from rearguard.battle.log import Log, LogLine, handler_of, newest_first
+from rearguard.errors import InputError
+
+
+def without(log: Log, number: int) -> tuple[Log, list[LogLine]]:
+    """Returns the log without event `number`, and all the lines that go, oldest first.
+
+    An event takes with it those that it called for, as a hit does its rolls. A roll alone can be taken back
+    and made again during its turn. Once that is over it cannot, so its hit goes too.
+    """
+    lines = {line.number: line for line in newest_first(log.lines)} if number < log.last else {}
+    first = log.lines.value if log.lines and number == log.last else lines.get(number)
+    if not first:
+        raise InputError(f"There is no event {number} to undo.")
+    while first.answers and first.turn < log.state.turn:
+        first = lines[first.answers]
+    rest, (_, *later) = log.split(first.number)
+    gone, refusal = [first], f"Event {number} cannot be undone"
+    for line in later:
+        try:
+            if _is_called_for(rest, line):
+                rest = _confirmed(rest, line)
+            else:
+                gone.append(line)
+        except InputError as error:
+            cause = f"{refusal}, as event {line.number} would no longer make sense. {error}"
+            raise InputError(cause) from None
+    if later:
+        try:
+            rest.state.check()
+        except InputError as error:
+            raise InputError(f"{refusal}: {error}") from None
+    return rest, gone
+
+
+def _is_called_for(log: Log, line: LogLine) -> bool:
+    """Whether what called for this event still does, if anything did."""
+    return not line.answers or line.answers == handler_of(log.state, line.event).answers(
+        log.state, line.event
+    )
+
+
+def _confirmed(log: Log, line: LogLine) -> Log:
+    handler = handler_of(log.state, line.event)
+    handler.permit(log.state, line.event)
+    handler.confirm(log.state, line.event, line.entry.outcome)
+    return log.then(line.number, line.entry)
