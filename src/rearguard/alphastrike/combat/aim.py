@@ -1,18 +1,29 @@
 """Works out one unit's attack on another from where they stand, or from what the players say."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from rearguard.alphastrike.card import Card
 from rearguard.alphastrike.combat import fire
 from rearguard.alphastrike.combat.abilities import not_counted
-from rearguard.alphastrike.combat.fire import BANDS, BOOK, Combatant, Damage, Modifier, Moved, Shot
+from rearguard.alphastrike.combat.fire import (
+    BAND_NAMES,
+    BANDS,
+    BOOK,
+    BandName,
+    Combatant,
+    Damage,
+    Modifier,
+    Moved,
+    Shot,
+)
 from rearguard.alphastrike.combat.sight import Cover, CoverName, Sight
 from rearguard.alphastrike.hits import Condition, heated_move, out_of_action
 from rearguard.alphastrike.movement.planner import MINIMUM_MOVE
-from rearguard.alphastrike.movement.tape import HEX
+from rearguard.alphastrike.movement.tape import HEX, length
+from rearguard.alphastrike.ruling import Pace
 from rearguard.alphastrike.scenario import Place, Scenario, Unit
 from rearguard.errors import InputError, quoted
 from rearguard.geometry import hexes
@@ -21,6 +32,7 @@ from rearguard.reasons import OUR_READING, Reason, counted
 
 if TYPE_CHECKING:
     from rearguard.alphastrike.combat.sight_lines import SightLines
+    from rearguard.alphastrike.combat.sight_rule import Stature
 
 REAR_ARC = 60
 _ASSUMED = "With no places to go by, the line of sight is taken to be clear."
@@ -29,7 +41,7 @@ _ASSUMED = "With no places to go by, the line of sight is taken to be clear."
 class Declared(NamedTuple):
     """What the players say of an attack. Whatever is None is measured on the battlefield."""
 
-    inches: float | None = None
+    range: float | BandName | None = None
     sight: CoverName | None = None
     rear: bool | None = None
     overheat: int = 0
@@ -58,6 +70,14 @@ def on_foot(inches: float) -> Moved:
     if round(inches, 6) > MINIMUM_MOVE:
         return "ground"
     return "minimum" if inches else "stood"
+
+
+def moved_along(scenario: Scenario, path: Sequence[Place], mode: Pace) -> Moved:
+    """Says how a unit counts as having moved when it follows `path`, which on a map lists every hex."""
+    if mode == "jump":
+        return "jump" if path[0] != path[-1] else "stood"
+    moved = on_foot(HEX * (len(path) - 1) if scenario.map else length(path))
+    return "sprint" if mode == "sprint" and moved == "ground" else moved
 
 
 def ground_move(scenario: Scenario, card: Card, now: Condition, heat: int) -> float:
@@ -107,13 +127,17 @@ class Gunnery:
     def sight(self, attacker: Unit, target: Unit) -> Sight:
         if attacker.at is None or target.at is None:
             return Sight(Cover.NONE, Reason("assumed", _ASSUMED, OUR_READING))
-        lines = self.sight_lines
-        viewer, viewed = (lines.stature(unit, unit.condition) for unit in (attacker, target))
-        return lines.sight(viewer, attacker.at, viewed, target.at)
+        return self.sight_lines.sight(self._stature(attacker), attacker.at, self._stature(target), target.at)
+
+    def in_water(self, unit: Unit) -> bool:
+        return unit.at is not None and bool(self.sight_lines.in_water(self._stature(unit), unit.at)[0])
+
+    def _stature(self, unit: Unit) -> "Stature":
+        return self.sight_lines.stature(unit, unit.condition, bool(unit.under_bridge))
 
     def aim(self, attacker: Unit, target: Unit, declared: Declared) -> Aim:
         """Returns the shot that `attacker` has at `target`, or why it has none."""
-        inches = self._range(attacker, target, declared.inches)
+        inches = self._range(attacker, target, declared.range)
         sight = Sight.as_seen(declared.sight) if declared.sight else self.sight(attacker, target)
         rear = self._from_behind(attacker, target) if declared.rear is None else declared.rear
         rear = rear and target.family != "infantry"
@@ -128,14 +152,19 @@ class Gunnery:
             return no_shot(sight.reason.text.replace("The", "the", 1).rstrip("."), sight.reason.source)
         band = cast(int, fire.band_at(inches))
         damage = self._damage(attacker, target, band, rear, declared)
+        measured = None if isinstance(declared.range, str) else _distance(inches)
         if not (damage.points or damage.notes):
-            return no_shot(f"it does no damage at {BANDS[band].name} range ({_distance(inches)})")
+            return no_shot(
+                f"it does no damage at {BANDS[band].name} range" + (f" ({measured})" if measured else "")
+            )
 
         skill, *own = fire.attacker_modifiers(self.combatant(attacker), declared.physical)
         if declared.physical:
             reach = Modifier(0, "a physical attack")
         else:
-            reach = Modifier(BANDS[band].modifier, f"{BANDS[band].name} range, {_distance(inches)}")
+            reach = Modifier(
+                BANDS[band].modifier, f"{BANDS[band].name} range" + (f", {measured}" if measured else "")
+            )
         modifiers = [skill, reach, *own, *fire.target_modifiers(self.combatant(target), band)]
         modifiers += fire.cover_modifiers(sight.cover)
         if rear:
@@ -146,7 +175,7 @@ class Gunnery:
         shot = Shot(damage.points, needs, rear, attacker.name, tuple(modifiers), damage.heat, damage.notes)
         return Aim(shot, inches, sight, rear, tuple(not_counted(attacker, target, declared.physical)))
 
-    def _range(self, attacker: Unit, target: Unit, given: float | None) -> float:
+    def _range(self, attacker: Unit, target: Unit, given: float | BandName | None) -> float:
         if attacker.name == target.name:
             raise InputError(f"{target.name} cannot fire at itself.")
         for unit in (attacker, target):
@@ -159,6 +188,8 @@ class Gunnery:
         if given is None:
             start, end = cast(Place, attacker.at), cast(Place, target.at)
             return inches_between(self.scenario, attacker, start, target, end)
+        if isinstance(given, str):
+            return BANDS[BAND_NAMES.index(given)].inches
         if not 0 <= given < math.inf:
             raise InputError(f"A range is 0 inches or more, not {quoted(given)}.")
         return given

@@ -38,6 +38,8 @@ class Band(NamedTuple):
 
 
 BANDS = (Band("Short", 6, 0), Band("Medium", 24, 2), Band("Long", 42, 4))
+BandName = Literal["short", "medium", "long"]
+BAND_NAMES: tuple[BandName, ...] = get_args(BandName)
 
 
 class Modifier(NamedTuple):

@@ -35,9 +35,10 @@ class Landscape:
         self.density = np.append(np.array(densities)[kind], 0).astype(np.float32)
         self.canopy = np.where(self.density > 0, self.surface + WOODS_HEIGHT, NOTHING).astype(np.int16)
 
-    def feet(self, mover: Mover) -> Array:
+    def feet(self, mover: Mover, under_bridge: bool) -> Array:
         """Returns the level that a unit stands at in each cell."""
-        return self._raised([spot.footing(mover).feet for spot in self._spots])
+        spots = [spot.underpass(mover) or spot for spot in self._spots] if under_bridge else self._spots
+        return self._raised([spot.footing(mover).feet for spot in spots])
 
     def _raised(self, heights: Sequence[int]) -> Array:
         return np.append(self._level + np.array(heights)[self._kind], NOTHING).astype(np.int16)

@@ -5,7 +5,7 @@ A line that runs along a border is drawn a hair to each side, and the side bette
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import cast
 
 import numpy as np
@@ -37,15 +37,13 @@ class SightLines(ABC):
 
     def __init__(self, land: Landscape) -> None:
         self._land = land
-        self._feet: dict[Mover, Array] = {}
+        self._feet = cache(land.feet)
         self._statures: dict[tuple[int, bool, bool, bytes], Stature] = {}
 
-    def stature(self, card: Card, now: Condition) -> Stature:
+    def stature(self, card: Card, now: Condition, under_bridge: bool = False) -> Stature:
         """Returns the same object for all units that look alike here, so that it can key a table."""
         mover = Mover.of(card, now)
-        if mover not in self._feet:
-            self._feet[mover] = self._land.feet(mover)
-        feet, is_mech, flies = self._feet[mover], card.family == "mech", is_flying(card, now)
+        feet, is_mech, flies = self._feet(mover, under_bridge), card.family == "mech", is_flying(card, now)
         height = _MECH_HEIGHT if is_mech else _VTOL_HEIGHT if flies and mover.flies else _OTHER_HEIGHT
         key = height, is_mech, flies, feet.tobytes()
         return self._statures.setdefault(key, Stature(height, is_mech, flies, feet))

@@ -25,6 +25,14 @@ def enemies_of(scenario: Scenario, unit: Unit) -> list[Unit]:
     ]
 
 
+def nearest_enemies(scenario: Scenario, unit: Unit) -> list[Unit]:
+    """Returns all that a player may name as pursuers, the nearest first."""
+    if not (at := unit.at):
+        return []
+    placed = [enemy for enemy in enemies_of(scenario, unit) if enemy.at is not None]
+    return sorted(placed, key=lambda enemy: inches_between(scenario, enemy, cast(Place, enemy.at), unit, at))
+
+
 def named_pursuers(scenario: Scenario, unit: Unit, names: Sequence[str]) -> list[Unit]:
     chosen = list({other.name: other for other in map(scenario.unit, dict.fromkeys(names))}.values())
     if len(chosen) > MOST_PURSUERS:

@@ -4,12 +4,11 @@ from collections.abc import Callable, Mapping
 from functools import cache, partial
 from typing import NamedTuple, cast
 
-from rearguard.alphastrike.combat.aim import on_foot
+from rearguard.alphastrike.combat.aim import moved_along
 from rearguard.alphastrike.combat.fire import Moved
 from rearguard.alphastrike.hits import Condition
 from rearguard.alphastrike.movement.battlefield import Battlefield
 from rearguard.alphastrike.movement.planner import MINIMUM_MOVE, Planner, Speed
-from rearguard.alphastrike.movement.tape import HEX, length
 from rearguard.alphastrike.movement.terrain import Mover
 from rearguard.alphastrike.ruling import Move, Pace
 from rearguard.alphastrike.scenario import Place, Scenario, Unit
@@ -78,11 +77,10 @@ class Routes:
         if not (moves := moves if kept else self._plan(planner, at, speed)):
             return None
         mode, path = moves[0].mode, moves[0].path
-        inches = HEX * (len(path) - 1) if self._scenario.map else length(path)
         # One spot reached by different turns differs in its last digits, and must still merge.
         end = self._places.setdefault((round(path[-1][0], 3), round(path[-1][1], 3)), path[-1])
         self._ahead[mover, speed.next_turn, end] = moves[1:]
-        moved = "jump" if mode == "jump" and inches else on_foot(inches)
+        moved = moved_along(self._scenario, path, mode)
         exposed = moved != "jump" and planner.starts_in_harm(at)
         exposure = planner.price(path, mode).exposure if exposed else {}
         leaves = len(moves) == 1 or self._scenario.at_home(self._unit, end)
