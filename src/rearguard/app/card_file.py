@@ -1,5 +1,6 @@
 """The Alpha Strike cards that the players have loaded, which all their battles share."""
 
+from functools import lru_cache
 from pathlib import Path
 
 from rearguard import alphastrike, formats
@@ -14,31 +15,44 @@ _IN_PLAY = ("side", "at", "facing", "hits", "heat", "stunned")
 
 
 class CardFile:
-    def __init__(self, path: Path, in_worker: InWorker) -> None:
-        self.path, self._in_worker = path, in_worker
-        self._cards: Cards | None = None
+    def __init__(self, own: Path, in_worker: InWorker) -> None:
+        self.own, self._in_worker = own, in_worker
+        self.built_in: Path | None = None
+        """A site's own cards, which serve until the players load others."""
+
+    @property
+    def path(self) -> Path:
+        """The file whose cards are in use."""
+        return self.built_in if self.built_in and not self.own.exists() else self.own
 
     def cards(self) -> Cards:
-        if self._cards is None:
-            self._cards = cards_in(self.path)
-        return self._cards
+        return cards_in(self.path)
 
     def replace(self, files: Files) -> tuple[str, ...]:
         """Keeps the units in an upload in place of the cards so far, and returns its reader's notes."""
-        self._cards, notes = self._in_worker(_keep_cards, files, self.path)
-        return notes
+        return self._in_worker(_keep_cards, files, self.own)
 
 
 def cards_in(path: Path) -> Cards:
-    return units_of(formats.load(path).scenario) if path.exists() else ()
+    return _cards_of(path.read_bytes(), path.name) if path.exists() else ()
 
 
-def _keep_cards(files: Files, path: Path) -> tuple[Cards, tuple[str, ...]]:
-    scenario, notes = formats.read_upload(files)
+@lru_cache(maxsize=1)
+def _cards_of(content: bytes, name: str) -> Cards:
+    """The cards are remembered by the file's content, because another tab or worker may replace it."""
+    return units_of(formats.read(content, name).scenario)
+
+
+def card_file_text(scenario: Position) -> str:
+    """Gives the units of a scenario as unhurt cards, in the form in which they are kept."""
     unhurt = [unit.written() | dict.fromkeys(_IN_PLAY) for unit in units_of(scenario)]
-    fresh = alphastrike.Scenario.read({"units": unhurt})
-    formats.save(path, formats.dump(fresh, "json"), overwrite=True)
-    return fresh.units, notes
+    return formats.dump(alphastrike.Scenario.read({"units": unhurt}), "json")
+
+
+def _keep_cards(files: Files, path: Path) -> tuple[str, ...]:
+    scenario, notes = formats.read_upload(files)
+    formats.save(path, card_file_text(scenario), overwrite=True)
+    return notes
 
 
 def units_of(scenario: Position) -> Cards:

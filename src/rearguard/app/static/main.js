@@ -1,4 +1,5 @@
 import "./board.js";
+import "./handover.js";
 import { showCarriedNotes } from "./controls.js";
 import { showRefusals } from "./notice.js";
 import { flush } from "./outbox.js";

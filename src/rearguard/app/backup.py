@@ -1,0 +1,144 @@
+"""Everything in the data folder as one file, which opens on the site and in `rearguard serve` alike.
+
+It is a zip of the folder's files. Its own ending keeps browsers from unpacking it as it is downloaded.
+"""
+
+import io
+import re
+import zipfile
+import zlib
+from collections import Counter
+from datetime import date
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from rearguard import formats
+from rearguard.app.card_file import cards_in
+from rearguard.app.routing import (
+    LARGEST_UPLOAD,
+    MEGABYTE,
+    Files,
+    Reply,
+    Router,
+    download,
+)
+from rearguard.app.service import Service
+from rearguard.errors import InputError
+from rearguard.reasons import counted, listed
+from rearguard.store import NotFound, StoreError, export
+from rearguard.store.merging import Outcome, battles_in, continues, merge_battles, overwrite, snapshot
+from rearguard.views.data import Json
+
+router = Router("/api/backup", "Backup")
+
+LARGEST_UNPACKED = 8 * LARGEST_UPLOAD
+
+_MARK = b"Rearguard backup"
+_KEPT = re.compile(r"battles\.db|cards\.json|campaign-\d{1,9}\.(db|name)")
+_NOT_A_BACKUP = "This is not a whole Rearguard backup. Choose the one file that ends in .rearguard."
+_OUTCOMES: dict[Outcome, str] = {
+    "added": "Added {}.",
+    "updated": "Brought {} up to date.",
+    "known": "Already here: {}.",
+}
+
+
+@router.get("", heavy=True)
+def download_backup(service: Service) -> Reply:
+    """All battles and campaigns, and the card file."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.comment = _MARK
+        for path in sorted(service.folder.iterdir()):
+            if _KEPT.fullmatch(path.name):
+                archive.writestr(path.name, snapshot(path) if path.suffix == ".db" else path.read_bytes())
+    return download(packed.getvalue(), f"rearguard {date.today()}", "rearguard")
+
+
+@router.post("", heavy=True)
+def restore_backup(service: Service, files: Files) -> Json:
+    """Adds what a backup holds to what is here. It removes nothing, and a second time it adds nothing."""
+    with TemporaryDirectory() as scratch:
+        theirs = Service(_unpacked(files, Path(scratch)))
+        # All of it is read before any of it is written, so that a backup which is refused changes nothing.
+        try:
+            battles = battles_in(theirs.folder / "battles.db")
+            has_cards = bool(cards_in(theirs.card_file.own))
+        except StoreError as error:
+            raise InputError(error.problems) from None
+        campaigns, unread = _campaigns_in(theirs.folder)
+
+        done = {
+            "battle": Counter(merge_battles(service.folder / "battles.db", battles)),
+            "campaign": Counter(_merge_campaign(service.folder, *one) for one in campaigns.items()),
+        }
+        notes = [
+            *_summary(done),
+            *(f"The backup's {name} cannot be read, and was left out." for name in unread),
+        ]
+        if has_cards:
+            notes += _merge_cards(service.card_file.own, theirs.card_file.own)
+    return {"notes": notes or ["The backup holds nothing new."]}
+
+
+def _unpacked(files: Files, folder: Path) -> Path:
+    try:
+        (content,) = files.values()
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            members = [member for member in archive.infolist() if _KEPT.fullmatch(member.filename)]
+            if archive.comment != _MARK:
+                raise zipfile.BadZipFile
+            if sum(member.file_size for member in members) <= LARGEST_UNPACKED:
+                archive.extractall(folder, members)
+                return folder
+    except (ValueError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
+        raise InputError(_NOT_A_BACKUP) from None
+    raise InputError(f"Unpacked, this is larger than the limit of {LARGEST_UNPACKED // MEGABYTE} MB.")
+
+
+def _campaigns_in(folder: Path) -> tuple[dict[Path, list[Any]], list[str]]:
+    """Gives each campaign's steps by its file, and the names of the files that cannot be read."""
+    steps, unread = {}, []
+    for path in sorted(folder.glob("campaign-*.db"), key=_number):
+        try:
+            steps[path] = export(path)["steps"]
+        except NotFound:
+            continue  # Its only battle was undone.
+        except InputError:
+            unread.append(path.name)
+    return steps, unread
+
+
+def _number(path: Path) -> int:
+    digits = path.stem.removeprefix("campaign-")
+    return int(digits) if digits.isdecimal() else 0
+
+
+def _merge_campaign(folder: Path, source: Path, theirs: list[Any]) -> Outcome:
+    here, _ = _campaigns_in(folder)
+    if any(continues(ours, theirs) for ours in here.values()):
+        return "known"
+    behind = next((path for path, ours in here.items() if ours and continues(theirs, ours)), None)
+    target = behind or folder / source.name
+    if not behind and target.exists():
+        target = folder / f"campaign-{max(map(_number, folder.glob('campaign-*.db'))) + 1}.db"
+    overwrite(target, source)
+    if (name := source.with_suffix(".name")).exists():
+        formats.save(target.with_suffix(".name"), name.read_text("utf-8", "replace"), overwrite=True)
+    return "updated" if behind else "added"
+
+
+def _merge_cards(ours: Path, theirs: Path) -> list[str]:
+    if not ours.exists():
+        formats.save(ours, theirs.read_text("utf-8"))
+        return ["Added the card file."]
+    return [] if ours.read_bytes() == theirs.read_bytes() else ["Kept the card file that is here."]
+
+
+def _summary(done: dict[str, Counter[Outcome]]) -> list[str]:
+    sentences = []
+    for outcome, sentence in _OUTCOMES.items():
+        if things := [counted(tally[outcome], noun) for noun, tally in done.items() if tally[outcome]]:
+            sentences.append(sentence.format(listed(things)))
+    return sentences

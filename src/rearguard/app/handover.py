@@ -1,0 +1,112 @@
+"""A position as a link or a QR code. The link holds the whole position, so no server is needed."""
+
+import base64
+import json
+import re
+import zlib
+from urllib.parse import urlsplit
+
+from pydantic import Field
+
+from rearguard import formats
+from rearguard.app.bodies import Body, Saved
+from rearguard.app.routing import LARGEST_JSON, MEGABYTE, Key, Reply, Router
+from rearguard.app.screen import Screen
+from rearguard.app.service import Service
+from rearguard.errors import InputError
+from rearguard.model import Position
+
+router = Router("/api/positions", "Battles")
+pages = Router()
+
+LONGEST_LINK = 50_000
+"""Letters. Few chat apps carry a longer message."""
+
+_IN_LINK = "#/positions/"
+_CODE = re.compile(r"(?:/positions/|^)([A-Z2-7]+)", re.IGNORECASE)
+_DAMAGED = "This is not the whole of a position's link. Copy it again, to its very end."
+
+
+def position_code(scenario: Position) -> str:
+    """Base 32 suits a QR code best, and has no marks that a chat app would take for formatting."""
+    packed = zlib.compress(json.dumps(scenario.written(), separators=(",", ":")).encode(), 9)
+    return base64.b32encode(packed).decode().rstrip("=")
+
+
+def read_position(link: str) -> Position:
+    """Reads a link from any site, or its code alone. An email may have broken it over several lines."""
+    found = list(_CODE.finditer("".join(link.split())))
+    code = found[-1][1].upper() if found else ""
+    unpacker = zlib.decompressobj()
+    try:
+        text = unpacker.decompress(base64.b32decode(code + "=" * (-len(code) % 8)), LARGEST_JSON)
+    except (ValueError, zlib.error):
+        raise InputError(_DAMAGED) from None
+    if unpacker.unconsumed_tail:
+        raise InputError(f"This position is larger than the limit of {LARGEST_JSON // MEGABYTE} MB.")
+    if not unpacker.eof:
+        raise InputError(_DAMAGED)
+    return formats.read(text, "link.json").scenario
+
+
+def _site_address(typed: str) -> str:
+    typed = typed.strip()
+    try:
+        parts = urlsplit(typed if "://" in typed else f"https://{typed}")
+    except ValueError:
+        parts = urlsplit("")
+    if parts.scheme not in ("http", "https") or not parts.netloc or re.search(r"\s", typed):
+        raise InputError("The site's address should look like https://example.org/rearguard/.")
+    return parts._replace(path=parts.path or "/", query="", fragment="").geturl()
+
+
+def _qr_code(start: str, code: str) -> str | None:
+    """Gives None for a position that is too large for any QR code."""
+    import segno
+
+    try:
+        # As two parts, so that the code is written in the denser of QR's alphabets.
+        drawn = segno.make_qr([start, code], error="L")  # type: ignore[arg-type]
+    except segno.DataOverflowError:
+        return None
+    return str(drawn.svg_inline(omitsize=True, light="#fff", title="QR code"))
+
+
+class OpenPosition(Body):
+    link: str = Field(description="From 'Send to another phone', on any site.")
+
+
+@router.post("", status=201)
+def begin_battle_from_link(service: Service, body: OpenPosition, key: Key) -> Saved:
+    """Begins a battle from the position in a link."""
+    return Saved.of(service.battles.begin(read_position(body.link), key))
+
+
+@pages.get("/battles/{id}/send", heavy=True)
+def send_page(service: Service, id: str, site: str = "") -> Reply:
+    """A server cannot know which site the other phone uses, so there the player may type it as `site`."""
+    screen = Screen(service)
+    battle = service.battles.battle(id)
+    code = position_code(battle.scenario)
+    start, problem = service.site_address, None
+    if site:
+        try:
+            start = _site_address(site)
+        except InputError as error:
+            problem = str(error)
+    return screen.show(
+        "send.html",
+        battle=battle,
+        site=site,
+        problem=problem,
+        fits=len(code) <= LONGEST_LINK,
+        link=f"{start}{_IN_LINK}{code}" if start else code,
+        is_link=bool(start),
+        qr_code=start and len(code) <= LONGEST_LINK and _qr_code(start + _IN_LINK, code),
+    )
+
+
+@pages.get("/positions/{code}")
+def receive_page(service: Service, code: str) -> Reply:
+    """Opening a link saves nothing until the player asks for it."""
+    return Screen(service).show("receive.html", scenario=read_position(code), code=code)

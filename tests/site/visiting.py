@@ -1,0 +1,83 @@
+"""The browser suite's player and API client, turned on the site."""
+
+import base64
+import copy
+
+import httpx
+from web.player import SCREENS, Player
+from web.serving import Served
+
+_HOST = """import(new URL("host.js", document.querySelector("script[src$='/main.js']").src))"""
+_REQUEST = f"""async ([address, method, headers, content]) => {{
+  const sent = new Response(Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0)), {{ headers }});
+  const body = await (headers["content-type"]?.startsWith("multipart") ? sent.formData() : sent.text());
+  const answer = await (await {_HOST}).request(address, {{ method, headers, body }});
+  const bytes = new Uint8Array(await answer.arrayBuffer());
+  const letters = Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
+  return [answer.status, [...answer.headers], btoa(letters)];
+}}"""
+_ERASE = f"""async () => {{
+  const name = (await {_HOST}).storageKey("").trim();
+  await new Promise((done) => (indexedDB.deleteDatabase(name).onsuccess = done));
+  localStorage.clear();
+  document.getElementById("toast").textContent = "";
+}}"""
+
+
+class Visitor(Player):
+    """A player at the site. `page.goto` takes the app's own addresses, as it does at the server."""
+
+    def __init__(self, browser, url, screen="phone"):
+        super().__init__(browser, url, screen)
+        self.url = url
+        self._take(self.page)
+
+    def _take(self, page):
+        self.page, self.load = page, page.goto
+        page.goto = self.visit
+        self.api = InTab(page)
+
+    def open(self, address="/"):
+        self.load(f"{self.url}#{address}")
+        return self.started()
+
+    def started(self):
+        self.page.wait_for_selector("#starting", state="hidden")
+        self.rest()
+        return self
+
+    def installed(self):
+        self.page.wait_for_function("navigator.serviceWorker.controller?.state === 'activated'")
+        return self
+
+    def visit(self, address):
+        self.page.evaluate(f"async (address) => (await {_HOST}).visit(address)", address)
+        self.rest()
+
+    def in_new_tab(self, address):
+        other = copy.copy(self)
+        other._take(self.context.new_page())
+        other.page.on("pageerror", lambda error: self.faults.append(error.stack))
+        other.page.on("dialog", lambda question: question.accept())
+        return other.open(address)
+
+    def use(self, screen):
+        self.page.set_viewport_size(SCREENS[screen]["viewport"])
+        self.phone = screen == "phone"
+
+    def erase(self):
+        self.page.evaluate(_ERASE)
+        self.faults.clear()
+
+
+class InTab(Served):
+    """The HTTP API as the site answers it within one tab."""
+
+    def __init__(self, page):
+        def answer(request):
+            content = base64.b64encode(request.read()).decode()
+            asked = [request.url.raw_path.decode(), request.method, dict(request.headers), content]
+            status, headers, body = page.evaluate(_REQUEST, asked)
+            return httpx.Response(status, headers=headers, content=base64.b64decode(body))
+
+        self.http = httpx.Client(base_url="http://site.invalid", transport=httpx.MockTransport(answer))
