@@ -1,0 +1,94 @@
+"""One turn of many games: what each unit has done so far, and what is marked on it for the End Phase."""
+
+from typing import Any
+
+import numpy as np
+
+from rearguard.alphastrike.simulation.dice import Dice, Purpose
+from rearguard.alphastrike.simulation.position import Position, Standing, take_stock
+from rearguard.alphastrike.simulation.setup import Setup
+from rearguard.alphastrike.simulation.tables import each
+from rearguard.alphastrike.simulation.ways import GROUND, STOOD
+from rearguard.geometry.hexfield import Array
+
+Event = dict[str, Any]
+Journals = dict[int, list[Event]]
+"""The events of each game by its number, as plain data for a running battle."""
+
+
+class Turn:
+    """Its arrays have the rows and columns of `position`."""
+
+    def __init__(
+        self,
+        setup: Setup,
+        forced_withdrawal: bool,
+        position: Position,
+        standing: Standing,
+        dice: Dice,
+        journals: Journals | None,
+    ) -> None:
+        self.setup, self.forced_withdrawal, self.dice, self.journals = (
+            setup,
+            forced_withdrawal,
+            dice,
+            journals,
+        )
+        self.position, self.standing = position, standing
+        state, shape = position.state, position.state.shape
+
+        self.form = each(setup.forms.of, state.ravel(), position.heat.ravel()).reshape(shape)
+        self.coming = state.copy()
+        """Each unit's state with the hits that are marked on it."""
+        stunned = setup.states["stunned"][state]
+        self.coming[stunned] = each(setup.states.next_turn, state[stunned])
+        self.will_move = setup.forms["can_move"][self.form] & (
+            standing.withdrawing | (standing.fighting & setup.engages)
+        )
+        self.moved = np.where(self.will_move, GROUND, STOOD)
+        """How each unit moved, or else how its enemies expect it to."""
+        self.attacks = 0
+        self.fired = np.zeros(shape, bool)
+        self.overheat, self.heat_from_weapons, self.heat_from_terrain = np.zeros((3, *shape), np.intp)
+
+    def record(self, game: int, kind: str, **details: object) -> None:
+        if self.journals is not None:
+            self.journals[int(self.position.number[game])].append({"kind": kind, **details})
+
+    def name(self, unit: int) -> str:
+        return self.setup.scenario.units[unit].name
+
+    def take_stock(self) -> None:
+        self.standing = take_stock(self.setup, self.forced_withdrawal, self.position)
+
+    def damage(self, games: Array, units: Array, points: Array, twelves: Array, source: int | None) -> None:
+        """Marks damage, and makes the rolls that follow. `source` is the attacker, or None for terrain."""
+        states = self.setup.states
+        purpose = Purpose.ROLL_AFTER_TERRAIN if source is None else Purpose.ROLL_AFTER_ATTACK
+        self.coming[games, units] = each(states.after_damage, self.coming[games, units], points, twelves)
+        throw = 0
+        while (due := states["roll_due"][self.coming[games, units]]).any():
+            games, units = games[due], units[due]
+            totals = self.dice.two(purpose, throw)[games, units if source is None else source]
+            self.coming[games, units] = each(states.after_roll, self.coming[games, units], totals)
+            throw += 1
+            if self.journals is not None:
+                for game, unit, total in zip(games.tolist(), units.tolist(), totals.tolist(), strict=True):
+                    self.record(game, "roll", unit=self.name(unit), dice=total)
+
+    def end(self) -> None:
+        """Plays the End Phase, in which damage and heat take effect."""
+        position, forms = self.position, self.setup.forms
+        # A unit that is cold, and gains no heat from anywhere, stays cold.
+        warm = self.fired | (position.heat + self.heat_from_weapons + self.heat_from_terrain > 0)
+        forms_now = self.form[warm]
+        in_water = each(self.setup.terrain.lines.in_water, forms["stature"][forms_now], position.cell[warm])
+        gains = self.heat_from_weapons[warm], self.heat_from_terrain[warm]
+        position.heat[warm] = each(
+            forms.heat_after, forms_now, self.fired[warm], self.overheat[warm], in_water, *gains
+        )
+        position.state = self.coming
+        self.take_stock()
+        if self.journals is not None:
+            for game in range(len(position.number)):
+                self.record(game, "end-turn")

@@ -1,0 +1,224 @@
+"""Moves as the hex planner gives them. Those over the empty map are kept, since most hold among units too."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple, get_args
+
+import numpy as np
+
+from rearguard.alphastrike.combat.aim import on_foot
+from rearguard.alphastrike.combat.fire import Moved
+from rearguard.alphastrike.hits import Condition
+from rearguard.alphastrike.movement.hexes.planner import HexGround, HexPlanner
+from rearguard.alphastrike.movement.hexes.view import hex_at
+from rearguard.alphastrike.movement.planner import Speed
+from rearguard.alphastrike.movement.tape import HEX
+from rearguard.alphastrike.movement.terrain import Mover
+from rearguard.alphastrike.ruling import PACES, Beneath, Move, OnDeck, Pace
+from rearguard.alphastrike.scenario import Place, Unit
+from rearguard.alphastrike.simulation.closing import Closing
+from rearguard.alphastrike.simulation.tables import Numbered
+from rearguard.geometry.hexes import Hex
+
+MOVES: tuple[Moved, ...] = tuple(sorted(get_args(Moved), key=lambda moved: moved == "sprint"))
+"""The ways to have moved, with the sprint last."""
+STOOD, GROUND, JUMPED, SPRINTED = (MOVES.index(moved) for moved in ("stood", "ground", "jump", "sprint"))
+
+_MOST_KEPT = 30_000
+
+
+class Gait(NamedTuple):
+    """All that the planner asks of a unit. Units with equal gaits make the same moves."""
+
+    mover: Mover
+    speeds: tuple[Speed, ...]
+    """It has one for each pace that the unit is capable of."""
+
+
+class Start(NamedTuple):
+    gait: int
+    cell: int
+    under_bridge: bool
+
+
+class Step(NamedTuple):
+    """One unit's move in one turn."""
+
+    path: tuple[int, ...]
+    moved: int
+    """Its place in `MOVES`."""
+    pace: Pace
+    """The referee judges a withdrawal by it. At the pace `jump` a turn may also be on foot."""
+    under_bridge: bool
+    exposure: Mapping[str, float] | None
+    """The inches that it spends in each kind of damaging terrain."""
+
+
+class Others(NamedTuple):
+    """The cells that the other units of one game stand in."""
+
+    friends: Sequence[int]
+    enemies: Sequence[int]
+
+
+class _Withdrawal(NamedTuple):
+    """A way home, with the cells that must be free for it to hold among units."""
+
+    speed: Speed
+    first: Step
+    no_enemy_in: frozenset[int]
+    no_friend_in: frozenset[int]
+
+
+def footholds(ground: HexGround, unit: Unit) -> set[Hex]:
+    """Returns the hexes that a unit can stand in unharmed."""
+    landings = ground.planner(unit, unit.condition).graph().landings
+    return set(map(ground.grid.hex, np.flatnonzero(landings == 0).tolist()))
+
+
+def _on_foot(hexes: int) -> int:
+    return MOVES.index(on_foot(HEX * hexes))
+
+
+def _step(planner: HexPlanner, places: Sequence[Place], moved: int, pace: Pace) -> Step:
+    grid, exposure = planner.ground.grid, None
+    # A safe move meets damaging terrain only on its way out of it.
+    if moved != JUMPED and planner.starts_in_harm(places[0]):
+        exposure = planner.price(places, "ground").exposure
+    path = tuple(grid.cell(hex_at(at)) for at in places)
+    return Step(path, moved, pace, isinstance(places[-1], Beneath), exposure)
+
+
+class Ends:
+    """Where one unit may end its move, with its own hex first.
+
+    The rows of `table` are the hex's cell, how the unit would have moved, and the planner's cell, which
+    differs from the hex's beneath a bridge.
+    """
+
+    __slots__ = ("_before", "_cells", "_planner", "_steps", "_ways", "in_harm", "table")
+
+    def __init__(self, planner: HexPlanner, start: Place, speed: Speed) -> None:
+        reach = planner.reach(start, speed)
+        self._planner, self._cells, self._before = planner, reach.cells, reach.before
+        self._ways = np.flatnonzero(reach.stops)
+        self._steps: dict[int, Step] = {}
+        before = reach.before[self._ways]
+        walked = np.array([_on_foot(hexes) for hexes in range(3)])[np.minimum(before + 1, 2)]
+        cells = np.concatenate([reach.cells[self._ways], reach.landings])
+        moved = np.concatenate([walked, np.full(len(reach.landings), JUMPED)])
+        self.table = np.array([cells % planner.ground.grid.size, moved, cells], np.int32)
+        self.in_harm = planner.starts_in_harm(start)
+
+    def step(self, index: int) -> Step:
+        if index not in self._steps:
+            _, moved, end = self.table[:, index].tolist()
+            cells, way = [end], self._before[self._ways[index]] if moved != JUMPED else 0
+            while way >= 0:
+                cells.append(int(self._cells[way]))
+                way = self._before[way]
+            places = self._planner.places(cells[::-1])
+            self._steps[index] = _step(self._planner, places, moved, "jump" if moved == JUMPED else "ground")
+        return self._steps[index]
+
+
+class Ways:
+    def __init__(self, ground: HexGround, closing: Closing) -> None:
+        self._ground, self._closing = ground, closing
+        self._sides = list(ground.scenario.sides)
+        self.gaits = Numbered[Gait]({"course": np.intp, "twin": np.intp}, self._figures)
+        self._examples: dict[Gait, tuple[Unit, Condition]] = {}
+        self._twins: dict[tuple[object, ...], int] = {}
+        self._unit = cache(self._unit_of)
+        self._blocker = cache(self._blocker_at)
+        self.ends = lru_cache(_MOST_KEPT)(self._ends_on_the_empty_map)
+        self._way_home = lru_cache(_MOST_KEPT)(self._way_home_on_the_empty_map)
+
+    def gait(self, unit: Unit, now: Condition, heat: int) -> int:
+        paces = [pace for pace in PACES if pace != "jump" or now.jump]
+        gait = Gait(Mover.of(unit, now), tuple(Speed.of(unit, now, pace, heat) for pace in paces))
+        self._examples.setdefault(gait, (unit.model_copy(update={"at": None, "heat": heat}), now))
+        return self.gaits.number(gait)
+
+    def starts_under_bridge(self, unit: Unit) -> bool:
+        planner = self._ground.planner(unit, unit.condition)
+        return unit.at is not None and planner.cell(unit.at) >= self._ground.grid.size
+
+    def ends_among(self, start: Start, side: int, others: Others) -> Ends:
+        return self._ends(self._planner(start.gait, side, others), start)
+
+    def withdrawal(self, start: Start, side: int, others: Others) -> Step | None:
+        """Returns this turn's move on the way home, or None for a unit that is cut off.
+
+        Units can only close ways, so the best way over the empty map is still the best if none stands in it.
+        """
+        way = self._way_home(start, side)
+        if way is None:
+            return None
+        if way.no_enemy_in.isdisjoint(others.enemies) and way.no_friend_in.isdisjoint(others.friends):
+            return way.first
+        planner, place = self._planner(start.gait, side, others), self._place(start)
+        speeds = self.gaits.keys[start.gait].speeds
+        for speed in sorted(speeds, key=lambda speed: (speed.pace == "sprint", speed != way.speed)):
+            if moves := planner.route(place, speed):
+                return _planned(planner, moves[0], speed.pace)
+        return None
+
+    def _figures(self, gait: Gait) -> dict[str, int]:
+        """A gait's twin is the first gait that has the same moves open to it this turn."""
+        graph = self._ground.planner(*self._examples[gait]).graph()
+        alike = (gait.mover.flies, _fastest(gait).first, *(values.tobytes() for values in graph))
+        twin = self._twins.setdefault(alike, len(self.gaits.keys))
+        return {"course": self._closing.course(graph.shifts, graph.costs), "twin": twin}
+
+    def _unit_of(self, gait: int, side: int) -> tuple[Unit, Condition]:
+        unit, now = self._examples[self.gaits.keys[gait]]
+        return unit.model_copy(update={"side": self._sides[side]}), now
+
+    def _blocker_at(self, side: str | None, cell: int) -> Unit:
+        """The planner asks nothing of another unit but its hex, and whether it is a friend."""
+        return Unit.model_construct(name="", side=side, at=self._ground.grid.hex(cell))
+
+    def _planner(self, gait: int, side: int, others: Others | None = None) -> HexPlanner:
+        ground = self._ground
+        if others:
+            friends = [self._blocker(self._sides[side], cell) for cell in others.friends]
+            ground = ground.among([*friends, *(self._blocker(None, cell) for cell in others.enemies)])
+        return ground.planner(*self._unit(gait, side))
+
+    def _place(self, start: Start) -> Place:
+        at = self._ground.grid.hex(start.cell)
+        return Beneath(at) if start.under_bridge else OnDeck(at)
+
+    def _ends(self, planner: HexPlanner, start: Start) -> Ends:
+        return Ends(planner, self._place(start), _fastest(self.gaits.keys[start.gait]))
+
+    def _ends_on_the_empty_map(self, gait: int, cell: int, under_bridge: bool) -> Ends:
+        return self._ends(self._planner(gait, 0), Start(gait, cell, under_bridge))
+
+    def _way_home_on_the_empty_map(self, start: Start, side: int) -> _Withdrawal | None:
+        """Takes the ground pace, or the jump where that is quicker, and sprints only if neither gets home."""
+        planner, place = self._planner(start.gait, side), self._place(start)
+        found: list[tuple[Speed, tuple[Move, ...]]] = []
+        for speed in sorted(self.gaits.keys[start.gait].speeds, key=lambda speed: speed.pace == "sprint"):
+            if not (found and speed.pace == "sprint") and (route := planner.route(place, speed)):
+                found.append((speed, route))
+        if not found:
+            return None
+        speed, moves = min(found, key=lambda way: len(way[1]))
+        paths = [[self._ground.grid.cell(hex_at(at)) for at in move.path] for move in moves]
+        stops = [path[-1] for path in paths]
+        crossed = stops if planner.mover.flies else [cell for path in paths for cell in path]
+        return _Withdrawal(
+            speed, _planned(planner, moves[0], speed.pace), frozenset(crossed), frozenset(stops[:-1])
+        )
+
+
+def _fastest(gait: Gait) -> Speed:
+    """Returns the speed with the most moves open to it, short of a sprint."""
+    return max(gait.speeds, key=lambda speed: speed.pace == "jump")
+
+
+def _planned(planner: HexPlanner, move: Move, pace: Pace) -> Step:
+    moved = _on_foot(len(move.path) - 1) if move.mode == "ground" else MOVES.index(move.mode)
+    return _step(planner, move.path, moved, pace)
