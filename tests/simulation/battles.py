@@ -17,7 +17,15 @@ _CARDS = [
     MECH | {"size": 4, "move": '6"', "damage": "1/0/0", "abilities": "MEL, TSM, SHLD"},
     MECH | {"type": "IM", "armor": 1, "abilities": "BAR, HT1/1/-, BFC"},
     MECH | {"move": '8"/6"s', "abilities": "UMU, AMS, ENE"},
-    {"type": "CV", "size": 3, "move": '8"t', "armor": 3, "structure": 2, "damage": "3/3/1", "abilities": "MAS"},
+    {
+        "type": "CV",
+        "size": 3,
+        "move": '8"t',
+        "armor": 3,
+        "structure": 2,
+        "damage": "3/3/1",
+        "abilities": "MAS",
+    },
     {"type": "CV", "size": 1, "move": '14"h', "armor": 2, "structure": 2, "damage": "1/1/0"},
     {"type": "CV", "size": 1, "move": '16"v', "armor": 1, "structure": 2, "damage": "1/1/0*"},
     {"type": "SV", "move": '6"w', "armor": 2, "structure": 3, "damage": "2/1/0", "abilities": "LG"},
@@ -70,7 +78,9 @@ def random_battle(seed):
             "hits": [rng.randint(1, 2)] if rng.random() < 0.2 else [],
         }
         card = rng.choice(_CARDS)
-        return card | extras | ({"heat": rng.randint(1, 4)} if "type" not in card and rng.random() < 0.2 else {})
+        return (
+            card | extras | ({"heat": rng.randint(1, 4)} if "type" not in card and rng.random() < 0.2 else {})
+        )
 
     names = "ABC" if rng.random() < 0.2 else "AB"
     sides = {
@@ -82,7 +92,9 @@ def random_battle(seed):
         for name in names
     }
     units = {name: [unit() for _ in range(rng.randint(3, 5))] for name in names}
-    return battle(units, board, sides, turns=rng.choice([4, 12]), crippling=rng.choice(["aces", "commanders-edition"]))
+    return battle(
+        units, board, sides, turns=rng.choice([4, 12]), crippling=rng.choice(["aces", "commanders-edition"])
+    )
 
 
 def played(scenario, games, run=0, seed=0):

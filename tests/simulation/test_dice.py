@@ -91,7 +91,12 @@ def markov_chain(a, b, forced_withdrawal, turns):
 )
 def test_a_standing_duel_follows_its_exact_markov_chain(one, other):
     games, turns = 8000, 8
-    scenario = battle({"A": [one | {"at": "0209"}], "B": [other | {"at": "0203"}]}, {"columns": 3, "rows": 11}, HOLD, turns=turns)
+    scenario = battle(
+        {"A": [one | {"at": "0209"}], "B": [other | {"at": "0203"}]},
+        {"columns": 3, "rows": 11},
+        HOLD,
+        turns=turns,
+    )
     a, b = Duellist(one), Duellist(other)
     b.skill += one["type"] == "PM"  # A ProtoMech is harder to hit by one.
     for run in simulate(scenario, games, jobs=1).runs:
@@ -108,7 +113,11 @@ def test_a_standing_duel_follows_its_exact_markov_chain(one, other):
 
 
 def test_a_mirrored_battle_is_even():
-    lance = [MECH, MECH | {"move": '10"j'}, {"type": "CV", "move": '8"t', "armor": 2, "structure": 2, "damage": "3/2/0"}]
+    lance = [
+        MECH,
+        MECH | {"move": '10"j'},
+        {"type": "CV", "move": '8"t', "armor": 2, "structure": 2, "damage": "3/2/0"},
+    ]
     woods = [(2, 4), (3, 5), (6, 6)]
     board = {"columns": 8, "rows": 14, "terrain": {"woods": [*woods, *((9 - c, 15 - r) for c, r in woods)]}}
     games = 1500

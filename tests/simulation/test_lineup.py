@@ -14,7 +14,9 @@ PAIR = {"A": [MECH], "B": [MECH]}
 
 
 def roster(*sides, **keys):
-    return Scenario.read({"units": [MECH | {"name": f"U{n}", "side": side} for n, side in enumerate(sides)]} | keys)
+    return Scenario.read(
+        {"units": [MECH | {"name": f"U{n}", "side": side} for n, side in enumerate(sides)]} | keys
+    )
 
 
 def on_a_table(terrain, units=PAIR):
@@ -47,7 +49,10 @@ def test_units_start_where_they_can_stand_and_behind_each_other_if_they_must():
 
 
 def test_a_table_keeps_its_terrain_and_its_places():
-    terrain = [{"kind": "woods", "rect": [0, 12, 18, 24]}, {"kind": "clear", "level": 1, "circle": [27, 6, 4]}]
+    terrain = [
+        {"kind": "woods", "rect": [0, 12, 18, 24]},
+        {"kind": "clear", "level": 1, "circle": [27, 6, 4]},
+    ]
     scenario, _ = line_up(on_a_table(terrain, {"A": [MECH | {"at": [27, 6]}], "B": [MECH | {"at": [4, 20]}]}))
     board = scenario.map
     assert (board.columns, board.rows) == (20, 12)
@@ -69,7 +74,9 @@ def test_a_thin_wall_still_closes_the_way_and_a_narrow_bridge_still_opens_it(y):
 
 def test_aerospace_units_and_unpriced_cards_are_named_in_the_model():
     fighter = {"type": "AF", "move": "6a", "armor": 2, "structure": 2, "damage": "2/2/0"}
-    found = simulate(battle({"A": [MECH, fighter], "B": [MECH | {"size": None}]}, {"columns": 3, "rows": 6}), 5)
+    found = simulate(
+        battle({"A": [MECH, fighter], "B": [MECH | {"size": None}]}, {"columns": 3, "rows": 6}), 5
+    )
     named = {reason.code: reason.by for reason in found.model if reason.by}
     assert named == {"aerospace": ("A2",), "unpriced": ("B1",)}
     assert list(found.runs[0].units) == ["A1", "B1"]
@@ -80,7 +87,12 @@ def test_a_battle_under_way_has_only_the_turns_that_are_left():
     assert simulate(scenario.changed(turn=19), 5).runs[0].turns.mean == pytest.approx(2, abs=0.2)
 
 
-WALLED = {"columns": 4, "rows": 9, "terrain": {"impassable": [(c, 5) for c in range(1, 5)]}, "levels": {3: [(c, 5) for c in range(1, 5)]}}
+WALLED = {
+    "columns": 4,
+    "rows": 9,
+    "terrain": {"impassable": [(c, 5) for c in range(1, 5)]},
+    "levels": {3: [(c, 5) for c in range(1, 5)]},
+}
 HOLDING = {"A": {"tactic": "hold"}, "B": {"tactic": "hold"}}
 
 
@@ -98,7 +110,10 @@ HOLDING = {"A": {"tactic": "hold"}, "B": {"tactic": "hold"}}
         (battle(PAIR).changed(turn=21), "past its last, which is 20"),
         (roster(*"AB" * 51), f"at most {limits.SIMULATED_UNITS} units"),
         (battle(PAIR, {"columns": 200, "rows": 101}), "at most 20,000 hexes"),
-        (battle({"A": [MECH | {"type": "CV", "move": '8"n'}], "B": [MECH]}), "no free hex that A1 can stand in"),
+        (
+            battle({"A": [MECH | {"type": "CV", "move": '8"n'}], "B": [MECH]}),
+            "no free hex that A1 can stand in",
+        ),
     ],
 )
 def test_what_cannot_be_played_is_refused_at_once(scenario, words):
@@ -131,7 +146,12 @@ def test_a_bad_request_is_refused_with_its_cause(keys, words):
 
 @pytest.mark.parametrize(
     ("key", "skills"),
-    [("skill", [2, 2, 2]), ("a.Skill", [2, 2, 4]), ("sides.A.skill", [2, 2, 4]), ("units.A2.skill", [4, 2, 4])],
+    [
+        ("skill", [2, 2, 2]),
+        ("a.Skill", [2, 2, 4]),
+        ("sides.A.skill", [2, 2, 4]),
+        ("units.A2.skill", [4, 2, 4]),
+    ],
 )
 def test_a_units_key_is_varied_for_all_for_a_side_or_for_one(key, skills):
     (variant,) = variants(battle({"A": [MECH, MECH], "B": [MECH]}), {key: ["2"]})

@@ -15,7 +15,7 @@ from rearguard.battle import Battle, read_event
 
 
 def refereed(scenario, events):
-    """Plays the events, and checks that no unit with a way home stood still and that no finished game went on."""
+    """Plays the events. No unit with a way home may stand still, and no finished game may go on."""
     battle, due = Battle.begin(scenario), None
     for event in events:
         if due is None:
@@ -28,7 +28,11 @@ def refereed(scenario, events):
             due.pop(event["unit"], None)
         if due and event["kind"] in ("move", "end-turn"):
             # Others may close its way at the moment of its move, so one such moment excuses it.
-            stuck = (one for one in rule(battle.scenario, list(due)) if not one.route or not one.route.moves[0].cost)
+            stuck = (
+                one
+                for one in rule(battle.scenario, list(due))
+                if not one.route or not one.route.moves[0].cost
+            )
             could_not_go.update(one.unit for one in stuck)
         battle = battle.play(read_event(event))
         if event["kind"] == "end-turn":
@@ -52,11 +56,16 @@ def compare_with_the_referee(seed, games=2):
             assert [result.fate for result in end.results] == [FATES[row.argmax()] for row in tally.fates]
             assert [side == end.victory.held_by for side in scenario.sides] == tally.wins.tolist()
             assert battle.turn - 1 == tally.turns[0]
-            assert end.victory.held_by or battle.turn > scenario.options.turns or not any(
-                one.status == "fighting" for one in rule(end.scenario)
+            assert (
+                end.victory.held_by
+                or battle.turn > scenario.options.turns
+                or not any(one.status == "fighting" for one in rule(end.scenario))
             )
             prices = {
-                result: ACES.price(result.unit, grade_of(result.unit, result.fate == "destroyed", result.crippled)) or 0
+                result: ACES.price(
+                    result.unit, grade_of(result.unit, result.fate == "destroyed", result.crippled)
+                )
+                or 0
                 for result in end.results
             }
             least = sum(price for result, price in prices.items() if result.unit.name not in end.salvage)

@@ -50,7 +50,8 @@ def test_a_script_needs_no_main_guard(tmp_path):
     script = tmp_path / "script.py"
     script.write_text(
         "import rearguard\n"
-        f"print(rearguard.simulate(rearguard.load({str(EXAMPLES / 'ridge.yaml')!r}).with_options(turns=2), 2, jobs=2).games)\n"
+        f"scenario = rearguard.load({str(EXAMPLES / 'ridge.yaml')!r}).with_options(turns=2)\n"
+        "print(rearguard.simulate(scenario, 2, jobs=2).games)\n"
     )
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=120)
     assert (done.stdout, done.stderr) == ("2\n", "")

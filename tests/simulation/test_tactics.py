@@ -57,8 +57,13 @@ def exchange_at(scenario, end, moved):
     gunnery = Gunnery(scenario.changed(units=units), {unit.name: "stood" for unit in enemies} | {"A1": moved})
 
     def expected(attacker, target):
-        shots = (gunnery.aim(attacker, target, Declared(rear=False, physical=by_hand)).shot for by_hand in (False, True))
-        return max(sum(blow.points * blow.chance for blow in shot.blows(target)) if shot else 0 for shot in shots)
+        shots = (
+            gunnery.aim(attacker, target, Declared(rear=False, physical=by_hand)).shot
+            for by_hand in (False, True)
+        )
+        return max(
+            sum(blow.points * blow.chance for blow in shot.blows(target)) if shot else 0 for shot in shots
+        )
 
     dealt = max(expected(own, enemy) for enemy in enemies)
     return dealt - sum(expected(enemy, own) for enemy in enemies) if dealt else -np.inf
@@ -95,7 +100,8 @@ def first_attacks(shooter, enemies, games=5, **side):
 
 
 @pytest.mark.parametrize(
-    ("targets", "fresh_at", "chosen"), [("fighting", "0101", "B1"), ("finish", "0101", "B2"), ("fighting", "0135", "B2")]
+    ("targets", "fresh_at", "chosen"),
+    [("fighting", "0101", "B1"), ("finish", "0101", "B2"), ("fighting", "0135", "B2")],
 )
 def test_a_withdrawing_unit_is_shot_by_finish_or_for_want_of_another(targets, fresh_at, chosen):
     enemies = [MECH | {"at": fresh_at}, MECH | {"at": "0305", "hits": [4]}]

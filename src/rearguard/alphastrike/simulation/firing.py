@@ -11,7 +11,7 @@ from rearguard.alphastrike.simulation.dice import Purpose
 from rearguard.alphastrike.simulation.forms import NO_ATTACK, PHYSICAL, ways_to_hit
 from rearguard.alphastrike.simulation.lines import ADJACENT, BLOCKED, COVERS, outward
 from rearguard.alphastrike.simulation.turn import Turn
-from rearguard.alphastrike.simulation.ways import MOVES
+from rearguard.alphastrike.simulation.ways import STOOD
 from rearguard.geometry.hexfield import Array
 
 _LOTS = 1 << 10
@@ -115,22 +115,24 @@ def _resolve(
     damage = [*map(forms.damage, *columns, overheat)]
     turn.fired[games, attacker] = attacks != PHYSICAL
     turn.overheat[games, attacker] = overheat
-    turn.attacks += len(games)
+    turn.attacked[games, attacker] = True
 
     if turn.journals is not None:
         for row, (game, target) in enumerate(zip(games.tolist(), targets.tolist(), strict=True)):
+            moves = {"moved": turn.moved[game, attacker], "target_moved": turn.moved[game, target]}
             turn.record(
                 game,
                 "attack",
-                attacker=turn.name(attacker),
+                unit=turn.name(attacker),
                 target=turn.name(target),
-                attacker_moved=MOVES[turn.moved[game, attacker]],
-                target_moved=MOVES[turn.moved[game, target]],
                 physical=bool(attacks[row] == PHYSICAL),
                 overheat=overheat[row],
                 rear=False,
+                needs=int(needs[row]),
                 dice=int(totals[row]),
                 die=dice[row] if damage[row].points == MINIMAL else None,
+                # A move is an event of its own, but standing still has to be said.
+                **{key: "stood" for key, moved in moves.items() if moved == STOOD},
             )
 
     hits = np.flatnonzero(totals >= needs)

@@ -46,7 +46,7 @@ def play(
             yield done
         turn.end()
         standing = turn.standing
-        tally.attacks += turn.attacks
+        tally.attacks += int(turn.attacked.sum())
     return tally
 
 

@@ -47,7 +47,12 @@ class Study:
 
     @classmethod
     def of(
-        cls, scenario: Scenario, games: int = GAMES, seed: int = SEED, vary: Vary | None = None, prices: Profile = ACES
+        cls,
+        scenario: Scenario,
+        games: int = GAMES,
+        seed: int = SEED,
+        vary: Vary | None = None,
+        prices: Profile = ACES,
     ) -> "Study":
         if not (isinstance(games, int) and 1 <= games <= limits.SIMULATED_GAMES):
             raise InputError(

@@ -47,8 +47,8 @@ class Turn:
         )
         self.moved = np.where(self.will_move, GROUND, STOOD)
         """How each unit moved, or else how its enemies expect it to."""
-        self.attacks = 0
-        self.fired = np.zeros(shape, bool)
+        self.attacked, self.fired = np.zeros((2, *shape), bool)
+        """A physical attack is not firing."""
         self.overheat, self.heat_from_weapons, self.heat_from_terrain = np.zeros((3, *shape), np.intp)
 
     def record(self, game: int, kind: str, **details: object) -> None:
@@ -79,6 +79,7 @@ class Turn:
     def end(self) -> None:
         """Plays the End Phase, in which damage and heat take effect."""
         position, forms = self.position, self.setup.forms
+        cooling = (position.heat > 0) & ~self.attacked & self.standing.on_field & ~self.setup.bailed_out
         # A unit that is cold, and gains no heat from anywhere, stays cold.
         warm = self.fired | (position.heat + self.heat_from_weapons + self.heat_from_terrain > 0)
         forms_now = self.form[warm]
@@ -87,8 +88,10 @@ class Turn:
         position.heat[warm] = each(
             forms.heat_after, forms_now, self.fired[warm], self.overheat[warm], in_water, *gains
         )
-        position.state = self.coming
-        self.take_stock()
         if self.journals is not None:
+            for game, unit in np.argwhere(cooling).tolist():
+                self.record(game, "heat", unit=self.name(unit), level=int(position.heat[game, unit]))
             for game in range(len(position.number)):
                 self.record(game, "end-turn")
+        position.state = self.coming
+        self.take_stock()

@@ -2,7 +2,6 @@
 
 from pydantic import Field, JsonValue
 
-from rearguard import limits
 from rearguard.alphastrike.game import GAME
 from rearguard.app.alphastrike.view_state import CardScreen
 from rearguard.app.bodies import Question
@@ -13,6 +12,9 @@ from rearguard.views.data import Json
 
 router = Router("/api", "Alpha Strike")
 pages = Router()
+
+MOST_GAMES = 10_000
+"""One request plays no more in all its runs, so that it ends within the time that a server gives a job."""
 
 # In a browser a tap waits for the slice that is under way. A server plays it in another process.
 _SECONDS_A_SLICE = {"site": 0.08, "server": 0.3}
@@ -28,9 +30,9 @@ class SimulateQuestion(Question):
         from rearguard.simulating import run, study_of
 
         study = study_of(self.position(GAME), self.games, self.seed, self.vary, self.repairs)
-        if (total := study.games * study.runs) > limits.SIMULATED_A_REQUEST:
+        if (total := study.games * study.runs) > MOST_GAMES:
             raise InputError(
-                f"One request plays at most {limits.SIMULATED_A_REQUEST:,} games in all, and this asks for "
+                f"One request plays at most {MOST_GAMES:,} games in all, and this asks for "
                 f"{total:,}. The command line plays more."
             )
         return run(study, jobs=1).json()

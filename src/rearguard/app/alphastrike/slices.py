@@ -71,5 +71,7 @@ class SlicedSimulation:
                 progress.add(tally)
             self.results, self._tallies[index] = progress.results(), answer
             answer = 1
-        played = sum(len(chunk.games) for chunk in self._chunks[:index]) + answer * len(self._chunks[index].games)
+        played = sum(len(chunk.games) for chunk in self._chunks[:index]) + answer * len(
+            self._chunks[index].games
+        )
         self.share = max(self.share, played / (self._study.games * self._study.runs))
