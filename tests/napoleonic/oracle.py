@@ -13,6 +13,7 @@ CORNERS = {
     "NW": ("NW N", "NE SW"),
 }
 SIDES = {"N": "NW N NE", "NE": "N NE SE", "SE": "NE SE S", "S": "SE S SW", "SW": "S SW NW", "NW": "SW NW N"}
+SPANS = {"bridge-n": "N S", "bridge-ne": "NE SW", "bridge-se": "SE NW"}
 KINDS = ["infantry", "cavalry", "artillery", "skirmisher", "leader", "wagon"]
 
 
@@ -65,17 +66,29 @@ def on_map(game, at):
 
 
 def can_enter(game, kind, at):
-    here = {name for name, hexes in game["map"].get("terrain", {}).items() if at in hexes}
+    here = terrain(game, at)
     barred = {"water", "blocked"} | {"cavalry": {"chateau"}, "artillery": {"marsh"}, "wagon": {"marsh"}}.get(
         kind, set()
     )
-    return not here & barred
+    return not (here - {"water"} if here & set(SPANS) else here) & barred
+
+
+def terrain(game, at):
+    return {name for name, hexes in game["map"].get("terrain", {}).items() if at in hexes}
+
+
+def features(game, a, b):
+    return {
+        name for name, sides in game["map"].get("hexsides", {}).items() if (a, b) in sides or (b, a) in sides
+    }
 
 
 def can_cross(game, a, b):
-    here = {
-        name for name, sides in game["map"].get("hexsides", {}).items() if (a, b) in sides or (b, a) in sides
-    }
+    for end in (a, b):
+        spans = " ".join(SPANS.get(kind, "") for kind in terrain(game, end)).split()
+        if spans and WAYS[around(a).index(b)] not in spans:
+            return False
+    here = features(game, a, b)
     return not here & {"creek", "high-wall"} or bool(here & {"path", "road", "pike", "gate"})
 
 
@@ -90,7 +103,7 @@ def overfull(game, units):
     }
     units = [unit for unit in units if unit["kind"] != "leader"]
     men = sum(unit.get("strength", worth[unit["kind"]][0]) * worth[unit["kind"]][1] for unit in units)
-    return len(units) > 8 or men > limit
+    return len(units) > 8 or (men > limit and len(units) > 1)
 
 
 def hexes(game, units, unit, losers=()):
@@ -150,31 +163,62 @@ def rule(game):
     return rulings
 
 
+def may_attack(game, units, unit, at):
+    """Whether it may attack that hex from where it stands."""
+    stack = [other for other in units if other["at"] == at]
+    return (
+        unit["kind"] in ("infantry", "cavalry")
+        and not any(unit.get(state) for state in ("routed", "fixed", "disordered", "attacked"))
+        and unit.get("formation") != "square"
+        and at in front(game, unit)
+        and hostile(game, unit, stack[0])
+        and can_enter(game, unit["kind"], at)
+        and can_cross(game, unit["at"], at)
+        and (unit["kind"] == "cavalry" or all(other["kind"] != "cavalry" for other in stack))
+    )
+
+
+def ends(game, units, at):
+    """Where each unit of a hex goes when the hex loses."""
+    names = [unit["name"] for unit in units if unit["at"] == at]
+    return {
+        name: to for name, (to, _) in zip(names, rule(game | {"units": units, "retreat": names}), strict=True)
+    }
+
+
+def is_sealed(game, units, defender):
+    attacked = any(may_attack(game, units, unit, defender["at"]) for unit in units)
+    return attacked and ends(game, units, defender["at"])[defender["name"]] is None
+
+
 def undone(game, units, defender):
-    """What stands between `units` and a capture: each open hex, and the melee."""
-    left = {at for at, _, is_open, _ in hexes(game, units, defender) if is_open and not rooted(defender)}
-    attackers = [u for u in units if hostile(game, u, defender) and u["kind"] in ("infantry", "cavalry")]
-    return frozenset(left if any(defender["at"] in front(game, u) for u in attackers) else left | {"melee"})
+    """For each unit of the stack its open hexes, and the melee if nobody can make it."""
+    stack = [unit for unit in units if unit["at"] == defender["at"] and not rooted(unit)]
+    names = [unit["name"] for unit in units if unit["at"] == defender["at"]]
+    left = {(u["name"], at) for u in stack for at, _, is_open, _ in hexes(game, units, u, names) if is_open}
+    attacked = any(may_attack(game, units, unit, defender["at"]) for unit in units)
+    return frozenset(left if attacked else left | {"melee"})
 
 
 def fewest_new(game, defender):
-    """Tries a unit in every hex and facing nearby, then every combination of those that differ."""
+    """Tries a unit in every hex and facing nearby, then every combination of those that close the most."""
     units, trials = game["units"], {}
     for at in within(defender["at"], 2):
         defended = any(unit["at"] == at and not hostile(game, unit, defender) for unit in units)
         if on_map(game, at) and can_enter(game, "infantry", at) and not defended:
             for facing in facings(game):
                 new = {"name": "new", "side": "new", "kind": "infantry", "at": at, "facing": facing}
+                if may_attack(game, units, new | {"kind": "cavalry"}, defender["at"]):
+                    new["kind"] = "cavalry"
                 trials[undone(game, [*units, new], defender)] = new
-    left = undone(game, units, defender)
-    if left.intersection(*trials):
+    if not is_sealed(game, [*units, *trials.values()], defender):
         return None
-    best = [trial for trial in trials if not any(other < trial for other in trials)]
+    best = [trials[trial] for trial in trials if not any(other < trial for other in trials)]
     for count in range(8):
-        for chosen in itertools.combinations(best, count):
-            if not left.intersection(*chosen):
-                assert not undone(game, [*units, *(trials[trial] for trial in chosen)], defender)
-                return count
+        if any(
+            is_sealed(game, [*units, *chosen], defender) for chosen in itertools.combinations(best, count)
+        ):
+            return count
     raise AssertionError("Seven units are always enough")
 
 
@@ -196,6 +240,6 @@ def fewest_moved(game, defender, names, reach):
     counts = [
         sum(moved for moved, _ in plan)
         for plan in itertools.product(*choices)
-        if not undone(game, [*others, *(unit for _, unit in plan)], defender)
+        if is_sealed(game, [*others, *(unit for _, unit in plan)], defender)
     ]
     return min(counts, default=None)

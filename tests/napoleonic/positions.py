@@ -8,7 +8,7 @@ from rearguard.napoleonic import Scenario
 
 CENTRE = (5, 5)
 N, NE, SE, S, SW, NW = oracle.around(CENTRE)
-HEX_KINDS = ["water", "blocked", "chateau", "marsh", "forest", "village"]
+HEX_KINDS = ["water", "blocked", "chateau", "marsh", "forest", "village", "bridge-n", "bridge-se"]
 HEXSIDE_KINDS = ["creek", "creek", "creek", "high-wall", "road", "path", "pike", "gate", "rail", "stream"]
 
 
@@ -81,3 +81,66 @@ def random_game(seed, *, edges=True, crowd=12):
         units.append(random_unit(dice, game, f"U{number}", dice.choice(sides), at))
     losers = dice.sample(units[1:], min(len(units) - 1, dice.randrange(4)))
     return game | {"units": units, "retreat": [unit["name"] for unit in [units[0], *losers]]}
+
+
+def random_ground(dice, game, busy):
+    """Scatters `busy` features of every kind over the map."""
+    ground = game["map"]
+    hexes = [(c, r) for c in range(1, ground["columns"] + 1) for r in range(1, ground["rows"] + 1)]
+    kinds = [
+        "water",
+        "water",
+        "forest",
+        "orchard",
+        "marsh",
+        "building",
+        "chateau",
+        "village",
+        "rough",
+        "field",
+    ]
+    sides = [
+        "road",
+        "road",
+        "pike",
+        "path",
+        "rail",
+        "stream",
+        "hedge",
+        "gate",
+        "wall",
+        "fort",
+        "creek",
+        "high-wall",
+    ]
+    ground |= {"terrain": {}, "hexsides": {}, "levels": {}}
+    for at in dice.sample(hexes, busy):
+        ground["terrain"].setdefault(dice.choice([*kinds, *oracle.SPANS]), []).append(at)
+    for at in dice.sample(hexes, busy):
+        ground["levels"].setdefault(dice.choice([1, 2]), []).append(at)
+    for at in dice.choices(hexes, k=3 * busy):
+        ground["hexsides"].setdefault(dice.choice(sides), []).append((at, dice.choice(oracle.around(at))))
+    return [at for at in hexes if oracle.can_enter(game, "infantry", at)]
+
+
+def random_skirmish(seed):
+    """A few French and Austrian units on a map so small that many can be cut off."""
+    dice = random.Random(seed)
+    game = {
+        "rules": dice.choice(["napoleonic", "napoleonic", "civil-war"]),
+        "options": {"weak_zoc": dice.random() < 0.3},
+        "map": {"columns": dice.choice([3, 4]), "rows": dice.choice([3, 4])},
+    }
+    hexes = random_ground(dice, game, dice.randrange(4))
+    dice.shuffle(hexes)
+    held = dice.choice([1, 2, 2, 3])
+    units = [
+        random_unit(dice, game, f"A{n}", "Austria", hexes[n % held]) for n in range(held + dice.randrange(3))
+    ]
+    for number in range(dice.choice([2, 3, 3, 4])):
+        unit = random_unit(dice, game, f"F{number}", "France", dice.choice(hexes[held:]))
+        if dice.random() < 0.6:
+            unit |= {"kind": "infantry", "formation": dice.choice(["line", "column"]), "routed": False}
+            unit["strength"] = dice.choice([300, 600, 900, 1200])
+        units.append(unit | {"disordered": dice.random() < 0.05})
+    return game | {"units": [unit | {"points_left": dice.choice([0, 2, 3, 4, 5])} for unit in units]}

@@ -74,7 +74,10 @@ def test_a_scan_as_json(run):
 
 def test_a_scan_as_text_and_picture(run, tmp_path):
     text = run("scan", "zoc-rear-held.yaml", "--top", 1, "--near", "--svg", tmp_path / "scan.svg")
-    assert "0505 eliminated 0 1 0 IR 3 (Austria, infantry). Facing SE would save it. 4 units" in text
+    assert (
+        "0505 eliminated 0 1 0 IR 3 (Austria, infantry). Captured: 500 men. Facing SE would save it. 4 units"
+        in text
+    )
     assert "1 would be cut off" in words_in(tmp_path / "scan.svg")
 
 

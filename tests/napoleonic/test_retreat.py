@@ -111,8 +111,12 @@ def test_turning_or_mirroring_a_position_does_the_same_to_its_open_hexes(turns, 
             unit | {"at": moved[unit["at"]], "facing": facings[way(facings.index(unit["facing"]) + short)]}
             for unit in game["units"]
         ]
+        bridges = {kind: [*oracle.SPANS][way(axis) % 3] for axis, kind in enumerate(oracle.SPANS)}
         ground = game["map"] | {
-            "terrain": {kind: [moved[at] for at in hexes] for kind, hexes in game["map"]["terrain"].items()},
+            "terrain": {
+                bridges.get(kind, kind): [moved[at] for at in hexes]
+                for kind, hexes in game["map"]["terrain"].items()
+            },
             "hexsides": {
                 k: [(moved[a], moved[b]) for a, b in sides] for k, sides in game["map"]["hexsides"].items()
             },

@@ -1,6 +1,7 @@
 from napoleonic import oracle
 from napoleonic.positions import NE, NW, SW, enemy, friend, loser, position, random_game
 
+from rearguard.geometry.hexes import label
 from rearguard.napoleonic import Scenario
 from rearguard.napoleonic.retreat import rule
 from rearguard.napoleonic.scan import scan
@@ -9,13 +10,13 @@ from rearguard.views.lines import plain
 from rearguard.views.napoleonic.scan import badges, scan_lines, worst
 
 
-def test_each_unit_is_ruled_and_sealed_as_if_it_alone_lost():
+def test_each_unit_is_ruled_and_sealed_as_if_its_stack_lost():
     for seed in range(40):
         scenario = Scenario.read(random_game(seed))
         dangers = scan(scenario)
         assert sorted(danger.unit.name for danger in dangers) == sorted(unit.name for unit in scenario.units)
         for danger in dangers:
-            assert (danger.ruling,) == rule(scenario, [danger.unit.name])
+            assert danger.ruling in rule(scenario, [label(danger.unit.at)])
             assert danger.seal.placements == seal(scenario, danger.unit.name).placements
 
 
@@ -33,7 +34,8 @@ def test_a_saving_facing_is_given_exactly_when_one_exists():
                 units = [
                     unit | {"facing": facing} if unit["name"] == name else unit for unit in game["units"]
                 ]
-                saving += [facing] * bool(oracle.rule(game | {"units": units, "retreat": [name]})[0][0])
+                if oracle.ends(game, units, danger.unit.at)[name]:
+                    saving.append(facing)
             assert danger.saving_facing in (saving or [None]), seed
             saved += bool(saving)
     assert saved > 10

@@ -30,9 +30,11 @@ def assert_captures(scenario, game, found):
     placed = sealed(scenario, found)
     assert rule(placed)[0].status == "eliminated"
     units = [unit.model_dump(exclude_none=True) for unit in placed.units]
-    assert not oracle.undone(game, units, units[0])
+    assert oracle.is_sealed(game, units, units[0])
     for one in found.placements:
-        assert (one.was and one.was.at == one.at) or oracle.can_enter(game, one.unit.kind, one.at)
+        assert (one.was and one.was.at == one.at) or oracle.can_enter(
+            game, one.was.kind if one.was else "infantry", one.at
+        )
 
 
 @pytest.mark.parametrize(

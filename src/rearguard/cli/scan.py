@@ -1,11 +1,11 @@
-"""`rearguard scan`."""
+"""This is the command `rearguard scan`."""
 
 from typing import Annotated
 
 import typer
 
 from rearguard import api
-from rearguard.cli.arguments import AsJson, File, Settings, SvgPath, of_game, read
+from rearguard.cli.arguments import AsJson, Cards, File, Force, Settings, SvgPath, of_game, read
 from rearguard.cli.output import save_svg, show, show_json, working
 from rearguard.napoleonic import Scenario
 from rearguard.napoleonic.scan import NEAR, scan
@@ -22,11 +22,13 @@ def command(
     ] = False,
     top: Annotated[int | None, typer.Option(min=1, metavar="N", help="Only the N most endangered.")] = None,
     settings: Settings = None,
+    cards: Cards = None,
     as_json: AsJson = False,
     svg: SvgPath = None,
+    force: Force = False,
 ) -> None:
-    """Every unit, as if it alone lost a melee now; the most endangered first."""
-    scenario = of_game(read(file, settings), Scenario, "scan")
+    """Every unit, as if its stack lost a melee now; the most endangered first."""
+    scenario = of_game(read(file, settings, cards), Scenario, "scan")
     with working("Scanning"):
         dangers = [danger for danger in scan(scenario, side) if danger.nearest_enemy or not near]
     if svg:
@@ -36,7 +38,7 @@ def command(
             picture = api.draw(
                 scenario, badges=badges(worst(dangers, top)), title=title, subtitle=words
             ).svg()
-        save_svg(svg, picture)
+        save_svg(svg, picture, force)
     if as_json:
         show_json(scan_json(scenario, worst(dangers, top)))
     else:

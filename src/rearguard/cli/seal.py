@@ -1,10 +1,10 @@
-"""`rearguard seal`."""
+"""This is the command `rearguard seal`."""
 
 from typing import Annotated
 
 import typer
 
-from rearguard.cli.arguments import AsJson, File, Settings, SvgPath, UnitName, of_game, read
+from rearguard.cli.arguments import AsJson, Cards, File, Force, Settings, SvgPath, of_game, read
 from rearguard.cli.output import save_svg, show, show_json, working
 from rearguard.errors import InputError, quoted
 from rearguard.napoleonic import Scenario
@@ -31,15 +31,17 @@ def command(
         ),
     ] = None,
     settings: Settings = None,
+    cards: Cards = None,
     as_json: AsJson = False,
     svg: SvgPath = None,
+    force: Force = False,
 ) -> None:
     """The fewest units that cut off UNIT's retreat and make the melee, with Weak ZOC off and on."""
     if more and not using:
         raise InputError(f"{quoted(more[0])} is one word too many. Put quotes around a name with spaces.")
     if reach is not None and not using:
         raise InputError("--reach is for real units. Name them with --using.")
-    scenario = of_game(read(file, settings), Scenario, "seal")
+    scenario = of_game(read(file, settings, cards), Scenario, "seal")
     with working("Sealing"):
         found = seal(scenario, unit, using and [*using, *(more or ())], REACH if reach is None else reach)
     if svg:
@@ -47,7 +49,7 @@ def command(
 
         with working("Drawing"):
             picture = seal_svg(scenario, found)
-        save_svg(svg, picture)
+        save_svg(svg, picture, force)
     if as_json:
         show_json(seal_json(found))
     else:

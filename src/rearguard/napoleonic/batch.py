@@ -1,4 +1,4 @@
-"""One-hex retreats by the million, from numpy arrays, for games and bots."""
+"""Rules on one-hex retreats by the million, from numpy arrays, for games and bots."""
 
 from functools import lru_cache
 from itertools import product
@@ -28,7 +28,7 @@ CODES = {
     "friendly-unit": FRIENDLY_UNIT,
     "weak-zoc": WEAK_ZOC,
 }
-"""The bit of each reason. All but the last also describe a hex."""
+"""This gives the bit of each reason. All but the last also describe a hex."""
 
 _STATES = WEAK_ZOC
 _MOST_ADJACENT = 6 * MOST_IN_A_HEX
@@ -41,11 +41,11 @@ _CHUNK = 16_384  # Cases at a time, so that the working arrays stay in the cache
 
 class Retreats(NamedTuple):
     to: NDArray[np.int8]
-    """For each case, the direction of the retreat, 0 to 5 clockwise from north; -1 if it is eliminated."""
+    """Each case retreats in this direction, 0 to 5 clockwise from north, or has -1 if it is eliminated."""
     open: NDArray[np.bool_]
-    """Cases by six."""
+    """Each case has a row that says which of its six hexes are open."""
     reasons: NDArray[np.uint8]
-    """Cases by six: the bits that close a hex, or the exceptions that opened it."""
+    """Each case has a row with the bits that close each hex, or the exceptions that opened it."""
 
 
 def retreats(
@@ -73,6 +73,7 @@ def retreats(
         raise InputError(f"hexes must have one row of six for each case, not the shape {shape}.")
     states = _whole("hexes", hexes, _STATES - 1, shape)
     adjacent = _whole("adjacent_enemies", adjacent_enemies, _MOST_ADJACENT, shape)
+    # Kind, rout, limber and facing are packed into one number, which picks the rows of the table.
     stance = np.zeros(shape[0], np.int16)
     for name, values, choices in (
         ("kind", kind, len(KINDS)),
@@ -110,7 +111,7 @@ def _whole(name: str, values: ArrayLike, most: int, shape: tuple[int, ...]) -> N
 
 @lru_cache(maxsize=64)
 def _table(series: Series, options: Options) -> NDArray[np.uint32]:
-    """What the one rule says of every kind of loser, facing, direction and state of a hex."""
+    """Tabulates what the one rule says of every kind of loser, facing, direction and state of a hex."""
     someone = [Unit(name="A unit", side="A side", at=(0, 0), kind="skirmisher")]
     prospects = [
         Prospect(
@@ -132,7 +133,7 @@ def _table(series: Series, options: Options) -> NDArray[np.uint32]:
             if (kind, arc) not in judged:
                 entries = []
                 for found in prospects:
-                    is_open, reasons = judge(found, kind, arc, options)
+                    is_open, reasons = judge(found, kind, arc, options, series)
                     rank = ranks.index(preference(found, arc)) << _RANK | 1 << _OPEN if is_open else _NEVER
                     entries.append(rank | sum(CODES[reason.code] for reason in reasons))
                 judged[kind, arc] = np.array(entries, np.uint32)

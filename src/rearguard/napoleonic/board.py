@@ -1,148 +1,149 @@
-"""A position indexed by hex: what a unit finds in the hexes around it."""
+"""A board is a position indexed by hex, which says what a unit finds in the hexes around it."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from rearguard.geometry.hexes import Hex, neighbours
+from rearguard.napoleonic.ground import Ground
 from rearguard.napoleonic.scenario import Scenario
-from rearguard.napoleonic.series import HEXSIDES, STRENGTHS, TERRAIN, HexsideRule, Kind
+from rearguard.napoleonic.series import Facing
 from rearguard.napoleonic.unit import Unit
 from rearguard.napoleonic.zoc import zone
 
-_ROUNDING = 1e-6  # Fourteen guns of 1,800 / 14 men each fill a hex exactly.
+_UnitsByHex = dict[Hex, tuple[Unit, ...]]
 
 
 class Prospect(NamedTuple):
-    """What the loser of a melee finds in one neighbouring hex."""
+    """This is what the loser of a melee finds in one neighbouring hex."""
 
     off_map: bool = False
     barriers: Sequence[str] = ()
-    """What keeps it out, in words: 'water', 'a creek hexside'."""
+    """These keep it out, and are in words: 'water', 'the creek hexside'."""
     enemies: Sequence[Unit] = ()
     excess: str = ""
-    """How far over the stacking limits it would take the hex, in words."""
+    """This says how far over the stacking limits it would take the hex."""
     zoc: Sequence[Unit] = ()
-    """The enemies whose ZOC covers the hex."""
+    """The ZOC of these enemies covers the hex."""
     friends: Sequence[Unit] = ()
     shelter: Sequence[Unit] = ()
-    """Those of the friends that hold the hex open."""
+    """These are the friends that hold the hex open."""
 
 
 _EMPTY = Prospect()
 
 
-class Ground:
-    """The part of a map that stops anyone."""
+class _Camps(dict[str, str]):
+    """A side that the scenario does not know, as that of a seal's further units may be, is its own camp."""
 
-    def __init__(self, scenario: Scenario) -> None:
-        self.map = scenario.map
-        self._hexes: dict[Hex, dict[str, tuple[Kind, ...]]] = {}
-        self._hexsides: dict[tuple[Hex, Hex], dict[str, tuple[Kind, ...]]] = {}
-        for kind, hexes in self.map.terrain.items():
-            if closed_to := scenario.terrain[kind].closed_to if kind in scenario.terrain else TERRAIN[kind]:
-                for at in hexes:
-                    self._hexes.setdefault(at, {})[kind] = closed_to
-        for kind, sides in self.map.hexsides.items():
-            rule = scenario.hexsides.get(kind) or HexsideRule(closed_to=HEXSIDES[kind])
-            if rule.closed_to:
-                crossed = {side for way in rule.unless for side in self.map.hexsides.get(way, ())}
-                for a, b in sides:
-                    if (a, b) not in crossed and (b, a) not in crossed:
-                        self._hexsides.setdefault((a, b), {})[kind] = rule.closed_to
-                        self._hexsides.setdefault((b, a), {})[kind] = rule.closed_to
-        # A hex that lists no terrain is clear, and a scenario may close even that.
-        self._clear = {"clear": scenario.terrain["clear"].closed_to} if "clear" in scenario.terrain else {}
-        if self._clear:
-            for hexes in self.map.terrain.values():
-                for at in hexes:
-                    self._hexes.setdefault(at, {})
-
-    def forbids(self, kind: Kind, at: Hex) -> list[str]:
-        """The terrain in `at` that this kind of unit cannot enter."""
-        found = self._hexes.get(at, self._clear)
-        return [terrain for terrain, closed_to in found.items() if kind in closed_to] if found else []
-
-    def barriers(self, kind: Kind, start: Hex, at: Hex) -> list[str]:
-        barriers = self.forbids(kind, at)
-        if found := self._hexsides.get((start, at)):
-            barriers += [f"the {side} hexside" for side, closed_to in found.items() if kind in closed_to]
-        return barriers
+    def __missing__(self, side: str) -> str:
+        return side
 
 
 class Board:
-    """It changes as units retreat, so each sequence of rulings has its own."""
+    """A board changes as units move and retreat. Changes made during a `trial` are taken back."""
 
     def __init__(self, scenario: Scenario, ground: Ground | None = None) -> None:
-        self.series, self.options, self.camps = scenario.series, scenario.options, scenario.camps
+        self.series, self.options, self.camps = scenario.series, scenario.options, _Camps(scenario.camps)
         self.ground = ground or Ground(scenario)
+        self.label = scenario.map.label
         self.names = {unit.name.casefold() for unit in scenario.units}
-        self._stacks: dict[Hex, list[Unit]] = {}
-        self._zoc: dict[Hex, list[Unit]] = {}
+        self.order = {unit.name: index for index, unit in enumerate(scenario.units)}
+        self._stacks: _UnitsByHex = {}
+        self._zoc: _UnitsByHex = {}
+        self._history: list[tuple[_UnitsByHex, Hex, tuple[Unit, ...]]] = []
         for unit in scenario.units:
             self.place(unit)
+            self._history.clear()
 
     def place(self, unit: Unit) -> None:
-        self._stacks.setdefault(unit.at, []).append(unit)
+        self._set(self._stacks, unit.at, (*self.stack(unit.at), unit))
         for at in zone(unit, self.series, self.options):
-            self._zoc.setdefault(at, []).append(unit)
+            self._set(self._zoc, at, (*self.zoc(at), unit))
 
     def lift(self, unit: Unit) -> None:
-        self._stacks[unit.at] = [other for other in self._stacks[unit.at] if other is not unit]
+        self._set(self._stacks, unit.at, _without(self.stack(unit.at), unit))
         for at in zone(unit, self.series, self.options):
-            self._zoc[at] = [other for other in self._zoc[at] if other is not unit]
+            self._set(self._zoc, at, _without(self.zoc(at), unit))
 
-    def stack(self, at: Hex) -> Sequence[Unit]:
+    def move(self, unit: Unit, at: Hex, facing: Facing | None) -> Unit:
+        """Moves or turns a unit, and returns it as it then stands."""
+        if at == unit.at and facing in (None, unit.facing):
+            return unit
+        self.lift(unit)
+        self.place(moved := unit.placed(at, facing))
+        return moved
+
+    @contextmanager
+    def trial(self) -> Iterator[None]:
+        """Puts every unit back afterwards. Trials may be nested."""
+        mark = len(self._history)
+        try:
+            yield
+        finally:
+            while len(self._history) > mark:
+                table, at, units = self._history.pop()
+                table[at] = units
+
+    def _set(self, table: _UnitsByHex, at: Hex, units: tuple[Unit, ...]) -> None:
+        self._history.append((table, at, table.get(at, ())))
+        table[at] = units
+
+    def stack(self, at: Hex) -> tuple[Unit, ...]:
         return self._stacks.get(at, ())
+
+    def losers(self, at: Hex) -> list[Unit]:
+        """Returns the units of a hex in the order in which they retreat, which is the file's."""
+        return sorted(self.stack(at), key=lambda unit: self.order[unit.name])
+
+    def zoc(self, at: Hex) -> tuple[Unit, ...]:
+        """Returns the units of any side whose ZOC covers a hex."""
+        return self._zoc.get(at, ())
 
     def are_enemies(self, unit: Unit, other: Unit) -> bool:
         return self.camps[unit.side] != self.camps[other.side]
 
     def enemies(self, unit: Unit, hexes: Iterable[Hex]) -> list[Unit]:
-        """The enemies of `unit` that stand in `hexes`."""
+        """Returns the enemies of `unit` that stand in `hexes`."""
         camps, camp, stacks = self.camps, self.camps[unit.side], self._stacks
         return [other for at in hexes if at in stacks for other in stacks[at] if camps[other.side] != camp]
 
-    def prospects(self, unit: Unit, losers: Collection[str] = ()) -> list[Prospect]:
-        """Clockwise from north. `losers` names the units that retreat in the same ruling."""
-        alone = self._excess(unit, ())
-        return [self._prospect(unit, at, losers, alone) for at in neighbours(unit.at)]
+    def load(self, units: Iterable[Unit]) -> tuple[int, float]:
+        """Returns what `units` count as against the stacking limits, in units and in men."""
+        loads = [unit.load(self.series) for unit in units if unit.kind != "leader"]
+        return len(loads), sum(loads)
 
-    def _prospect(self, unit: Unit, at: Hex, losers: Collection[str], alone: str) -> Prospect:
+    def fit(self, units: Iterable[Unit]) -> bool:
+        """Says whether `units` are within the stacking limits of one hex."""
+        return self.series.fits(*self.load(units))
+
+    def has_room(self, unit: Unit, at: Hex) -> bool:
+        """Says whether `unit` may stop in a hex with those that are there."""
+        return at == unit.at or unit.kind == "leader" or self.fit([unit, *self.stack(at)])
+
+    def prospects(self, unit: Unit, losers: Collection[str] = ()) -> list[Prospect]:
+        """Looks at six hexes, clockwise from north. `losers` names the units that retreat in the same ruling."""
+        return [self._prospect(unit, at, losers) for at in neighbours(unit.at)]
+
+    def _prospect(self, unit: Unit, at: Hex, losers: Collection[str]) -> Prospect:
         if not self.ground.map.holds(at):
             return Prospect(off_map=True)
-        stack, zoc = self._stacks.get(at, ()), self._zoc.get(at, ())
+        stack, zoc = self.stack(at), self.zoc(at)
         barriers = self.ground.barriers(unit.kind, unit.at, at)
-        if not (stack or zoc or barriers or alone):
+        if not (stack or zoc or barriers):
             return _EMPTY
+        hostile_zoc = [other for other in zoc if self.are_enemies(unit, other)]
         # Enemies never share a hex, so one unit speaks for its stack.
-        enemies, friends = (stack, ()) if stack and self.are_enemies(unit, stack[0]) else ((), stack)
+        if not stack or self.are_enemies(unit, stack[0]):
+            return Prospect(barriers=barriers, enemies=stack, zoc=hostile_zoc)
         return Prospect(
-            False,
-            barriers,
-            enemies,
-            self._excess(unit, friends) if friends else alone,
-            zoc and [other for other in zoc if self.are_enemies(unit, other)],
-            friends,
-            friends and [f for f in friends if f.kind not in ("leader", "wagon") and f.name not in losers],
+            barriers=barriers,
+            excess=self.series.excess(*self.load([unit, *stack])),
+            zoc=hostile_zoc,
+            friends=stack,
+            shelter=[one for one in stack if one.holds_open and one.name not in losers],
         )
 
-    def _excess(self, unit: Unit, friends: Sequence[Unit]) -> str:
-        units, men = 1, self._men(unit)
-        for friend in friends:
-            units += friend.kind != "leader"
-            men += self._men(friend)
-        over = []
-        if units > self.series.units:
-            over.append(f"{units} units where {self.series.units} fit")
-        if men > self.series.men + _ROUNDING:
-            over.append(f"{round(men, 1):,.10g} men where {self.series.men:,} fit")
-        return ", and ".join(over)
 
-    def _men(self, unit: Unit) -> float:
-        kind = unit.kind
-        if kind not in STRENGTHS:
-            return 0
-        strength = STRENGTHS[kind] if unit.strength is None else unit.strength
-        if kind == "artillery":
-            return strength * self.series.gun
-        return strength * self.series.cavalryman if kind == "cavalry" else strength
+def _without(units: Sequence[Unit], unit: Unit) -> tuple[Unit, ...]:
+    return tuple([other for other in units if other.name != unit.name])

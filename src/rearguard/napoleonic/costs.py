@@ -1,4 +1,4 @@
-"""The movement table: what a step and a turn cost each arm, and how a scenario changes that."""
+"""The movement table says what a step and a turn cost each arm. A scenario may change any figure."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self, get_args
@@ -31,7 +31,7 @@ Cost = Annotated[int | Literal["closed"], BeforeValidator(_read_cost, json_schem
 
 
 class Costs(Model):
-    """One row of the movement table. An arm that is not given keeps the series' figure."""
+    """This is one row of the movement table. An arm that is not given keeps the series' figure."""
 
     line: Cost | None = None
     column: Cost | None = None
@@ -53,7 +53,7 @@ Rows = Annotated[dict[str, Row], BY_KIND]
 
 
 class Movement(Model):
-    """Changes to the series' movement table. One figure in place of a row stands for every arm."""
+    """These are changes to the series' movement table. One figure in place of a row stands for every arm."""
 
     allowance: Row = Field(default_factory=Costs)
     turn: Row = Field(default_factory=Costs, description="To turn one step.")

@@ -1,50 +1,55 @@
-"""Where an attacker can stand to help in a capture, and the fewest posts that do all the work.
+"""Says where an attacker can stand to help in a capture, and finds the cheapest posts that do all the work.
 
-The work is a set of bits: one for each hex to close, clockwise from north, and one for the melee.
-More attackers never open a hex, so a seal is a cover of at most seven bits, which is searched in full.
+The work is a set of bits: one for each hex to close, clockwise from north, and one for the melee. A seal is a
+cover of at most seven bits, which is searched in full.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cache, lru_cache
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from heapq import heappop, heappush
+from itertools import count
 from typing import NamedTuple
 
 from rearguard.geometry.hexes import Hex, distance, neighbours
-from rearguard.napoleonic.scenario import Options
+from rearguard.napoleonic.scenario import Options, SquareZoc
 from rearguard.napoleonic.series import Facing, Series
 from rearguard.napoleonic.unit import Unit
-from rearguard.napoleonic.zoc import front, zone
+from rearguard.napoleonic.zoc import zoc_extent
 
 MELEE = 1 << 6
 ONE_UNIT = 1 << 20
-"""The cost of using a unit. What is added to it only breaks ties between equally few units."""
+"""This is the cost of using a unit. What is added to it only breaks ties between equally few units."""
 
 
 class Effect(NamedTuple):
-    """What one unit does to a defender."""
+    """This is what one unit does to the hexes around a defender, each of which is one bit."""
 
     holds: int
-    """The hex that it stands in, and the melee if it can make it."""
     covers: int
-    """The hexes in its ZOC."""
+    faces: bool
+    """The defender is in its front."""
+
+
+NO_EFFECT = Effect(0, 0, False)
 
 
 class Post(NamedTuple):
+    """This is a place for one unit, with the work that it does there."""
+
     cost: int
     at: Hex
     facing: Facing | None
     work: int
 
 
-def effect(unit: Unit, defender: Hex, series: Series, options: Options) -> Effect:
-    bits = {at: 1 << index for index, at in enumerate(neighbours(defender))}
-    attacks = unit.kind in ("infantry", "cavalry") and defender in front(unit, series)
-    covers = sum(bits.get(at, 0) for at in zone(unit, series, options))
-    return Effect(bits.get(unit.at, 0) | MELEE * attacks, covers)
+Cover = tuple[int, tuple[Post, ...]]
+"""A cover is a cost, and the posts that do all the work for it."""
 
 
 @cache
 def offsets(parity: int, reach: int) -> tuple[tuple[int, int, int], ...]:
-    """Columns, rows and hexes from a hex in such a column to each other within `reach`, nearest first."""
+    """Gives the columns, rows and hexes from a hex to each other within `reach`, nearest first."""
     span = range(-reach, reach + 1)
     found = sorted(
         (distance((parity, 0), (parity + east, south)), east, south) for east in span for south in span
@@ -55,61 +60,107 @@ def offsets(parity: int, reach: int) -> tuple[tuple[int, int, int], ...]:
 def effects(
     unit: Unit, defender: Hex, series: Series, options: Options
 ) -> dict[Hex, Mapping[Facing | None, Effect]]:
-    """Every hex and facing from which a unit like this one does anything to the defender."""
+    """Returns every hex and facing from which a unit like this one does anything to the defender."""
     column, row = defender
-    like = unit.model_copy(update={"name": "", "side": "", "at": (0, 0), "facing": None, "strength": None})
-    around = _effects(like, column & 1, series, options)
+    around = _effects(column & 1, series, unit.has_front, zoc_extent(unit, options))
     return {(column + east, row + south): by_facing for (east, south), by_facing in around.items()}
 
 
-@lru_cache(maxsize=256)
+@cache
 def _effects(
-    unit: Unit, parity: int, series: Series, options: Options
+    parity: int, series: Series, has_front: bool, extent: SquareZoc
 ) -> dict[Hex, dict[Facing | None, Effect]]:
+    defender = (parity, 0)
+    bits = {at: 1 << index for index, at in enumerate(neighbours(defender))}
     around: dict[Hex, dict[Facing | None, Effect]] = {}
     for east, south, _ in offsets(parity, 2):
-        for facing in series.facings if unit.has_front else (None,):
-            placed = unit.model_copy(update={"at": (parity + east, south), "facing": facing})
-            if any(found := effect(placed, (parity, 0), series, options)):
-                around.setdefault((east, south), {})[facing] = found
+        at = (parity + east, south)
+        for facing in series.facings if has_front else (None,):
+            arcs = series.arcs_facing(facing) if facing else ("any",) * 6
+            front = [near for near, arc in zip(neighbours(at), arcs, strict=True) if arc == "front"]
+            zone = {"front": front, "all": neighbours(at), "none": ()}[extent]
+            effect = Effect(bits.get(at, 0), sum(bits.get(near, 0) for near in zone), defender in front)
+            if effect != NO_EFFECT:
+                around.setdefault((east, south), {})[facing] = effect
     return around
 
 
-def fewest(posts: Iterable[Post], work: int) -> tuple[Post, ...] | None:
-    """The cheapest cover of `work`, when there are as many units as it takes."""
-    choices = _cheapest(posts)
+def covers(posts: Sequence[Post], work: int) -> Iterator[Cover]:
+    """Yields the covers of `work`, cheapest first, when there are as many units as it takes."""
+    choices = _undominated(posts)
 
     @cache
-    def cover(left: int) -> tuple[int, tuple[Post, ...]] | None:
+    def cheapest(left: int) -> Cover | None:
         if not left:
             return 0, ()
         first, best = left & -left, None
         for post in choices:
-            rest = cover(left & ~post.work) if post.work & first else None
+            rest = cheapest(left & ~post.work) if post.work & first else None
             if rest and (best is None or post.cost + rest[0] < best[0]):
                 best = post.cost + rest[0], (post, *rest[1])
         return best
 
-    found = cover(work)
-    return found[1] if found else None
+    if not (best := cheapest(work)):
+        return
+    yield best
+    # The rest are seldom asked for. Once the work is done, any further post may be added.
+    queue: list[tuple[int, int, int, tuple[Post, ...]]] = [(best[0], 0, work, ())]
+    seen = set()
+    while queue:
+        _, cost, left, chosen = heappop(queue)
+        if not left:
+            yield cost, chosen
+        for post in posts:
+            if post in chosen or (left and not post.work & left & -left):
+                continue
+            total, rest, more = cost + post.cost, left & ~post.work, frozenset((*chosen, post))
+            if more not in seen and (further := cheapest(rest)):
+                seen.add(more)
+                heappush(queue, (total + further[0], total, rest, (*chosen, post)))
 
 
-def fewest_of(units: Sequence[Iterable[Post]], work: int) -> tuple[int, tuple[Post, ...]]:
-    """One post for each unit, doing as much of `work` as can be done, most cheaply; and the work left."""
-    plans: dict[int, tuple[int, tuple[Post, ...]]] = {work: (0, ())}
-    for posts in units:
-        choices, before, plans = _cheapest(posts), plans, {}
-        for left, (cost, chosen) in before.items():
-            for post in choices:
-                rest, total = left & ~post.work, cost + post.cost
-                if rest not in plans or total < plans[rest][0]:
-                    plans[rest] = total, (*chosen, post)
-    left = min(plans, key=lambda left: (left.bit_count(), plans[left][0]))
-    return left, plans[left][1]
+class Team:
+    """These are real units, each of which takes exactly one of its own posts."""
+
+    def __init__(self, posts: Sequence[Sequence[Post]], work: int) -> None:
+        self._posts, self._work = posts, work
+        parts = [part for part in range(work + 1) if part & work == part]
+        # For each unit, this is the least cost at which it and those after it do each part of the work.
+        self._least: list[dict[int, float]] = [dict.fromkeys(parts, math.inf) | {0: 0}]
+        for own in reversed(posts):
+            later, choices = self._least[0], _undominated(own)
+            self._least.insert(
+                0, {part: min(p.cost + later[part & ~p.work] for p in choices) for part in parts}
+            )
+
+    def undone(self) -> int:
+        """Returns the work that is left when they do as much of it as they can."""
+        least = self._least[0]
+        done = min(
+            (part for part in least if least[part] < math.inf), key=lambda p: (-p.bit_count(), least[p])
+        )
+        return self._work & ~done
+
+    def covers(self, allowed: Callable[[Sequence[Post]], bool]) -> Iterator[Cover]:
+        """Yields the covers, cheapest first. `allowed` is asked about the posts of the first few units."""
+        ties = count()
+        queue: list[tuple[float, int, int, int, int, tuple[Post, ...]]] = [(0, 0, 0, 0, self._work, ())]
+        while queue:
+            *_, cost, left, chosen = heappop(queue)
+            if not allowed(chosen):
+                continue
+            if len(chosen) == len(self._posts):
+                if not left:
+                    yield cost, chosen
+                continue
+            for post in self._posts[len(chosen)]:
+                total, rest = cost + post.cost, left & ~post.work
+                if (bound := total + self._least[len(chosen) + 1][rest]) < math.inf:
+                    heappush(queue, (bound, -len(chosen), next(ties), total, rest, (*chosen, post)))
 
 
-def _cheapest(posts: Iterable[Post]) -> list[Post]:
-    """Those that no other post beats, by doing as much for no more."""
+def _undominated(posts: Iterable[Post]) -> list[Post]:
+    """Keeps the posts that no other beats by doing as much for no more."""
     kept: list[Post] = []
     for post in sorted(posts, key=lambda post: (post.cost, -post.work.bit_count())):
         if all(post.work & ~other.work for other in kept):

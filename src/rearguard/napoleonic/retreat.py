@@ -1,20 +1,19 @@
-"""The retreat after a lost melee: one hex, if any is open."""
+"""The loser of a melee retreats one hex, if any is open."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from rearguard.geometry.hexes import DIRECTIONS, Hex, label, neighbours
+from rearguard.geometry.hexes import DIRECTIONS, Hex, neighbours
 from rearguard.napoleonic.assumptions import assumptions
-from rearguard.napoleonic.board import Board, Ground, Prospect
+from rearguard.napoleonic.board import Board, Prospect
 from rearguard.napoleonic.closing import judge, preference
-from rearguard.napoleonic.ruling import ASSUMED, PETERS, HexRuling, Ruling
+from rearguard.napoleonic.ruling import HexRuling, Losses, Ruling
 from rearguard.napoleonic.scenario import Options, Scenario
+from rearguard.napoleonic.series import ASSUMED, MANUAL
 from rearguard.napoleonic.unit import Unit
 from rearguard.napoleonic.zoc import arcs
-from rearguard.reasons import Reason
+from rearguard.reasons import Reason, listed
 
-_NO_OPEN_HEX = Reason("no-open-hex", "All six hexes are closed, so it is captured.", PETERS)
-_ONLY_HEX = Reason("choice", "That is the only open hex.", PETERS)
 _TIE_BREAKS = (
     "rear comes before flank, and flank before front",
     "no enemy ZOC covers it",
@@ -24,7 +23,7 @@ _TIE_BREAKS = (
 
 
 class Decision(NamedTuple):
-    """What one Weak ZOC setting makes of a loser's hexes."""
+    """This is what one Weak ZOC setting makes of a loser's hexes."""
 
     prospects: Sequence[Prospect]
     hexes: tuple[HexRuling, ...]
@@ -33,24 +32,33 @@ class Decision(NamedTuple):
 
 
 def rule(scenario: Scenario, names: Iterable[str] | None = None) -> tuple[Ruling, ...]:
-    """A ruling for each loser in turn: the scenario's `retreat`, or `names` in its place."""
-    losers = scenario.named(scenario.retreat if names is None else names)
-    ground = Ground(scenario)
-    board = Board(scenario, ground)
-    # One changed retreat can change those after it, so the other setting gets a board of its own.
-    return tuple(
-        explained(board, unit, decision, otherwise.to)
-        for unit, decision, otherwise in zip(
-            losers,
-            _in_turn(board, losers, scenario.options),
-            _in_turn(Board(scenario, ground), losers, other_setting(scenario.options)),
-            strict=True,
+    """Rules on each loser in turn: those of the scenario's `retreat`, or the units and hexes in `names`."""
+    return rule_on(Board(scenario), scenario.named(scenario.retreat if names is None else names))
+
+
+def rule_on(board: Board, losers: Sequence[Unit]) -> tuple[Ruling, ...]:
+    """Rules on each loser in turn, and leaves the board as it was."""
+    names = {unit.name for unit in losers}
+    standing = {
+        unit.at: [mate.name for mate in board.stack(unit.at) if mate.name not in names] for unit in losers
+    }
+    with board.trial():
+        otherwise = retreat_all(board, losers, other_setting(board.options))
+    with board.trial():
+        decisions = _in_turn(board, losers, board.options)
+        return tuple(
+            _explained(board, unit, decision, other_end, names, standing[unit.at])
+            for unit, decision, other_end in zip(losers, decisions, otherwise, strict=True)
         )
-    )
+
+
+def retreat_all(board: Board, losers: Sequence[Unit], options: Options) -> list[Hex | None]:
+    """Makes the retreats on the board. Returns where each loser went, or None for one that is captured."""
+    return [decision.to for decision in _in_turn(board, losers, options)]
 
 
 def after(scenario: Scenario, rulings: Iterable[Ruling]) -> Scenario:
-    """The position once `rulings` are carried out."""
+    """Returns the position once `rulings` are carried out."""
     ends = {ruling.unit: ruling.to for ruling in rulings}
     units = [
         unit.changed(at=ends[unit.name]) if unit.name in ends else unit
@@ -65,35 +73,28 @@ def other_setting(options: Options) -> Options:
     return options.model_copy(update={"weak_zoc": not options.weak_zoc})
 
 
-def decide(board: Board, unit: Unit, options: Options, losers: Collection[str] = ()) -> Decision:
-    prospects, kind = board.prospects(unit, losers), unit.kind
-    around = zip(DIRECTIONS, neighbours(unit.at), arcs(unit, board.series), prospects, strict=True)
-    hexes = tuple(
-        [HexRuling(way, at, arc, *judge(found, kind, arc, options)) for way, at, arc, found in around]
-    )
-    return Decision(prospects, hexes, *_choose(board, unit, hexes, prospects))
-
-
-def explained(board: Board, unit: Unit, decision: Decision, otherwise: Hex | None) -> Ruling:
-    """The ruling, given where the unit would go under the other Weak ZOC setting."""
-    reasons = [decision.why]
-    if unit.can_retreat:
-        reasons += assumptions(board, unit, decision.hexes, decision.prospects)
-    if otherwise != decision.to:
-        outcome = f"retreat to {label(otherwise)}" if otherwise else "be eliminated"
-        text = f"With Weak ZOC {'off' if board.options.weak_zoc else 'on'} it would {outcome}."
-        reasons.append(Reason("other-weak-zoc", text, ASSUMED if decision.to and otherwise else PETERS))
-    return Ruling(unit.name, unit.at, decision.to, decision.hexes, tuple(reasons))
-
-
 def _in_turn(board: Board, losers: Sequence[Unit], options: Options) -> Iterator[Decision]:
-    """Each unit moves only when the next decision is asked for."""
+    """Decides on each loser. A unit moves only when the next decision is asked for."""
     names = {unit.name for unit in losers}
     for unit in losers:
-        yield (decision := decide(board, unit, options, names))
-        board.lift(unit)
+        decision = _decide(board, unit, options, names)
+        yield decision
         if decision.to:
-            board.place(unit.model_copy(update={"at": decision.to}))
+            board.move(unit, decision.to, unit.facing)
+        else:
+            board.lift(unit)
+
+
+def _decide(board: Board, unit: Unit, options: Options, losers: Collection[str]) -> Decision:
+    prospects, kind, series = board.prospects(unit, losers), unit.kind, board.series
+    around = zip(DIRECTIONS, neighbours(unit.at), arcs(unit, series), prospects, strict=True)
+    hexes = tuple(
+        [
+            HexRuling(direction, at, arc, *judge(found, kind, arc, options, series), board.label(at))
+            for direction, at, arc, found in around
+        ]
+    )
+    return Decision(prospects, hexes, *_choose(board, unit, hexes, prospects))
 
 
 def _choose(
@@ -102,17 +103,48 @@ def _choose(
     if not unit.can_retreat:
         what = "A wagon" if unit.kind == "wagon" else "Unlimbered artillery"
         return None, Reason("cannot-retreat", f"{what} cannot retreat, whatever is open.", ASSUMED)
-    liked = [(preference(prospects[way], one.arc), way) for way, one in enumerate(hexes) if one.open]
-    if len(liked) < 2:
-        return (hexes[liked[0][1]].at, _ONLY_HEX) if liked else (None, _NO_OPEN_HEX)
-    # Counting enemies is the slow part, and only those hexes that tie for the lead need it.
-    lead = min(liked)[0]
-    best, second, *_ = sorted(
-        [
-            (*rank, len(board.enemies(unit, neighbours(hexes[way].at))) if rank == lead else 0, way)
-            for rank, way in liked
-        ]
-    )
+    ranks = {index: preference(prospects[index], one.arc) for index, one in enumerate(hexes) if one.open}
+    if not ranks:
+        return None, Reason(
+            "no-open-hex", "All six hexes are closed, so it is captured.", board.series.source
+        )
+    if len(ranks) == 1:
+        return hexes[min(ranks)].at, Reason("choice", "That is the only open hex.", board.series.source)
+    lead, scores = min(ranks.values()), []
+    for index, rank in ranks.items():
+        # Counting enemies is the slow part, and only those hexes that tie for the lead need it.
+        enemies = len(board.enemies(unit, neighbours(hexes[index].at))) if rank == lead else 0
+        scores.append((*rank, enemies, index))
+    best, second, *_ = sorted(scores)
     why = next(text for text, ours, theirs in zip(_TIE_BREAKS, best, second, strict=True) if ours != theirs)
-    to = hexes[best[-1]].at
-    return to, Reason("choice", f"Of {len(liked)} open hexes it takes {label(to)}: {why}.", ASSUMED)
+    chosen = hexes[best[-1]]
+    return chosen.at, Reason("choice", f"Of {len(ranks)} open hexes it takes {chosen.label}: {why}.", ASSUMED)
+
+
+def _explained(
+    board: Board,
+    unit: Unit,
+    decision: Decision,
+    otherwise: Hex | None,
+    losers: Collection[str],
+    standing: Sequence[str],
+) -> Ruling:
+    """`otherwise` is its end under the other Weak ZOC setting. `standing` names stack-mates that stay."""
+    reasons = [decision.why]
+    if unit.can_retreat:
+        reasons += assumptions(board, unit, decision.hexes, decision.prospects, losers)
+    if otherwise != decision.to:
+        outcome = f"retreat to {board.label(otherwise)}" if otherwise else "be eliminated"
+        text = f"With Weak ZOC {'off' if board.options.weak_zoc else 'on'} it would {outcome}."
+        reasons.append(
+            Reason("other-weak-zoc", text, ASSUMED if decision.to and otherwise else board.series.source)
+        )
+    if standing:
+        text = (
+            f"{listed(standing)} {'was' if len(standing) == 1 else 'were'} left standing. "
+            f"A melee beats every unit in a hex: name {board.label(unit.at)} to rule on them all."
+        )
+        reasons.append(Reason("left-standing", text, MANUAL, tuple(standing)))
+    hexes = tuple(one._replace(ground=board.ground.features(unit.at, one.at)) for one in decision.hexes)
+    captured = Losses() if decision.to else Losses.of([unit])
+    return Ruling(unit.name, unit.at, decision.to, hexes, tuple(reasons), captured)

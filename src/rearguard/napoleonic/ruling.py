@@ -1,45 +1,78 @@
-"""What the referee answers: where the loser of a melee goes, and what it takes to capture it."""
+"""The referee's answers say where the loser of a melee goes, and what it takes to capture it."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from rearguard.geometry.hexes import Direction, Hex, distance, label
+from rearguard.geometry.hexes import Direction, Hex, Labeller, distance
+from rearguard.napoleonic.movement import Move
+from rearguard.napoleonic.series import ASSUMED as ASSUMED
 from rearguard.napoleonic.series import Arc, Facing
 from rearguard.napoleonic.unit import Unit
 from rearguard.reasons import Reason, counted, listed
 
-PETERS = "Peters"
-ASSUMED = "Assumed"
-
 Status = Literal["retreats", "eliminated"]
 
 
+class Losses(NamedTuple):
+    """This counts what is captured."""
+
+    men: int = 0
+    guns: int = 0
+    leaders: int = 0
+    wagons: int = 0
+
+    @classmethod
+    def of(cls, units: Iterable[Unit]) -> "Losses":
+        return cls.total(cls(u.men, u.guns, int(u.kind == "leader"), int(u.kind == "wagon")) for u in units)
+
+    @classmethod
+    def total(cls, parts: Iterable["Losses"]) -> "Losses":
+        return cls(*map(sum, zip(*parts, strict=True)))
+
+    def __str__(self) -> str:
+        words = (("man", "men"), ("gun", "guns"), ("leader", "leaders"), ("wagon", "wagons"))
+        parts = [f"{n:,} {one if n == 1 else many}" for n, (one, many) in zip(self, words, strict=True) if n]
+        return listed(parts) or "nothing"
+
+
 class HexRuling(NamedTuple):
-    """One of the six hexes around the loser."""
+    """This is the ruling on one of the six hexes around the loser."""
 
     direction: Direction
     at: Hex
     arc: Arc
     open: bool
     reasons: tuple[Reason, ...]
-    """All that close it or, if it is open, the exceptions that opened it."""
+    """These are all that close it or, if it is open, the exceptions that opened it."""
+    label: str
+    ground: tuple[str, ...] = ()
+    """This lists the hex's terrain and the features of the hexside to it, whether or not they close it."""
+
+    @property
+    def ground_note(self) -> str:
+        """Says what lies that way, unless it is clear ground or a reason has said so already."""
+        if not self.ground or any(reason.code == "terrain" for reason in self.reasons):
+            return ""
+        return f"Ground: {', '.join(self.ground)}."
 
     def __str__(self) -> str:
-        why = "".join(f" {reason}" for reason in self.reasons)
-        return f"{self.direction:<2} {label(self.at)} {self.arc}: {'open' if self.open else 'closed'}.{why}"
+        why = "".join(f" {words}" for words in (*self.reasons, self.ground_note) if words)
+        return f"{self.direction:<2} {self.label} {self.arc}: {'open' if self.open else 'closed'}.{why}"
 
 
 @dataclass(frozen=True, slots=True)
 class Ruling:
-    """What becomes of one unit that lost a melee at `at`, and why."""
+    """This says what becomes of one unit that lost a melee at `at`, and why."""
 
     unit: str
     at: Hex
     to: Hex | None
     hexes: tuple[HexRuling, ...]
-    """Clockwise from north."""
+    """The hexes are listed clockwise from north."""
     reasons: tuple[Reason, ...]
-    """First `choice`, `no-open-hex` or `cannot-retreat`; then any `assumption` and `other-weak-zoc`."""
+    """The first is `choice`, `no-open-hex` or `cannot-retreat`."""
+    captured: Losses
 
     @property
     def status(self) -> Status:
@@ -55,9 +88,9 @@ class Ruling:
 
     @property
     def headline(self) -> str:
-        """One sentence with the outcome."""
+        """Gives the outcome in one sentence."""
         if chosen := self.chosen:
-            return f"{self.unit} retreats {chosen.direction} to {label(chosen.at)}."
+            return f"{self.unit} retreats {chosen.direction} to {chosen.label}."
         return f"{self.unit} is eliminated."
 
     def __str__(self) -> str:
@@ -66,15 +99,18 @@ class Ruling:
 
 @dataclass(frozen=True, slots=True)
 class Placement:
-    """One unit of a seal."""
+    """This is one unit of a seal."""
 
     unit: Unit
-    """As it stands in the seal."""
+    """This is the unit as it stands in the seal."""
     was: Unit | None
-    """As it stands now; None for a further unit."""
+    """This is the unit as it stands now, or None for a further unit."""
     closes: tuple[Hex, ...]
     attacks: bool
-    """Whether it can make the melee, where no unit that is already there can."""
+    """It makes the melee, which no unit that is already there can."""
+    move: Move | None
+    """A real unit has a move, unless its reach is given as a plain distance."""
+    label: Labeller = field(repr=False, compare=False)
 
     @property
     def at(self) -> Hex:
@@ -85,39 +121,57 @@ class Placement:
         return self.unit.facing
 
     def __str__(self) -> str:
-        where = label(self.at) + (f" facing {self.facing}" if self.unit.has_front else "")
-        if self.was and self.was.at == self.at:
-            where = f"{self.unit.name} turns in {label(self.at)} from {self.was.facing} to {self.facing}"
-        elif self.was:
-            far = counted(distance(self.was.at, self.at), "hex", "hexes")
-            where = f"{self.unit.name} moves {far}, from {label(self.was.at)} to {where}"
-        does = [f"closes {listed(map(label, self.closes))}"] if self.closes else []
-        return f"{where}: {'; '.join(does + ['can make the melee'] * self.attacks)}."
+        jobs = [f"closes {listed(map(self.label, self.closes))}"] if self.closes else []
+        if self.attacks:
+            is_new_cavalry = not self.was and self.unit.kind == "cavalry"
+            jobs.append("makes the melee, and must be cavalry" if is_new_cavalry else "can make the melee")
+        return f"{self._how()}: {'; '.join(jobs) or 'makes room, or turns the retreat'}."
+
+    def _how(self) -> str:
+        if self.move:
+            return str(self.move).removesuffix(".")
+        where = self.label(self.at) + (f" facing {self.facing}" if self.unit.has_front else "")
+        if not self.was:
+            return where
+        if self.was.at == self.at:
+            return f"{self.unit.name} turns in {self.label(self.at)} from {self.was.facing} to {self.facing}"
+        far = counted(distance(self.was.at, self.at), "hex", "hexes")
+        return f"{self.unit.name} moves {far}, from {self.label(self.was.at)} to {where}"
 
 
 @dataclass(frozen=True, slots=True)
 class Seal:
-    """The fewest units that capture `unit`. Where none do, `needed` is None and `reasons` says why."""
+    """These are the fewest units that capture `unit`. If none do, `needed` is None and `reasons` says why."""
 
     unit: str
+    """This is the unit's name, or the hex's if the whole stack is to be captured."""
+    at: Hex
+    units: tuple[str, ...]
+    """These are the units that are to be captured."""
+    captured: Losses
+    """This counts those units, and any stack-mates that the seal captures with them."""
     weak_zoc: bool
     needed: int | None
     placements: tuple[Placement, ...]
     reasons: tuple[Reason, ...]
     other: "Seal | None" = None
-    """The same under the other Weak ZOC setting."""
+    """This is the same question answered for the other Weak ZOC setting."""
+
+    @property
+    def subject(self) -> str:
+        return self.unit if self.units == (self.unit,) else f"the stack in {self.unit}"
 
     @property
     def headline(self) -> str:
         setting = f"With Weak ZOC {'on' if self.weak_zoc else 'off'}"
         if self.needed is None:
             named = " by the units named" if self.reasons[0].code in ("out-of-reach", "too-few") else ""
-            return f"{setting}, {self.unit} cannot be sealed{named}."
+            return f"{setting}, {self.subject} cannot be sealed{named}."
         if self.needed == 0:
-            return f"{setting}, {self.unit} is already sealed."
+            return f"{setting}, {self.subject} is already sealed."
         if self.placements[0].was:
-            return f"{setting}, {counted(self.needed, 'unit')} must move or turn to seal {self.unit}."
-        return f"{setting}, it takes {counted(self.needed, 'more unit')} to seal {self.unit}."
+            return f"{setting}, {counted(self.needed, 'unit')} must move or turn to seal {self.subject}."
+        return f"{setting}, it takes {counted(self.needed, 'more unit')} to seal {self.subject}."
 
     def __str__(self) -> str:
         text = "\n  ".join([self.headline, *map(str, self.placements), *map(str, self.reasons)])

@@ -1,17 +1,17 @@
-"""A Napoleonic or Civil War position: the map, the units, and who lost the melee."""
+"""A Napoleonic or Civil War position has a map, units, and the losers of a melee."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Annotated, Literal, cast
 
 from pydantic import BeforeValidator, Field
 
 from rearguard import limits
-from rearguard.errors import Problem, quoted, suggestion
-from rearguard.geometry.hexes import Hex, label
+from rearguard.errors import InputError, Problem, quoted, suggestion
+from rearguard.geometry.hexes import Hex, pair_label, read_hex
 from rearguard.geometry.hexmap import BY_KIND, HexMap
-from rearguard.model import MOST_KEYS, ONE_OR_MANY, Model, Name, Position, keyword, up_to
+from rearguard.model import MOST_KEYS, ONE_OR_MANY, Model, Name, Position, keyword, read_name, up_to
 from rearguard.napoleonic.costs import Movement
 from rearguard.napoleonic.series import (
     HEXSIDES,
@@ -37,6 +37,14 @@ _MOST_SUGGESTIONS = 5  # Each one reads every name in the file.
 def _read_alliances(value: object) -> object:
     one_alliance = isinstance(value, list | tuple) and value and not isinstance(value[0], list | tuple)
     return [value] if one_alliance else value
+
+
+def _read_loser(value: object) -> str:
+    return pair_label(read_hex(value)) if isinstance(value, list | tuple) else read_name(value)
+
+
+Loser = Annotated[str, BeforeValidator(_read_loser, json_schema_input_type=str | int | list[int])]
+"""A loser is a unit's name, or a hex that stands for all its units."""
 
 
 class Options(Model):
@@ -74,27 +82,46 @@ class Scenario(Position):
     turn: int = Field(default=1, ge=1, le=1_000_000, description="The turn that is being played.")
     map: HexMap
     units: Annotated[tuple[Unit, ...], up_to(limits.UNITS)] = ()
-    retreat: Annotated[tuple[Name, ...], ONE_OR_MANY] = Field(
-        default=(), description="Who lost the melee, in the order in which they retreat."
+    retreat: Annotated[tuple[Loser, ...], ONE_OR_MANY] = Field(
+        default=(), description="The units or hexes that lost the melee, in the order in which they retreat."
     )
 
     def unit(self, name: str) -> Unit:
         return cast(Unit, super().unit(name))
 
     def named(self, names: Iterable[str]) -> tuple[Unit, ...]:
-        """The units called `names`, in that order and each once."""
-        known, names = self._by_name(), [names] if isinstance(names, str) else names
-        units = (known.get(name) or known.get(name.casefold()) or self.unit(name) for name in names)
-        return tuple({unit.name: unit for unit in units}.values())
+        """Returns the units called `names`, in that order and each once. A hex stands for all its units."""
+        units: dict[str, Unit] = {}
+        for name, found in self._look_up([names] if isinstance(names, str) else list(names)):
+            if not found and (problem := self._empty_hex(name)):
+                raise InputError(problem)
+            units |= {unit.name: unit for unit in found or [self.unit(name)]}
+        return tuple(units.values())
+
+    def stack(self, at: Hex) -> tuple[Unit, ...]:
+        """Returns the units in a hex, in the file's order."""
+        return tuple(unit for unit in self.units if unit.at == at)
+
+    def side(self, name: str) -> str:
+        """Returns the side called `name`, as the units spell it."""
+        for side in (camps := self.camps):
+            if side.casefold() == name.strip().casefold():
+                return side
+        raise InputError(f"{quoted(name)} is not one of the sides.{suggestion(name, camps)}")
+
+    def army(self, side: str) -> tuple[Unit, ...]:
+        """Returns the units of `side` and of its allies."""
+        camps, side = self.camps, self.side(side)
+        return tuple(unit for unit in self.units if camps[unit.side] == camps[side])
 
     @property
     def series(self) -> Series:
-        """The series' table, with this scenario's stacking."""
+        """This is the series' table, with the scenario's own stacking."""
         return replace(SERIES[self.rules], **self.stacking.model_dump(exclude_none=True))
 
     @property
     def camps(self) -> dict[str, str]:
-        """The camp that each side fights for. Units are friends if they have the same camp."""
+        """This gives the camp that each side fights for. Units are friends if they have the same camp."""
         allied: dict[str, str] = {}
         for sides in self.options.allies:
             allied |= dict.fromkeys(map(str.casefold, sides), "/".join(sides))
@@ -118,11 +145,29 @@ class Scenario(Position):
                 "If some are friends, list them under the option `allies`."
             )
 
-    def _by_name(self) -> dict[str, Unit | None]:
-        loosely: dict[str, Unit | None] = {}
+    def _look_up(self, names: Sequence[str]) -> list[tuple[str, Sequence[Unit]]]:
+        """Pairs each name with its unit, or else with the stack in that hex, or else with nothing."""
+        alike, stacks = dict[str, list[Unit]](), dict[Hex | None, list[Unit]]()
         for unit in self.units:
-            loosely[unit.name.casefold()] = None if unit.name.casefold() in loosely else unit
-        return loosely | {unit.name: unit for unit in self.units}
+            alike.setdefault(unit.name.casefold(), []).append(unit)
+            stacks.setdefault(unit.at, []).append(unit)
+        exact = {unit.name: [unit] for unit in self.units}
+        loose = {name: units for name, units in alike.items() if len(units) == 1}
+        found = [
+            exact.get(name) or loose.get(name.casefold()) or stacks.get(_hex_in(name), []) for name in names
+        ]
+        # In `retreat: [107,69]` the brackets make two entries of one hex.
+        if len(names) == 2 and not all(found) and (stack := stacks.get(_hex_in(",".join(names)))):
+            return [(",".join(names), stack)]
+        return list(zip(names, found, strict=True))
+
+    def _empty_hex(self, name: str) -> str:
+        """Says why a hex stands for no unit. It is empty if `name` is not a hex."""
+        if (at := _hex_in(name)) is None:
+            return ""
+        return (
+            f"There is no unit in hex {self.map.label(at)}." if self.map.holds(at) else self.map.off_map(at)
+        )
 
     def faults(self, unread: frozenset[str] = frozenset()) -> Iterator[Problem]:
         yield from super().faults(unread)
@@ -132,13 +177,13 @@ class Scenario(Position):
             yield from self._movement_faults()
         if "rules" not in unread:
             yield from self._facing_faults()
-        if "options" not in unread:
+        if not unread & {"options", "map"}:
             yield from self._stack_faults()
         if "map" not in unread:
             for index, unit in enumerate(self.units):
                 if not self.map.holds(unit.at):
                     yield Problem(self.map.off_map(unit.at), ("units", index, "at"))
-        if "retreat" not in unread:
+        if not unread & {"retreat", "map"}:
             yield from self._retreat_faults({name.casefold() for name in unread})
 
     def _map_faults(self) -> Iterator[Problem]:
@@ -174,7 +219,7 @@ class Scenario(Position):
                 )
 
     def _stack_faults(self) -> Iterator[Problem]:
-        camps, stacks = self.camps, dict[Hex, list[Unit]]()
+        camps, label, stacks = self.camps, self.map.label, dict[Hex, list[Unit]]()
         for index, unit in enumerate(self.units):
             stack = stacks.setdefault(unit.at, [])
             stack.append(unit)
@@ -186,13 +231,24 @@ class Scenario(Position):
                 yield Problem(cause, ("units", index, "at"))
 
     def _retreat_faults(self, unread: set[str]) -> Iterator[Problem]:
-        known, seen, unknown = self._by_name(), set[str](), 0
-        for index, name in enumerate(self.retreat):
-            if unit := known.get(name) or known.get(name.casefold()):
+        seen, unknown = set[str](), 0
+        for index, (name, units) in enumerate(self._look_up(self.retreat)):
+            for unit in units:
                 if unit.name in seen:
                     yield Problem(f"{unit.name} is listed twice.", ("retreat", index))
                 seen.add(unit.name)
-            elif name.casefold() not in unread:
+            if units or name.casefold() in unread:
+                continue
+            if not (cause := self._empty_hex(name)):
                 unknown += 1
                 hint = suggestion(name, (u.name for u in self.units)) if unknown <= _MOST_SUGGESTIONS else ""
                 yield Problem(f"There is no unit called {quoted(name)}.{hint}", ("retreat", index))
+            elif not unread:  # A unit that could not be read may be the one in that hex.
+                yield Problem(cause, ("retreat", index))
+
+
+def _hex_in(name: str) -> Hex | None:
+    try:
+        return read_hex(name)
+    except ValueError:
+        return None

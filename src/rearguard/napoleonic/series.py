@@ -1,4 +1,4 @@
-"""The tables: what differs between series of games, and what a scenario may override."""
+"""These tables hold what differs between series of games, and what a scenario may override."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -18,7 +18,14 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 WrittenKind = Annotated[Kind, keyword("a kind of unit", Kind, {f"{kind}s": kind for kind in KINDS})]
 
 MOST_IN_A_HEX = 200
-"""Counters. A ruling names every unit that closes a hex, so this bounds its size."""
+"""A hex holds at most this many counters, since a ruling names every unit that closes a hex."""
+
+# These are the sources of a reason.
+PETERS = "Peters"
+MANUAL = "Civil War manual"
+ASSUMED = "Assumed"
+
+_ROUNDING = 1e-6  # Fourteen guns of 1,800 / 14 men each fill a hex exactly.
 
 
 def _read_kinds(value: object) -> object:
@@ -42,7 +49,7 @@ class HexsideRule(TerrainRule):
 
 
 class Stacking(Model):
-    """What a hex holds. A figure that is not given is the series' own."""
+    """This is what a hex holds. A figure that is not given is the series' own."""
 
     units: int | None = Field(default=None, ge=1, le=MOST_IN_A_HEX)
     men: int | None = Field(default=None, ge=1, le=1_000_000)
@@ -54,7 +61,7 @@ _Figure = Annotated[float, Field(ge=0, le=1_000)]
 
 
 class Melee(Model):
-    """The figures that decide a melee. Losses are men for each 1,000 of the other side's strength."""
+    """These figures decide a melee. Losses are men for each 1,000 of the other side's strength."""
 
     attacker_low: _Figure = 40
     attacker_high: _Figure = 160
@@ -77,13 +84,37 @@ class Series:
     title: str
     faces: str
     facings: tuple[Facing, ...]
-    """Clockwise."""
+    """The facings are listed clockwise."""
     arcs: tuple[Arc, ...]
-    """Of the six hexes, clockwise from north, for the first of `facings`."""
+    """These are the arcs of the six hexes, clockwise from north, for the first of `facings`."""
     units: int
     men: int
     cavalryman: float
     gun: float
+    source: str
+    """The core of the retreat rule is credited to this source."""
+    zoc_source: str
+    """That a ZOC closes a hex is credited to this source."""
+
+    def arcs_facing(self, facing: Facing | None) -> tuple[Arc, ...]:
+        """Returns the arcs of the six hexes, clockwise from north, of a unit that has this facing."""
+        turns = self.facings.index(facing)
+        return self.arcs[-turns:] + self.arcs[:-turns]
+
+    def excess(self, units: int, men: float) -> str:
+        """Says how far this load is over the stacking limits. It is empty if the load fits."""
+        if self.fits(units, men):
+            return ""
+        over = []
+        if units > self.units:
+            over.append(f"{units} units where {self.units} fit")
+        if men > self.men + _ROUNDING:
+            over.append(f"{round(men, 1):,.10g} men where {self.men:,} fit")
+        return ", and ".join(over)
+
+    def fits(self, units: int, men: float) -> bool:
+        """Says whether one hex holds this load. A unit alone always fits, however large it is."""
+        return units <= 1 or (units <= self.units and men <= self.men + _ROUNDING)
 
 
 SERIES: Mapping[SeriesName, Series] = {
@@ -96,6 +127,8 @@ SERIES: Mapping[SeriesName, Series] = {
         men=1800,
         cavalryman=3,
         gun=1800 / 14,
+        source=PETERS,
+        zoc_source=PETERS,
     ),
     "civil-war": Series(
         title="Civil War",
@@ -106,6 +139,8 @@ SERIES: Mapping[SeriesName, Series] = {
         men=1000,
         cavalryman=1,
         gun=50,
+        source=ASSUMED,
+        zoc_source=MANUAL,
     ),
 }
 

@@ -1,4 +1,4 @@
-"""A counter on the map."""
+"""A unit is one counter on the map."""
 
 from collections.abc import Iterator
 from typing import Annotated, Literal, get_args
@@ -6,10 +6,10 @@ from typing import Annotated, Literal, get_args
 from pydantic import Field
 
 from rearguard.errors import Problem
-from rearguard.geometry.hexes import WrittenHex
+from rearguard.geometry.hexes import Hex, WrittenHex
 from rearguard.model import Name, Piece, keyword
 from rearguard.napoleonic.costs import MOST_POINTS
-from rearguard.napoleonic.series import Facing, WrittenKind
+from rearguard.napoleonic.series import STRENGTHS, Facing, Series, WrittenKind
 
 Formation = Literal["line", "column", "square", "unlimbered", "limbered"]
 
@@ -35,9 +35,37 @@ class Unit(Piece):
     routed: bool = False
     disordered: bool = Field(default=False, description="It moves less far, and cannot attack.")
     fixed: bool = Field(default=False, description="It cannot move or attack.")
+    attacked: bool = Field(default=False, description="It has made its melee this turn.")
     points_left: int | None = Field(
         default=None, ge=0, le=MOST_POINTS, description="Its movement points, in place of its allowance."
     )
+
+    @property
+    def men(self) -> int:
+        """Artillery, leaders and wagons have no men that count."""
+        return self._strength if self.kind in ("infantry", "cavalry", "skirmisher") else 0
+
+    @property
+    def guns(self) -> int:
+        return self._strength if self.kind == "artillery" else 0
+
+    @property
+    def _strength(self) -> int:
+        return STRENGTHS[self.kind] if self.strength is None else self.strength
+
+    def load(self, series: Series) -> float:
+        """Returns how many men it counts as against the stacking limit."""
+        if self.kind == "artillery":
+            return self.guns * series.gun
+        return self.men * series.cavalryman if self.kind == "cavalry" else self.men
+
+    def refreshed(self) -> "Unit":
+        """Returns the same unit as it starts a new turn, with its full movement and its melee to make."""
+        return self.model_copy(update={"points_left": None, "attacked": False})
+
+    def placed(self, at: Hex, facing: Facing | None) -> "Unit":
+        """Returns the same unit in another hex or with another facing. None keeps its facing."""
+        return self.model_copy(update={"at": at, "facing": facing or self.facing})
 
     @property
     def has_front(self) -> bool:
@@ -48,8 +76,13 @@ class Unit(Piece):
         return self.formation == "limbered" if self.kind == "artillery" else self.kind != "wagon"
 
     @property
+    def holds_open(self) -> bool:
+        """Says whether it keeps an enemy ZOC from closing its hex to a retreating friend."""
+        return self.kind not in ("leader", "wagon")
+
+    @property
     def description(self) -> str:
-        """'infantry', 'limbered artillery', 'routed cavalry', 'infantry in square'."""
+        """Says what it is, as in 'limbered artillery', 'routed cavalry' or 'infantry in square'."""
         if self.kind == "artillery":
             what = f"{self.formation or 'unlimbered'} artillery"
         else:

@@ -1,16 +1,15 @@
-"""Which way a unit looks: its arcs, and its zone of control."""
+"""A unit's facing gives it arcs and a zone of control (ZOC)."""
 
 from rearguard.geometry.hexes import STEPS, Hex, neighbours
-from rearguard.napoleonic.scenario import Options, Scenario
+from rearguard.napoleonic.scenario import Options, Scenario, SquareZoc
 from rearguard.napoleonic.series import Arc, Series
 from rearguard.napoleonic.unit import Unit
 
 
 def arcs(unit: Unit, series: Series) -> tuple[Arc, ...]:
-    """Of the six hexes around `unit`, clockwise from north."""
+    """Returns the arcs of the six hexes around `unit`, clockwise from north."""
     if unit.has_front:
-        turns = series.facings.index(unit.facing)
-        return series.arcs[-turns:] + series.arcs[:-turns]
+        return series.arcs_facing(unit.facing)
     return ("any",) * 6 if unit.kind in ("skirmisher", "wagon") else ("rear",) * 6
 
 
@@ -20,16 +19,23 @@ def front(unit: Unit, series: Series) -> list[Hex]:
     return [(column + east, row + south) for (east, south), arc in around if arc == "front"]
 
 
+def zoc_extent(unit: Unit, options: Options) -> SquareZoc:
+    """Says whether a unit's ZOC covers its front hexes, all six, or none."""
+    if not unit.has_front or unit.formation == "limbered":
+        return "none"
+    return options.square_zoc if unit.formation == "square" else "front"
+
+
 def zone(unit: Unit, series: Series, options: Options) -> list[Hex]:
-    """The hexes that its ZOC covers."""
-    reach = options.square_zoc if unit.formation == "square" else "front"
-    if not unit.has_front or unit.formation == "limbered" or reach == "none":
-        return []
-    return list(neighbours(unit.at)) if reach == "all" else front(unit, series)
+    """Returns the hexes that a unit's ZOC covers."""
+    extent = zoc_extent(unit, options)
+    if extent == "front":
+        return front(unit, series)
+    return list(neighbours(unit.at)) if extent == "all" else []
 
 
 def zones(scenario: Scenario) -> dict[Hex, tuple[Unit, ...]]:
-    """Each hex of the map that lies in a ZOC, with the units of any side that exert it."""
+    """Returns each hex of the map that lies in a ZOC, with the units of any side that exert it."""
     series, covered = scenario.series, dict[Hex, list[Unit]]()
     for unit in scenario.units:
         for at in zone(unit, series, scenario.options):

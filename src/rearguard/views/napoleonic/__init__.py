@@ -1,1 +1,1 @@
-"""Napoleonic and Civil War Battles as text, as JSON and as pictures."""
+"""Shows Napoleonic and Civil War Battles as text, as JSON and as pictures."""

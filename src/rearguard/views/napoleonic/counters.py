@@ -1,4 +1,4 @@
-"""A Napoleonic counter. Like a wooden block it is turned to its facing, and its shape is its formation."""
+"""A counter is drawn like a wooden block: it is turned to its facing, and its shape is its formation."""
 
 from rearguard.napoleonic.series import Facing, Kind
 from rearguard.napoleonic.unit import Unit
@@ -9,7 +9,7 @@ _BEARINGS: dict[Facing | None, int] = {
     "N": 0, "NE": 30, "E": 90, "SE": 150, "S": 180, "SW": 210, "W": 270, "NW": 330,
 }  # fmt: skip
 _SIDE_BEARINGS = _BEARINGS | {"NE": 60, "SE": 120, "SW": 240, "NW": 300}
-# Half the width, and half the depth.
+# Each block is given by half its width and half its depth.
 _BLOCKS = {"column": (11, 16), "limbered": (11, 16), "square": (14, 14)}
 _LINE, _LOOSE = (20, 10), (15, 11)
 
@@ -27,7 +27,7 @@ def block(kind: Kind | None, colours: Colours, wide: int = 13, deep: int = 8, ro
     if routed:
         outline = f"M{-wide},{-deep}H{wide}" + f"l-4,{deep / 2:g}l4,{deep / 2:g}" * 2
         outline += f"H{-wide}" + f"l4,{-deep / 2:g}l-4,{-deep / 2:g}" * 2 + "z"
-    x, y = wide - 3 - 2 * routed, deep - 3
+    x, y = wide - (5 if routed else 3), deep - 3
     symbols: dict[Kind | None, str] = {
         "infantry": stroke(f"M{-x},{-y}L{x},{y}M{-x},{y}L{x},{-y}", colours.ink, 1.6),
         "cavalry": stroke(f"M{-x},{y}L{x},{-y}", colours.ink, 3),

@@ -1,27 +1,29 @@
-"""A Napoleonic or Civil War position: counters, zones of control, what closes each hex, and the retreat."""
+"""Draws a position: its counters, zones of control, what closes each hex, and retreats or planned moves."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from rearguard.geometry.hexes import Hex, label, neighbours
+from rearguard.geometry.hexes import Hex, neighbours
 from rearguard.napoleonic.ruling import HexRuling, Placement, Ruling
 from rearguard.napoleonic.scenario import Scenario
 from rearguard.napoleonic.unit import Unit
 from rearguard.napoleonic.zoc import zone
+from rearguard.views.napoleonic import marks
 from rearguard.views.napoleonic.counters import block, counter
+from rearguard.views.napoleonic.orders import NO_ORDERS, Orders, OrdersLayer
 from rearguard.views.napoleonic.rulings import setting, situation, tally
 from rearguard.views.picture import svg
 from rearguard.views.picture.canvas import SAMPLE, briefly
 from rearguard.views.picture.focus import Focus
 from rearguard.views.picture.hexgrid import HexGrid, Window
-from rearguard.views.picture.paints import PLAIN, side_colours
+from rearguard.views.picture.paints import PLAIN, army_colours
 from rearguard.views.picture.sheet import Picture
-from rearguard.views.picture.svg import GREEN, GREY, INK, RED, WHITE, Box, Pixel
+from rearguard.views.picture.svg import GREEN, GREY, INK, WHITE, Pixel
 
 _HEX = 108
 _SMALL_MAP, _MOST_HEXES = 36, 3000
 _MOST_TOLD_IN_FULL = 2
-# What a hexside's tag says, and what the legend says of it.
+# Each code has a word for its tag on a hexside, and a meaning for the legend.
 _TAGS = {
     "enemy-unit": ("enemy", "closed: an enemy holds it"),
     "enemy-zoc": ("ZOC", "closed: enemy ZOC"),
@@ -34,22 +36,29 @@ _TAGS = {
 }
 
 
-def draw(scenario: Scenario, rulings: Sequence[Ruling], focus: Focus) -> Picture:
+def draw(scenario: Scenario, rulings: Sequence[Ruling], focus: Focus, orders: Orders = NO_ORDERS) -> Picture:
     chosen, placements = focus.get("unit"), focus.get("placements", ())
     told = [ruling for ruling in rulings if chosen in (None, ruling.unit)]
     units = {unit.name: unit for unit in (*scenario.units, *(placement.unit for placement in placements))}
     main = [chosen] if chosen else [ruling.unit for ruling in told]
     moved = [unit.at for placement in placements for unit in (placement.unit, placement.was) if unit]
-    subjects = [[units[name].at, *moved] for name in main] or [[at] for at in focus.get("badges", ())]
-    subjects = subjects or [[unit.at] for unit in units.values()]
-    window = Window.showing(scenario.map, focus, subjects, _SMALL_MAP, _MOST_HEXES, reach=2)
+    subjects = orders.subjects() or [[units[name].at, *moved] for name in main]
+    subjects = subjects or [[at] for at in focus.get("badges", ())] or [[unit.at] for unit in units.values()]
+    window = Window.showing(
+        scenario.map, focus, subjects, _SMALL_MAP, _MOST_HEXES, 1 if orders.attacks else 2
+    )
     field = _Field(scenario, HexGrid(scenario.map, window, _HEX, 14), units.values())
     field.counters(main, {ruling.unit: ruling.headline for ruling in told})
-    field.zones({field.camps[units[name].side] for name in main})
+    attackers = [attack.attackers[0] for attack in orders.attacks.values()]
+    field.zones({field.camps[units[name].side] for name in attackers or main})
+    colours = {side: field.colours[camp] for side, camp in field.camps.items()}
+    OrdersLayer(field.grid, units, colours, scenario.series.faces == "corner").draw(orders)
     field.placements(placements)
     field.rulings(told)
     field.badges(focus.get("badges", {}))
-    field.grid.notes += [("Place", str(placement)) for placement in placements] + _notes(told)
+    field.grid.notes += (
+        [("Place", str(placement)) for placement in placements] + _notes(told) + list(orders.notes)
+    )
     outcome = told[0].headline if len(told) == 1 else tally(told) if told else ""
     title = scenario.title or f"{scenario.series.title} Battles: retreat after melee"
     return field.grid.finish(
@@ -58,14 +67,16 @@ def draw(scenario: Scenario, rulings: Sequence[Ruling], focus: Focus) -> Picture
 
 
 def _notes(rulings: Sequence[Ruling]) -> list[tuple[str, str]]:
-    if len(rulings) > _MOST_TOLD_IN_FULL:
+    if len(rulings) > _MOST_TOLD_IN_FULL or (len(rulings) > 1 and rulings[0].at == rulings[1].at):
         return briefly([f"{ruling.headline} {ruling.reasons[0]}" for ruling in rulings])
     notes = []
     for ruling in rulings:
-        notes += [(ruling.headline, "")] * (len(rulings) > 1)
+        if len(rulings) > 1:
+            notes.append((ruling.headline, ""))
         for one in ruling.hexes:
             state = f"{one.arc.capitalize()}, {'open' if one.open else 'closed'}."
-            notes.append((f"{one.direction} {label(one.at)}", " ".join([state, *map(str, one.reasons)])))
+            words = " ".join([state, *map(str, one.reasons), one.ground_note])
+            notes.append((f"{one.direction} {one.label}", words))
         notes += [("Ruling", str(reason)) for reason in ruling.reasons]
     return notes
 
@@ -75,7 +86,7 @@ class _Field:
         self.scenario, self.grid, self.series = scenario, grid, scenario.series
         self.units = list(units)
         self.camps = {unit.side: unit.side for unit in self.units} | scenario.camps
-        self.colours = side_colours(self.camps.values())
+        self.colours = army_colours(self.camps)
 
     def counters(self, main: Sequence[str], headlines: Mapping[str, str]) -> None:
         grid, on_top, stacks = self.grid, set(main), defaultdict[Hex, list[Unit]](list)
@@ -106,12 +117,12 @@ class _Field:
                 drawing = counter(
                     unit, (x + 4 * below, y - 3 - 3 * below), colours, self.series.faces == "corner"
                 )
-                tip = f"{headlines.get(unit.name, unit.name + '.')} {situation(unit)}."
+                tip = f"{headlines.get(unit.name, unit.name + '.')} {situation(self.scenario, unit)}."
                 grid.units.append(svg.unit_group(unit.name, at, tip, drawing))
             self._name(top.name, len(stack) - 1, (x, y + 32))
 
     def _name(self, name: str, others: int, at: Pixel) -> None:
-        """Inside its own hex, so that no two can meet."""
+        """Writes a name inside its own hex, so that no two can meet."""
         more = f" +{others}" if others else ""
         if svg.text_width(name, 9.5, bold=True) > 120:
             # A Tiller name ends with its formation, in brackets. The tooltip has all of it.
@@ -125,11 +136,11 @@ class _Field:
             middle = at[0], at[1] + 9.5 * index - 2 * (len(rows) - 1)
             self.grid.over.append(svg.text(row, middle, size, bold=True, halo=True))
 
-    def zones(self, losers: set[str]) -> None:
-        """Those of every camp, unless all the losers are of one: its own do not hinder it."""
+    def zones(self, moving: set[str]) -> None:
+        """Shades every camp's ZOC, unless all who move or retreat are of one camp, which its own do not hinder."""
         covered = defaultdict[str, list[Hex]](list)
         for unit in self.units:
-            if losers != {camp := self.camps[unit.side]}:
+            if moving != {camp := self.camps[unit.side]}:
                 covered[camp] += zone(unit, self.series, self.scenario.options)
         for camp, hexes in covered.items():
             if shown := self.grid.window.keep(hexes):
@@ -143,13 +154,17 @@ class _Field:
             x, y = self.grid.pixel(placement.at)
             self.grid.under.append(svg.disc((x, y - 3), 29, WHITE, GREEN, 2.5, f'{dashes} class="placed"'))
             self.grid.key["placed for the seal"] = svg.disc((0, 0), 9, WHITE, GREEN, 2, dashes)
-            if placement.was and placement.was.at != placement.at:
+            if placement.move and len(placement.move.path) > 1:
+                self.grid.under.append(marks.trail(list(map(self.grid.pixel, placement.move.path)), GREY))
+                self.grid.key["moves from here"] = marks.arrow((-12, 0), (13, 0), GREY)
+            elif placement.was and placement.was.at != placement.at:
                 self._arrow(placement.was.at, placement.at, GREY, 0, 32)
-                self.grid.key["moves from here"] = _arrow((-12, 0), (13, 0), GREY)
+                self.grid.key["moves from here"] = marks.arrow((-12, 0), (13, 0), GREY)
 
     def rulings(self, rulings: Sequence[Ruling]) -> None:
         grid, tagged, held = self.grid, set[Hex](), {unit.at for unit in self.units}
-        for ruling in rulings:
+        # A hex is tagged for its most hemmed-in unit.
+        for ruling in sorted(rulings, key=lambda ruling: len(ruling.open)):
             if not grid.window.holds(ruling.at):
                 continue
             # Two losers side by side would put two tags on one hexside.
@@ -161,20 +176,26 @@ class _Field:
             if ruling.to:
                 grid.shade.append(svg.shape(grid.outline([ruling.to]), "none", GREEN, 3))
                 self._arrow(ruling.at, ruling.to, GREEN, 36, 24 if ruling.to in held else 4)
-                grid.key["the retreat"] = _arrow((-12, 0), (13, 0), GREEN)
+                grid.key["the retreat"] = marks.arrow((-12, 0), (13, 0), GREEN)
             else:
                 x, y = grid.pixel(ruling.at)
-                grid.over.append(_struck((x, y - 3), 25, 3.5))
-                grid.key["eliminated"] = _struck((0, 0), 8, 2)
+                grid.over.append(marks.struck((x, y - 3), 25, 3.5))
+                grid.key["eliminated"] = marks.struck((0, 0), 8, 2)
 
     def _tag(self, ruling: Ruling, bearing: int, one: HexRuling) -> None:
-        """On the hexside that the loser would cross: solid like a wall if it is closed."""
+        """Tags the hexside that the loser would cross. The tag is solid like a wall if the hex is closed."""
         codes = [reason.code for reason in one.reasons] or [""]
         for code in codes:
             word, meaning = _TAGS[code]
-            self.grid.key[meaning] = _pill([word], (0, 0), 0, one.open, 30)
-        at = svg.toward(self.grid.pixel(ruling.at), bearing, _HEX / 2)
-        pill = _pill([_TAGS[code][0] for code in codes], at, (bearing + 90) % 180 - 90, one.open, 56)
+            self.grid.key[meaning] = marks.pill([word], (0, 0), 0, one.open, 30)
+        aside = 0
+        if any(feature.endswith(" hexside") for feature in one.ground):
+            # The tag steps off a stream or a wall: inward, except where the unit's name is.
+            aside = 13 if one.direction == "S" else -13
+        at = svg.toward(self.grid.pixel(ruling.at), bearing, _HEX / 2 + aside)
+        pill = marks.pill(
+            [_TAGS[code][0] for code in codes], at, (bearing + 90) % 180 - 90, one.open, 44 if aside else 56
+        )
         self.grid.over.append(
             f'<g class="{"open" if one.open else "closed"}" data-hex="{one.at[0]},{one.at[1]}">{pill}</g>'
         )
@@ -186,7 +207,7 @@ class _Field:
             a, b = (a[0] + 23, a[1]), (b[0] + 23, b[1])
         bearing = svg.heading(a, b)
         self.grid.under.append(
-            _arrow(svg.toward(a, bearing, after), svg.toward(b, bearing, -short), colour, 6)
+            marks.arrow(svg.toward(a, bearing, after), svg.toward(b, bearing, -short), colour, 6)
         )
 
     def badges(self, badges: Mapping[Hex, str]) -> None:
@@ -196,27 +217,3 @@ class _Field:
                 self.grid.over.append(svg.disc((x + 36, y - 14), 13, INK, WHITE, 2))
                 size = min(14, 22 / svg.text_width(words or " ", 1, bold=True))
                 self.grid.over.append(svg.text(words, (x + 36, y - 14), size, WHITE, bold=True))
-
-
-def _arrow(start: Pixel, tip: Pixel, colour: str, width: float = 3) -> str:
-    bearing, head = svg.heading(start, tip), 4 + width * 3
-    shaft = svg.cased(svg.trace((start, svg.toward(tip, bearing, -head * 0.8))), colour, width)
-    return shaft + svg.arrowhead(tip, bearing, head, colour)
-
-
-def _struck(at: Pixel, radius: float, width: float) -> str:
-    slash = svg.trace((svg.toward(at, -45, radius), svg.toward(at, 135, radius)))
-    return svg.cased(slash, RED, width) + svg.disc(at, radius, "none", RED, width)
-
-
-def _pill(words: Sequence[str], at: Pixel, turn: int, is_open: bool, width: float) -> str:
-    rows = ["+".join(words[:2]), "+".join(words[2:])] if len(words) > 2 else ["+".join(words)]
-    size = min(10.5, (width - 4) / max(svg.text_width(row, 1, bold=True) for row in rows))
-    fill, ink = (WHITE, GREEN) if is_open else (RED, WHITE)
-    box = Box.around((0, 0), width, 6 + 9 * len(rows))
-    drawing = (
-        f'<rect {box.placed} rx="{7 if is_open else 2}" fill="{fill}" stroke="{ink}" stroke-width="1.2"/>'
-    )
-    for index, row in enumerate(rows):
-        drawing += svg.text(row, (0, 9 * index - 4.5 * (len(rows) - 1) - 0.5), size, ink, bold=True)
-    return f'<g transform="translate({at[0]:.1f} {at[1]:.1f}) rotate({turn})">{drawing}</g>'

@@ -1,4 +1,4 @@
-"""A picture while it is being drawn: its layers, its legend and the room left for labels."""
+"""A canvas is a picture while it is being drawn: its layers, its legend and the room left for labels."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -22,14 +22,14 @@ from rearguard.views.picture.svg import (
 CONTOUR = "#8a6c38"
 SAMPLE = SWATCH.grown(-2).placed
 _OVERLAY = 'class="overlay" pointer-events="none"'
-# How far off, in lines of text, and whether it may cover a route.
+# Each try says how far off a label goes, in lines of text, and whether it may cover a route.
 _LABEL_TRIES = ((0, False), (1.3, False), (0, True), (1.3, True), (3, True), (5, True))
 _BAND = 18
 _MOST_NOTES = 12
 
 
 def briefly(sentences: Sequence[str]) -> list[tuple[str, str]]:
-    """Notes of one sentence each, for when there are too many rulings to tell in full."""
+    """Makes notes of one sentence each, for when there are too many rulings to tell in full."""
     more = [f"And {len(sentences) - _MOST_NOTES:,} more."] if len(sentences) > _MOST_NOTES else []
     return [("", sentence) for sentence in (*sentences[:_MOST_NOTES], *more)]
 
@@ -51,44 +51,44 @@ class Canvas(ABC):
         self.notes: list[tuple[str, str]] = []
         self.footnote = ""
         self.key: dict[str, str] = {}
-        """The legend's samples, by their meaning."""
+        """The legend's samples are kept by their meaning."""
         self.terrain_key: dict[str, str] = {}
         self._paints: dict[Paint, None] = {}
         self._data = f'data-board="{board}" data-origin="{origin[0]:g},{origin[1]:g}" data-scale="{scale:g}"'
 
     @abstractmethod
     def pixel(self, at: tuple[float, float]) -> Pixel:
-        """Where a point or the middle of a hex is drawn."""
+        """Returns where a point or the middle of a hex is drawn."""
 
     def shows(self, at: tuple[float, float]) -> bool:
         return True
 
     def reaches(self, edge: str) -> bool:
-        """Whether that edge of the battlefield is in the picture."""
+        """Says whether that edge of the battlefield is in the picture."""
         return True
 
     def paint(self, paint: Paint) -> str:
-        """The attributes that fill a shape with `paint`."""
+        """Returns the attributes that fill a shape with `paint`."""
         self._paints[paint] = None
         return f'fill="{paint.fill}" stroke="{paint.ink}"'
 
     def terrain(self, kind: str) -> str:
-        """As `paint`, and the legend names it."""
+        """Returns the attributes that fill a shape with a terrain's paint, and adds it to the legend."""
         painted = self.paint(terrain_paint(kind))
         self.terrain_key[kind.replace("-", " ")] = f"<rect {SAMPLE} {painted}/>"
         return painted
 
     def level(self, level: int) -> str:
-        """The attributes of ground at `level`."""
+        """Returns the attributes of ground at `level`."""
         sample = f'<rect {SAMPLE} {level_tint(2 if level > 0 else -2)} stroke="{CONTOUR}"/>'
         self.terrain_key["higher ground" if level > 0 else "lower ground"] = sample
         return f'{level_tint(level)} stroke="{CONTOUR}" stroke-width="1.5"'
 
     def label(self, at: Pixel, gap: float, name: str, detail: str = "", size: float = 13) -> None:
-        """Beside `at`, or further off on a line. A label with no room anywhere near is left out."""
+        """Puts a label beside `at`, or further off on a line. One with no room anywhere near is left out."""
         name = shortened(name, size, size * 14, bold=True)
         width = max(text_width(name, size, bold=True), text_width(detail, size - 2)) + 6
-        height = size + 3 + (size - 1) * bool(detail)
+        height = 2 * size + 2 if detail else size + 3
         for reach, over_lines in _LABEL_TRIES:
             further = reach * size
             if middle := self.room.near(at, gap + further, width, height, over_lines):
@@ -104,7 +104,7 @@ class Canvas(ABC):
                 return
 
     def band(self, edge: str, words: str, fill: str = PAPER, ink: str = INK) -> None:
-        """A strip of words just outside one edge of the field."""
+        """Draws a strip of words just outside one edge of the field."""
         left, top, right, bottom = self.field
         strip = {
             "north": Box(left, top - _BAND, right, top),

@@ -1,10 +1,10 @@
-"""A hex map, or a window on it. Hexes of one kind are drawn as one outline, so a large map stays small."""
+"""Draws a hex map, or a window on it. Hexes of one kind are drawn as one outline, so a large map stays small."""
 
 import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, cast
 
-from rearguard.geometry.hexes import Hex, centre, label, neighbours
+from rearguard.geometry.hexes import Hex, centre, neighbours
 from rearguard.geometry.hexmap import HexMap
 from rearguard.views.picture.canvas import Canvas
 from rearguard.views.picture.focus import Focus
@@ -17,7 +17,7 @@ _CORNERS = ((-1, -1), (1, -1), (2, 0), (1, 1), (-1, 1), (-2, 0))
 
 
 class Window(NamedTuple):
-    """The first and last column and row that are shown."""
+    """A window is the first and last column and row that are shown."""
 
     west: int
     north: int
@@ -37,7 +37,7 @@ class Window(NamedTuple):
     def showing(
         cls, board: HexMap, focus: Focus, subjects: Sequence[Sequence[Hex]], small: int, most: int, reach: int
     ) -> "Window":
-        """All of a map of up to `small` hexes. Otherwise the first subject, and others within `most`."""
+        """Shows all of a map of up to `small` hexes, or else the first subject and others within `most`."""
         whole = cls.whole(board)
         if asked := focus.get("window"):
             return cls(*asked).within(whole)
@@ -57,7 +57,7 @@ class Window(NamedTuple):
         return (self.east - self.west + 1) * (self.south - self.north + 1)
 
     def within(self, other: "Window") -> "Window":
-        """Never empty: a window that misses `other` shows its nearest hexes."""
+        """Cuts the window down to `other`. One that misses `other` shows its nearest hexes."""
         west, east = sorted(min(max(column, other.west), other.east) for column in (self.west, self.east))
         north, south = sorted(min(max(row, other.north), other.south) for row in (self.north, self.south))
         return Window(west, north, east, south)
@@ -78,8 +78,8 @@ class _Line(NamedTuple):
 
 
 _HEXSIDES = {
-    "stream": _Line("#5aa2d6", 3),
-    "creek": _Line("#2a6fb0", 7),
+    "stream": _Line("#2f8fd8", 4.5),
+    "creek": _Line("#17579b", 9),
     "hedge": _Line("#3f7d3a", 5, "0.1 7"),
     "wall": _Line("#6b6560", 3, "7 5"),
     "high-wall": _Line("#3b3733", 6),
@@ -92,10 +92,12 @@ _HEXSIDES = {
     "rail": _Line("#55504a", 3, "12 6", crosses=True),
 }
 _ROADS = {"road": _Line("#a8916a", 8), "bridge": _Line("#6f4f1e", 12)}
+# A bridge that names its axis is drawn along this bearing.
+_SPANS = {"bridge-n": 0, "bridge-ne": 60, "bridge-se": 120}
 
 
 class HexGrid(Canvas):
-    """`scale` is the distance between neighbouring hexes."""
+    """This is a canvas of hexes. `scale` is the distance between neighbouring hexes."""
 
     def __init__(self, board: HexMap, window: Window, scale: int, margin: float) -> None:
         self._across, self._down = scale / math.sqrt(12), scale / 2
@@ -107,18 +109,20 @@ class HexGrid(Canvas):
         )
         super().__init__("hex", (0, 0), scale, field, margin)
         self.window, self._whole = window, Window.whole(board)
+        self.hex_label = board.label
         self.ground.append(self._columns(f'fill="{PAPER}"'))
         for kind, hexes in board.terrain.items():
-            if kind not in (*_ROADS, "clear") and (shown := window.keep(hexes)):
+            if kind not in (*_ROADS, *_SPANS, "clear") and (shown := window.keep(hexes)):
                 self.ground.append(f'<path class="terrain" d="{self.outline(shown)}" {self.terrain(kind)}/>')
         self.ground.append(self._columns(f'fill="none" stroke="{_GRID}" stroke-width=".8"', define=True))
         self._levels(board)
         self._roads(board)
+        self._spans(board)
         self._hexsides(board)
         if window.size <= _MOST_NUMBERED:
             self._numbers()
         if window != self._whole:
-            corners = f"{label(window[:2])} to {label(window[2:])}"
+            corners = f"{board.label(window[:2])} to {board.label(window[2:])}"
             self.footnote = f"This shows hexes {corners} of a map of {board.columns} by {board.rows}."
 
     def pixel(self, at: tuple[float, float]) -> Pixel:
@@ -132,7 +136,7 @@ class HexGrid(Canvas):
         return bool(getattr(self.window, edge) == getattr(self._whole, edge))
 
     def outline(self, hexes: Iterable[Hex]) -> str:
-        """Path data around `hexes`, without the sides that two of them share."""
+        """Returns path data around `hexes`, without the sides that two of them share."""
         inside = set(hexes)
         onward = {}
         for at in sorted(inside):
@@ -152,7 +156,7 @@ class HexGrid(Canvas):
         return "".join(f"M{ring}z" for ring in rings)
 
     def mark_heights(self, board: HexMap) -> None:
-        """For a game in which they count."""
+        """Writes levels, depths and heights in their hexes, for a game in which they count."""
         if self.window.size > _MOST_NUMBERED:
             return
         figures: dict[Hex, list[str]] = {}
@@ -171,7 +175,7 @@ class HexGrid(Canvas):
             self.figures.append(text(" ".join(marks), (x, y + self._down - 7), 9, halo=True))
 
     def _columns(self, paint: str, define: bool = False) -> str:
-        """Every hex of the window, as copies of one column."""
+        """Draws every hex of the window, as copies of one column."""
         west, north, east, south = self.window
         name = f"rg-column-{self.scale:g}-{south - north + 1}"
         copies = [self.pixel((column, north)) for column in range(west, east + 1)]
@@ -199,7 +203,15 @@ class HexGrid(Canvas):
                 beside = [other for other in neighbours(at) if other in paved]
                 for east, south in map(self.pixel, beside or [at]):
                     spokes.append(trace(((x, y), ((x + east) / 2, (y + south) / 2))))
-            self._lines(kind, _ROADS[kind], spokes)
+            self._lines(self.ground, kind, _ROADS[kind], spokes)
+
+    def _spans(self, board: HexMap) -> None:
+        decks = [
+            trace([toward(self.pixel(at), bearing, reach) for reach in (self._down, -self._down)])
+            for kind, bearing in _SPANS.items()
+            for at in sorted(self.window.keep(board.terrain.get(kind, ())))
+        ]
+        self._lines(self.ground, "bridge", _ROADS["bridge"], decks)
 
     def _hexsides(self, board: HexMap) -> None:
         styles = {kind: _HEXSIDES.get(kind, _Line(GREY, 4, "10 6 1 6")) for kind in board.hexsides}
@@ -218,11 +230,12 @@ class HexGrid(Canvas):
                         toward(start, bearing + 30, 2 * self._across),
                     )
                 pieces.append("M{:.0f},{:.0f} {:.0f},{:.0f}".format(*ends[0], *ends[1]))
-            self._lines(kind, style, pieces)
+            # What runs along a hexside goes over the shading, whose outlines would hide it.
+            self._lines(self.ground if style.crosses else self.under, kind, style, pieces)
 
-    def _lines(self, kind: str, style: _Line, pieces: list[str]) -> None:
+    def _lines(self, layer: list[str], kind: str, style: _Line, pieces: list[str]) -> None:
         if pieces:
-            self.ground.append(stroke("".join(pieces), *style[:3]))
+            layer.append(stroke("".join(pieces), *style[:3]))
             self.terrain_key[kind.replace("-", " ")] = stroke("M-10,0h20", *style[:3])
 
     def _numbers(self) -> None:
@@ -234,5 +247,7 @@ class HexGrid(Canvas):
             for row in range(self.window.north, self.window.south + 1):
                 y = top + row * self.scale
                 place = f'x="{x:.0f}" y="{y - self._down * 0.8 + size * 0.6:.0f}"'
-                self.figures.append(f'<text data-hex="{column},{row}" {place}>{label((column, row))}</text>')
+                self.figures.append(
+                    f'<text data-hex="{column},{row}" {place}>{self.hex_label((column, row))}</text>'
+                )
         self.figures.append("</g>")

@@ -1,7 +1,7 @@
-"""How terrain and sides look. Each has a pattern or a lightness of its own, so colour is never needed."""
+"""Says how terrain and sides look. Each has a pattern or a lightness of its own, so colour is never needed."""
 
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import cycle
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from rearguard.views.picture.svg import INK, PAPER, WHITE
 
 
 class Paint(NamedTuple):
-    """A ground colour under a `motif`, which is path data repeated every 16 units."""
+    """A paint is a ground colour under a `motif`, which is path data repeated every 16 units."""
 
     name: str
     ground: str
@@ -87,7 +87,7 @@ def terrain_paint(kind: str) -> Paint:
 
 
 def level_tint(level: int) -> str:
-    """Darker with height, and bluish below level 0."""
+    """Returns a fill that is darker with height, and bluish below level 0."""
     colour, strength = "#8a6420" if level > 0 else "#4a5f80", 0.45 * abs(level) / (abs(level) + 3)
     return f'fill="{colour}" fill-opacity="{strength:.2f}"'
 
@@ -108,9 +108,27 @@ _SIDES = (
     Colours("#b8629b", WHITE, "#80306a", Paint("zone-4", "#b8629b26", "#b8629b", "M4,0v16M12,0v16")),
 )
 PLAIN = Colours("#d5d7da", INK, INK, _SIDES[2].zone)
-"""For a wreck, and for a legend's sample that stands for any side."""
+"""This is for a wreck, and for a legend's sample that stands for any side."""
 
 
 def side_colours(sides: Iterable[str | None]) -> dict[str | None, Colours]:
-    """In the order in which the sides first appear."""
+    """Gives out the colours in the order in which the sides first appear."""
     return dict(zip(dict.fromkeys(sides), cycle(_SIDES)))
+
+
+# Armies fight on hills, which are drawn in tan, so none of these is near it.
+_ARMIES = (
+    Colours("#1f4e96", WHITE, "#1f4e96", Paint("army-1", "#1f4e9626", "#4a76bd", _RISING)),
+    Colours(WHITE, "#9c1238", "#9c1238", Paint("army-2", "#c2185b24", "#bd3d68", _FALLING)),
+    Colours("#23262b", WHITE, "#23262b", Paint("army-3", "#23262b24", "#555b66", "M0,4h16M0,12h16")),
+    Colours("#7fd1c7", INK, "#00695f", Paint("army-4", "#00897b26", "#1d8f84", "M4,0v16M12,0v16")),
+)
+_IN_BLUE = {"french", "france", "union"}
+
+
+def army_colours(camps: Mapping[str, str]) -> dict[str, Colours]:
+    """Colours the camp of each side. The French and the Union wear blue, and the rest follow by name."""
+    in_blue = {camp for side, camp in camps.items() if side.casefold() in _IN_BLUE}
+    return dict(
+        zip(sorted(set(camps.values()), key=lambda camp: (camp not in in_blue, camp)), cycle(_ARMIES))
+    )

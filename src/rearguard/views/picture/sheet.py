@@ -1,5 +1,7 @@
-"""A finished picture, and the page that sets its map between a heading and a legend."""
+"""A finished picture sets its map on a page, between a heading and a legend."""
 
+import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -17,7 +19,7 @@ from rearguard.views.picture.svg import (
 )
 
 SWATCH = Box(-15, -11, 15, 11)
-"""What a legend's sample is drawn in."""
+"""A legend's sample is drawn in this box."""
 
 _MARGIN = 20
 _NARROWEST, _WIDEST = 640, 2400
@@ -33,26 +35,26 @@ class Picture:
     title: str
     subtitle: str
     notes: Sequence[tuple[str, str]]
-    """A heading and its sentence."""
+    """Each note is a heading and its sentence."""
     key: Sequence[tuple[str, str]]
-    """A sample and its meaning."""
+    """Each entry is a sample and its meaning."""
     box: Box
     data: str
-    """The attributes that turn a pointer's position into a place."""
+    """These attributes turn a pointer's position into a place."""
     drawing: str
     footnote: str = ""
 
     def bare(self) -> str:
-        """The map alone."""
+        """Returns the map alone."""
         return self._document(self.box, 1, self.drawing)
 
     def legend(self) -> list[tuple[str, str]]:
-        """Each sample as a small SVG, with its meaning. The patterns in them are those of the map."""
+        """Returns each sample as a small SVG, with its meaning. The samples use the map's patterns."""
         root = f'{_SVG} viewBox="{SWATCH.view}" width="30" height="22" aria-hidden="true" {_DEFAULTS}>'
         return [(f"{root}{sample}</svg>", words) for sample, words in self.key]
 
     def svg(self) -> str:
-        """The map with its title, legend and notes."""
+        """Returns the map with its title, legend and notes."""
         zoom = min(max(_NARROWEST / self.box.width, 1), _WIDEST / self.box.width, _CLOSEST)
         width = max(self.box.width * zoom, _NARROWEST)
         page = _Page(width)
@@ -82,8 +84,26 @@ class Picture:
         return f'{_SVG} viewBox="{box.view}" {size} {named} {self.data} {_DEFAULTS}>\n{body}\n</svg>\n'
 
 
+_SIZE = re.compile(r' width="(\d+)" height="(\d+)"')
+_ID_OR_LINK = re.compile(r'( id="|href="#|="url\(#)')
+
+
+def side_by_side(pictures: Sequence[Picture]) -> str:
+    """Returns one SVG that holds each picture, from left to right."""
+    parts, left, height = [], 0, 0
+    for number, picture in enumerate(pictures):
+        # In one document, no two elements may have the same id.
+        drawing = _ID_OR_LINK.sub(rf"\g<1>part{number}-", picture.svg())
+        wide, high = map(int, _SIZE.findall(drawing)[0])
+        parts.append(f'<g transform="translate({left} 0)">{drawing}</g>\n')
+        left, height = left + wide, max(height, high)
+    size = f'width="{left}" height="{height}"'
+    root = f'{_SVG} viewBox="0 0 {left} {height}" {size} {_DEFAULTS}>'
+    return f'{root}\n<rect {size} fill="{WHITE}"/>\n{"".join(parts)}</svg>\n'
+
+
 class _Page:
-    """Sets text from the top down."""
+    """A page sets text from the top down."""
 
     def __init__(self, width: float) -> None:
         self.width = width
@@ -106,7 +126,7 @@ class _Page:
             x, y = _MARGIN + column * pitch + SWATCH.right, self.y + row * 26 + SWATCH.bottom
             meaning = text(shortened(words, 12, pitch - 40), (22, 0), 12, more=FLUSH_LEFT)
             self.parts.append(f'<g transform="translate({x:.1f} {y:.1f})">{sample}{meaning}</g>\n')
-        self.y += -(-len(entries) // across) * 26 + 6
+        self.y += math.ceil(len(entries) / across) * 26 + 6
 
     def note(self, heading: str, sentence: str) -> None:
         """A heading with no sentence opens a section. Beside one, it is a short tag."""

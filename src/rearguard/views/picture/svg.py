@@ -1,4 +1,4 @@
-"""The few SVG elements that pictures are made of. All of a user's text passes through `escape`."""
+"""Pictures are made of these few SVG elements. All of a user's text passes through `escape`."""
 
 import html
 import math
@@ -48,7 +48,7 @@ class Box(NamedTuple):
 
     @property
     def placed(self) -> str:
-        """As the attributes of a rectangle."""
+        """Gives the box as the attributes of a rectangle."""
         return f'x="{self.left:.1f}" y="{self.top:.1f}" width="{self.width:.1f}" height="{self.height:.1f}"'
 
     def grown(self, by: float) -> "Box":
@@ -63,7 +63,7 @@ def escape(words: str) -> str:
 
 
 def text_width(words: str, size: float, bold: bool = False) -> float:
-    """An estimate that errs on the wide side."""
+    """Returns an estimate that errs on the wide side."""
     return sum([_WIDTHS.get(letter, 1) for letter in words]) * size * (1.08 if bold else 1)
 
 
@@ -101,8 +101,9 @@ def text(
     halo: bool = False,
     more: str = "",
 ) -> str:
-    """`at` is halfway up the letters. A halo keeps them readable over terrain."""
-    more += ' font-weight="bold"' * bold
+    """Draws text with `at` halfway up the letters. A halo keeps them readable over terrain."""
+    if bold:
+        more += ' font-weight="bold"'
     if halo:
         more += f' stroke="{WHITE}" stroke-width="{size / 4:.1f}" paint-order="stroke"'
     place = f'x="{at[0]:.1f}" y="{at[1] + size * 0.35:.1f}"'
@@ -110,7 +111,7 @@ def text(
 
 
 def trace(points: Iterable[Pixel]) -> str:
-    """Path data through `points`."""
+    """Returns path data through `points`."""
     return "M" + " ".join([f"{x:.1f},{y:.1f}" for x, y in points])
 
 
@@ -120,7 +121,7 @@ def stroke(path: str, colour: str, width: float, dashes: str = "") -> str:
 
 
 def cased(path: str, colour: str, width: float, dashes: str = "") -> str:
-    """A line with a white edge, which shows on any ground."""
+    """Draws a line with a white edge, which shows on any ground."""
     return stroke(path, WHITE, width + 3) + stroke(path, colour, width, dashes)
 
 
@@ -139,7 +140,7 @@ def cross(at: Pixel, reach: float, colour: str, width: float) -> str:
 
 
 def toward(at: Pixel, bearing: float, distance: float) -> Pixel:
-    """North is up."""
+    """Returns the point at a compass bearing and a distance from `at`. North is up."""
     angle = math.radians(bearing)
     return at[0] + distance * math.sin(angle), at[1] - distance * math.cos(angle)
 
@@ -154,6 +155,6 @@ def arrowhead(tip: Pixel, bearing: float, size: float, colour: str) -> str:
 
 
 def unit_group(name: str, at: Pixel, tip: str, drawing: str) -> str:
-    """What a page needs to know which unit was touched."""
+    """Wraps a unit's drawing in what a page needs to know which unit was touched."""
     data = f'data-unit="{escape(name)}" data-at="{at[0]:g},{at[1]:g}"'
     return f'<g class="unit" {data}><title>{escape(tip)}</title>{drawing}</g>'

@@ -1,0 +1,40 @@
+"""This is the command `rearguard threats`."""
+
+from typing import Annotated
+
+import typer
+
+from rearguard.cli.arguments import AsJson, Cards, File, Force, Settings, SvgPath, of_game, read
+from rearguard.cli.output import check_svg, save_svg, show, show_json, working
+from rearguard.napoleonic import Scenario
+from rearguard.napoleonic.planning import threats
+from rearguard.views.napoleonic.planning import threats_json, threats_lines
+
+
+def command(
+    file: File,
+    side: Annotated[
+        str, typer.Option("--side", metavar="SIDE", help="The side that is threatened, with its allies.")
+    ],
+    settings: Settings = None,
+    cards: Cards = None,
+    as_json: AsJson = False,
+    svg: SvgPath = None,
+    force: Force = False,
+) -> None:
+    """What the enemy can capture of a side next turn, and the moves that prevent it."""
+    if svg:
+        check_svg(svg, force)
+    scenario = of_game(read(file, settings, cards), Scenario, "threats")
+    with working("Searching"):
+        found = threats(scenario, side)
+    if svg:
+        from rearguard.views.napoleonic.planning_svg import threats_picture
+
+        with working("Drawing"):
+            picture = threats_picture(scenario, found).svg()
+        save_svg(svg, picture, force)
+    if as_json:
+        show_json(threats_json(found))
+    else:
+        show(threats_lines(found))

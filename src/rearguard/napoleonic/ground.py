@@ -1,0 +1,75 @@
+"""The ground stops some kinds of unit at some hexes and hexsides."""
+
+from rearguard.geometry.hexes import Hex, neighbours
+from rearguard.napoleonic.scenario import Scenario
+from rearguard.napoleonic.series import BRIDGES, HEXSIDES, TERRAIN, HexsideRule, Kind
+
+_CLEAR = ("clear",)
+
+
+class Ground:
+    """This is a map indexed by hex and by hexside, with the scenario's tables of what is closed."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.map = scenario.map
+        self.levels = {at: level for level, hexes in self.map.levels.items() for at in hexes}
+        self._closed_to = {**TERRAIN, **{kind: rule.closed_to for kind, rule in scenario.terrain.items()}}
+        self._hexside_rules = {
+            kind: scenario.hexsides.get(kind) or HexsideRule(closed_to=HEXSIDES[kind])
+            for kind in self.map.hexsides
+        }
+        self._terrain: dict[Hex, tuple[str, ...]] = {}
+        for kind, hexes in self.map.terrain.items():
+            for at in set(hexes):
+                self._terrain[at] = (*self._terrain.get(at, ()), kind)
+        self._spans: dict[Hex, set[Hex]] = {}
+        for kind, axis in BRIDGES.items():
+            for at in self.map.terrain.get(kind, ()):
+                self._spans.setdefault(at, set()).update(neighbours(at)[direction] for direction in axis)
+                self._terrain[at] = tuple(other for other in self._terrain[at] if other != "water")
+        self._hexsides: dict[tuple[Hex, Hex], tuple[str, ...]] = {}
+        for kind, sides in self.map.hexsides.items():
+            for a, b in sides:
+                if kind not in (known := self._hexsides.get((a, b), ())):
+                    self._hexsides[a, b] = self._hexsides[b, a] = (*known, kind)
+
+    def terrain(self, at: Hex) -> tuple[str, ...]:
+        """Returns the kinds of terrain in a hex. The water under a bridge is left out."""
+        return self._terrain.get(at, _CLEAR)
+
+    def hexside(self, a: Hex, b: Hex) -> tuple[str, ...]:
+        """Returns the features on the hexside between two neighbouring hexes."""
+        return self._hexsides.get((a, b), ())
+
+    def features(self, start: Hex, at: Hex) -> tuple[str, ...]:
+        """Names what a step from `start` to `at` crosses and enters, apart from clear ground."""
+        terrain = ("bridge" if kind in BRIDGES else kind for kind in self.terrain(at) if kind != "clear")
+        return (*(f"{feature} hexside" for feature in self.hexside(start, at)), *terrain)
+
+    def is_bridge(self, at: Hex) -> bool:
+        return at in self._spans
+
+    def climb(self, start: Hex, at: Hex) -> int:
+        """Returns the levels that a step from `start` to `at` climbs. Going down counts as none."""
+        return max(self.levels.get(at, 0) - self.levels.get(start, 0), 0)
+
+    def is_crossed(self, feature: str, a: Hex, b: Hex) -> bool:
+        """Says whether a road or the like leads over this feature of the hexside."""
+        return any(other in self._hexside_rules[feature].unless for other in self.hexside(a, b))
+
+    def forbids(self, kind: Kind, at: Hex) -> list[str]:
+        """Returns the terrain in `at` that this kind of unit cannot enter."""
+        return [terrain for terrain in self.terrain(at) if kind in self._closed_to[terrain]]
+
+    def barriers(self, kind: Kind, start: Hex, at: Hex) -> list[str]:
+        """Names all that keeps this kind of unit from stepping from `start` to `at`."""
+        barriers = self.forbids(kind, at)
+        for feature in self.hexside(start, at):
+            if kind in self._hexside_rules[feature].closed_to and not self.is_crossed(feature, start, at):
+                barriers.append(f"the {feature} hexside")
+        off_the_span = (at in self._spans and start not in self._spans[at]) or (
+            start in self._spans and at not in self._spans[start]
+        )
+        if off_the_span and not barriers and kind in self._closed_to["water"]:
+            barriers.append("the water beside the bridge")
+        return barriers

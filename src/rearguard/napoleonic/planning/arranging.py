@@ -1,0 +1,319 @@
+"""Finds places for units that meet a set of goals, or shows that there are none.
+
+`possible` is quick, and looks only at who can do which work. `arrange` then places the units on the board,
+keeps to the stacking limits, and has the real rules confirm the result.
+"""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import count, product
+from typing import NamedTuple
+
+from rearguard.geometry.hexes import Hex, distance
+from rearguard.napoleonic.closures import ALL_HEXES, members
+from rearguard.napoleonic.effort import Effort
+from rearguard.napoleonic.movement import Place, place_of
+from rearguard.napoleonic.planning.army import Army
+from rearguard.napoleonic.planning.targets import (
+    ATTACKED_FROM,
+    ATTACKS,
+    FLANK,
+    LED,
+    ONLY_ATTACKERS,
+    WIDTH,
+    Goal,
+    Option,
+    Target,
+)
+from rearguard.napoleonic.unit import Unit
+
+Places = dict[str, Place]
+
+
+class Setting(NamedTuple):
+    """This is what the rest of a plan has already settled. Its moves are made on the board."""
+
+    pinned: Mapping[str, Place]
+    busy: Collection[str]
+    """These units attack other hexes."""
+    confirm: Callable[[Sequence[Goal], Collection[Hex], Effort], bool]
+    """Says whether the captures hold on the board, given the hexes that units have left and entered."""
+    watched: Collection[Hex] = ()
+    """Pinned units have moved into these hexes, so they must end within the stacking limits."""
+
+
+class _Duty(NamedTuple):
+    """One unit must attack one target, and climb no more than so many levels. Both are given by number."""
+
+    unit: int
+    target: int
+    climb: int
+
+
+class _Task(NamedTuple):
+    """This is what is left to do, and the set of units that are still free to do it."""
+
+    needs: int
+    free: int
+    duties: tuple[_Duty, ...]
+
+
+_Chosen = dict[int, Option]
+
+
+class Arranger:
+    """The work for each target takes its own range of bits, so that one number holds a unit's work for all."""
+
+    def __init__(self, army: Army, targets: Sequence[Target], setting: Setting, effort: Effort) -> None:
+        self._army, self._board, self._targets, self._setting = army, army.board, targets, setting
+        self.effort = effort
+        self._units = list({unit.name: unit for target in targets for unit in target.units}.values())
+        self._numbers = {unit.name: number for number, unit in enumerate(self._units)}
+        self._options = [self._options_of(unit) for unit in self._units]
+        self._help = ~sum(ONLY_ATTACKERS << WIDTH * index for index in range(len(targets)))
+        self._free = self._given = self._anyone = 0
+        for number, unit in enumerate(self._units):
+            is_free = unit.name not in setting.pinned and len(army.reach(unit).costs) > 1
+            self._free |= is_free << number
+            for option in self._options[number]:
+                self._anyone |= option.work
+                self._given |= 0 if is_free else option.work & self._help
+        self._known: dict[tuple[int, int, tuple[_Duty, ...]], bool] = {}
+        self._helpers: dict[int, list[tuple[int, int]]] = {}
+        self._duty_works: dict[_Duty, list[int]] = {}
+        self._cut_short = False
+
+    def work(self, target: Target, unit: Unit | None = None) -> int:
+        """Returns all the work that a unit, or any unit, can do against a target from one place or another."""
+        work = 0 if unit else self._anyone
+        for option in self._options[self._numbers[unit.name]] if unit else ():
+            work |= option.work
+        return work >> WIDTH * self._targets.index(target) & (1 << WIDTH) - 1
+
+    def possible(self, goals: Sequence[Goal]) -> bool:
+        """Says whether the units could do all the work, if there were room for them wherever they go."""
+        return any(self._coverable(*task) for _, task in self._tasks(goals))
+
+    def arrange(self, goals: Sequence[Goal], effort: Effort) -> list[Places] | None:
+        """Returns, for each goal, the places of the units that it relies on."""
+        tasks = [(needs, task) for needs, task in self._tasks(goals) if self._coverable(*task)]
+        # A move that does none of the work can still turn a retreat. Such moves are tried last, fewest first.
+        for spare_moves in count():
+            self._cut_short = False
+            for needs, task in tasks:
+                if (chosen := self._place(goals, task, {}, spare_moves, effort)) is not None:
+                    return self._by_goal(goals, needs, self._tidied(goals, needs, task, chosen, effort))
+            if not self._cut_short:
+                break
+        return None
+
+    def _options_of(self, unit: Unit) -> list[Option]:
+        pinned, merged = self._setting.pinned.get(unit.name), dict[Place, Option]()
+        allowed = ~(ATTACKS | ONLY_ATTACKERS) if unit.name in self._setting.busy else -1
+        if len(self._targets) == 1 and not pinned:
+            return list(self._targets[0].options.get(unit.name, ()))
+        for index, target in enumerate(self._targets):
+            for cost, moves, place, work in target.options.get(unit.name, ()):
+                if pinned in (None, place):
+                    earlier = merged[place].work if place in merged else 0
+                    merged[place] = Option(cost, moves, place, earlier | (work & allowed) << WIDTH * index)
+        return sorted(merged.values())
+
+    def _tasks(self, goals: Sequence[Goal]) -> Iterator[tuple[int, _Task]]:
+        """Yields each set of needs that would meet the goals, with the task of meeting it."""
+        duties, free = [], self._free
+        for goal in goals:
+            climb = goal.edge.climb if goal.edge else max(goal.target.climbs)
+            for unit in goal.attackers:
+                duties.append(_Duty(self._numbers[unit.name], self._targets.index(goal.target), climb))
+                free &= ~(1 << self._numbers[unit.name])
+        for parts in product(*map(self._needs, goals)):
+            yield sum(parts), _Task(sum(parts) & ~self._given, free, tuple(duties))
+
+    def _needs(self, goal: Goal) -> list[int]:
+        shift, extras = WIDTH * self._targets.index(goal.target), [0 if goal.attackers else ATTACKS]
+        if goal.edge and goal.edge.leader:
+            led = members(self._anyone >> shift + LED & ALL_HEXES)
+            extras = [1 << LED + direction | 1 << ATTACKED_FROM + direction for direction in led]
+        flank = FLANK if goal.edge and goal.edge.flank else 0
+        return [(needs | extra | flank) << shift for needs in goal.capture.needs for extra in extras]
+
+    def _coverable(self, needs: int, free: int, duties: tuple[_Duty, ...]) -> bool:
+        if not (needs or duties):
+            return True
+        if (known := self._known.get((needs, free, duties))) is None:
+            self.effort.spend()
+            if duties:
+                known = any(
+                    self._coverable(needs & ~work, free, duties[1:]) for work in self._works(duties[0])
+                )
+            else:
+                known = any(
+                    self._coverable(needs & ~work, free & ~(1 << number), ())
+                    for number, work in self._helpers_for(self._scarcest(needs))
+                    if free >> number & 1
+                )
+            self._known[needs, free, duties] = known
+        return known
+
+    def _scarcest(self, needs: int) -> int:
+        return min(members(needs), key=lambda need: len(self._helpers_for(need)))
+
+    def _helpers_for(self, need: int) -> list[tuple[int, int]]:
+        """Lists the free units that can meet one need, with the most work that each can do besides."""
+        if need not in self._helpers:
+            self._helpers[need] = [
+                (number, work)
+                for number in members(self._free if self._help >> need & 1 else 0)
+                for work in _greatest(
+                    o.work & self._help for o in self._options[number] if o.work >> need & 1
+                )
+            ]
+            self.effort.spend(len(self._helpers[need]) // 4)
+        return self._helpers[need]
+
+    def _works(self, duty: _Duty) -> list[int]:
+        if duty not in self._duty_works:
+            self._duty_works[duty] = _greatest(option.work for option in self._attacks(duty))
+        return self._duty_works[duty]
+
+    def _attacks(self, duty: _Duty) -> Iterator[Option]:
+        shift, target = WIDTH * duty.target, self._targets[duty.target]
+        counted = self._help | ONLY_ATTACKERS << shift
+        for cost, moves, place, work in self._options[duty.unit]:
+            if work >> shift & ATTACKS and target.climb(work >> shift) <= duty.climb:
+                yield Option(cost, moves, place, work & counted)
+
+    def _place(
+        self, goals: Sequence[Goal], task: _Task, chosen: _Chosen, spare_moves: int, effort: Effort
+    ) -> _Chosen | None:
+        """Places the attackers, then a unit for each need, then those in the way, then any spare moves."""
+        needs, free, duties = task
+        if duties:
+            choices = self._best_first(
+                needs, ((duties[0].unit, option) for option in self._attacks(duties[0]))
+            )
+        elif needs:
+            choices = self._best_first(needs, self._meeting(self._scarcest(needs), free))
+        elif (full := self._overfull(chosen)) is not None:
+            choices = self._ends([n for n in members(free) if self._units[n].at == full], but_not=full)
+        elif spare_moves:
+            choices, spare_moves = self._ends(members(free)), spare_moves - 1
+        elif self._is_confirmed(goals, chosen, effort):
+            return chosen
+        else:
+            self._cut_short |= bool(free)
+            return None
+        for number, option in choices:
+            rest = _Task(needs & ~option.work, free & ~(1 << number), duties[1:])
+            effort.spend()
+            if not self._coverable(*rest):
+                continue
+            effort.spend(4)
+            with self._board.trial():
+                if self._take(number, option, rest.free):
+                    found = self._place(goals, rest, chosen | {number: option}, spare_moves, effort)
+                    if found is not None:
+                        return found
+        return None
+
+    def _meeting(self, need: int, free: int) -> Iterator[tuple[int, Option]]:
+        for number in members(free):
+            for cost, moves, place, work in self._options[number]:
+                if work >> need & 1:
+                    yield number, Option(cost, moves, place, work & self._help)
+
+    def _best_first(self, needs: int, choices: Iterable[tuple[int, Option]]) -> Iterator[tuple[int, Option]]:
+        """Staying comes first, then doing the most, then the shortest move. A full hex is put off to the end."""
+        put_off = []
+        for number, option in sorted(
+            choices, key=lambda c: (c[1].moves, -(c[1].work & needs).bit_count(), c[1].cost)
+        ):
+            if not self._free >> number & 1 or self._board.has_room(self._units[number], option.place[0]):
+                yield number, option
+            else:
+                put_off.append((number, option))
+        yield from put_off
+
+    def _ends(self, numbers: Iterable[int], but_not: Hex | None = None) -> Iterator[tuple[int, Option]]:
+        for number in numbers:
+            unit = self._units[number]
+            if but_not is None or unit.kind != "leader":
+                ends = self._army.ends(unit, self._targets)
+                yield from self._best_first(0, ((number, end) for end in ends if end.place[0] != but_not))
+
+    def _take(self, number: int, option: Option, free: int) -> bool:
+        """Moves a unit, and says whether there is room for it among those that are sure to stay there."""
+        unit, at = self._units[number], option.place[0]
+        if not self._free >> number & 1:
+            return True
+        self._board.move(unit, *option.place)
+        if at == unit.at or unit.kind == "leader":
+            return True
+        stack = self._board.stack(at)
+        return self._board.fit(
+            o for o in stack if o.name not in self._numbers or not free >> self._numbers[o.name] & 1
+        )
+
+    def _arrivals(self, chosen: _Chosen) -> Iterator[tuple[Unit, Hex]]:
+        return ((self._units[number], option.place[0]) for number, option in chosen.items() if option.moves)
+
+    def _overfull(self, chosen: _Chosen) -> Hex | None:
+        entered = [at for unit, at in self._arrivals(chosen) if at != unit.at and unit.kind != "leader"]
+        hexes = (*entered, *self._setting.watched)
+        return next((at for at in hexes if not self._board.fit(self._board.stack(at))), None)
+
+    def _is_confirmed(self, goals: Sequence[Goal], chosen: _Chosen, effort: Effort) -> bool:
+        changed = {changed for unit, at in self._arrivals(chosen) for changed in (unit.at, at)}
+        return self._setting.confirm(goals, changed, effort)
+
+    def _tidied(
+        self, goals: Sequence[Goal], needs: int, task: _Task, chosen: _Chosen, effort: Effort
+    ) -> _Chosen:
+        """Takes back each move that a later one has made needless."""
+        for number in [number for number in chosen if chosen[number].moves and task.free >> number & 1]:
+            stay = next((option for option in self._options[number] if not option.moves), None)
+            home = Option(0, False, place_of(self._units[number]), stay.work & self._help if stay else 0)
+            trial, done = chosen | {number: home}, self._given
+            for option in trial.values():
+                done |= option.work
+            if not needs & ~done:
+                with self._board.trial():
+                    for other, option in trial.items():
+                        self._take(other, option, 0)
+                    if self._overfull(trial) is None and self._is_confirmed(goals, trial, effort):
+                        chosen = trial
+        return chosen
+
+    def _by_goal(self, goals: Sequence[Goal], needs: int, chosen: _Chosen) -> list[Places]:
+        settled = [
+            (n, o) for n, options in enumerate(self._options) if not self._free >> n & 1 for o in options
+        ]
+        helping = [
+            (number, option._replace(work=option.work & self._help)) for number, option in sorted(settled)
+        ]
+        by_goal, used = [], set()
+        for goal in goals:
+            left = needs & (1 << WIDTH) - 1 << WIDTH * self._targets.index(goal.target)
+            places, attackers = Places(), {unit.name for unit in goal.attackers}
+            for number, option in (*chosen.items(), *sorted(helping, key=lambda pair: pair[1].moves)):
+                if option.work & left or self._units[number].name in attackers:
+                    places[self._units[number].name], left = option.place, left & ~option.work
+                    used.add(number)
+            by_goal.append(places)
+        for number, option in chosen.items():
+            if option.moves and number not in used:
+                unit = self._units[number]
+                far = [min(distance(g.target.at, at) for at in (unit.at, option.place[0])) for g in goals]
+                for places, hexes in zip(by_goal, far, strict=True):
+                    if hexes <= max(2, min(far)):
+                        places[unit.name] = option.place
+        return by_goal
+
+
+def _greatest(works: Iterable[int]) -> list[int]:
+    """Keeps each work that is not part of another."""
+    kept: list[int] = []
+    for work in sorted(set(works), key=int.bit_count, reverse=True):
+        if all(work & ~other for other in kept):
+            kept.append(work)
+    return kept
