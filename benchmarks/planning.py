@@ -1,4 +1,4 @@
-"""Times `plan` and `threats` as whole processes: on fronts of growing length, and on a real battle in contact.
+"""Times `plan` and `threats` as whole processes, on fronts of growing length and on a real battle.
 
 Run it with the path of a Tiller scenario, such as Vitoria's, to time that too. Its armies are first moved
 into contact: each stack that is not French walks towards the nearest French one, until it is two hexes off.

@@ -43,7 +43,7 @@ def test_no_seal_is_null_and_says_why(run, tmp_path):
 def test_a_seal_is_told_for_both_settings_and_drawn_in_place(run, tmp_path):
     text = run("seal", "zoc-2-captured.yaml", "IR 3", "--set", "weak_zoc=on", "--svg", tmp_path / "seal.svg")
     assert "With Weak ZOC on, it takes 1 more unit to seal IR 3. 1. 0405 facing" in text
-    assert text.endswith("With Weak ZOC off, IR 3 is already sealed.")
+    assert text.endswith("With Weak ZOC off, IR 3 is already sealed. It captures 500 men.")
     words = words_in(tmp_path / "seal.svg")
     assert words.index("It is held by New unit 1.") < words.index("off, IR 3 is already sealed.")
     ids = re.findall(r' id="(.*?)"', picture := (tmp_path / "seal.svg").read_text("utf-8"))

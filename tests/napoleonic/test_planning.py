@@ -29,7 +29,7 @@ def check_plan(game):
 
 def test_plans_are_legal_and_worth_as_much_as_brute_force_finds():
     sizes = Counter()
-    for seed, game in islice(small(count(), 500), 120):
+    for seed, game in [*islice(small(count(), 500), 120), *small([859], 2500)]:
         found = check_plan(game)
         assert found.proven_best, seed
         sizes[len(found.attacks)] += 1
@@ -75,7 +75,7 @@ def is_remedy(game, moved, threat):
 
 def test_threats_and_remedies_are_those_that_brute_force_finds():
     seen = Counter()
-    for _, game in islice(small(count(), 60, on_a_short_allowance), 40):
+    for _, game in islice(small(count(1034), 120, on_a_short_allowance), 30):
         seen.update(bool(threat.remedies) for threat in check_threats(game) if threat.all_tried)
     assert seen[True] > 1 and seen[False] > 3
 

@@ -163,7 +163,7 @@ def chance(game, units, attackers, at):
 
 
 def sure_captures(game, units, melees):
-    """For each (hex, attackers) in order, the units captured in every run of results. None if one is illegal."""
+    """For each (hex, attackers) in order, who is captured in every run of results. None if one is illegal."""
     worlds, sure = [units], []
     for at, attackers in melees:
         names, onward = {unit["name"] for unit in units if unit["at"] == at}, []
@@ -229,7 +229,7 @@ def best_worth(game, side):
 
 
 def capturable(game, side):
-    """The worth of the side's best attack on each hex that it can win, and all units that any attack captures."""
+    """The worth of the side's best attack on each hex that it can win, and all who can be captured."""
     best, names, by_name = {}, set(), {unit["name"]: unit for unit in game["units"]}
     for units in positions(game, side):
         for at, (captured, groups) in attacks(game, units, side).items():

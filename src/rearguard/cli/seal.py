@@ -8,18 +8,20 @@ from rearguard.cli.arguments import AsJson, Cards, File, Force, Settings, SvgPat
 from rearguard.cli.output import save_svg, show, show_json, working
 from rearguard.errors import InputError, quoted
 from rearguard.napoleonic import Scenario
-from rearguard.napoleonic.seal import REACH, seal
+from rearguard.napoleonic.seal import seal
 from rearguard.views.napoleonic.seal import seal_json, seal_lines
 
 
 def command(
     file: File,
-    unit: UnitName,
+    unit: Annotated[
+        str, typer.Argument(metavar="UNIT", help="The unit's name, or a hex for its whole stack.")
+    ],
     # An option takes one value, so the names after the first of `--using A B C` arrive here.
     more: Annotated[list[str] | None, typer.Argument(metavar="NAME", hidden=True)] = None,
     using: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME...", help="Use only these real units, in place of further ones."),
+        typer.Option(metavar="NAME...", help="Use these real units, or a side's, in place of further ones."),
     ] = None,
     reach: Annotated[
         int | None,
@@ -27,7 +29,7 @@ def command(
             "--reach",
             "--within",
             metavar="HEXES",
-            help=f"With --using: how far each may move; {REACH} unless given. At 0 they only turn.",
+            help="With --using: let each move this plain distance, whatever the ground. At 0 they only turn.",
         ),
     ] = None,
     settings: Settings = None,
@@ -43,7 +45,7 @@ def command(
         raise InputError("--reach is for real units. Name them with --using.")
     scenario = of_game(read(file, settings, cards), Scenario, "seal")
     with working("Sealing"):
-        found = seal(scenario, unit, using and [*using, *(more or ())], REACH if reach is None else reach)
+        found = seal(scenario, unit, using and [*using, *(more or ())], reach)
     if svg:
         from rearguard.views.napoleonic.seal_svg import seal_svg
 

@@ -21,7 +21,7 @@ def assumptions(
     prospects: Sequence[Prospect],
     losers: Collection[str],
 ) -> list[Reason]:
-    """Returns those that decide whether `unit` gets away: any behind a closed hex, or behind every open one."""
+    """Returns those that decide whether `unit` gets away: behind any closed hex, or every open one."""
     escapes = any(one.open for one in hexes)
     resting: dict[str, list[str]] = {}
     for one, found in zip(hexes, prospects, strict=True):

@@ -122,7 +122,7 @@ class Board:
         return at == unit.at or unit.kind == "leader" or self.fit([unit, *self.stack(at)])
 
     def prospects(self, unit: Unit, losers: Collection[str] = ()) -> list[Prospect]:
-        """Looks at six hexes, clockwise from north. `losers` names the units that retreat in the same ruling."""
+        """Looks at six hexes, clockwise from north. `losers` names all who retreat in the same ruling."""
         return [self._prospect(unit, at, losers) for at in neighbours(unit.at)]
 
     def _prospect(self, unit: Unit, at: Hex, losers: Collection[str]) -> Prospect:

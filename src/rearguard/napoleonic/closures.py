@@ -1,7 +1,7 @@
 """Works out which hexes an attacker must close to capture which units of a stack.
 
-A set of hexes is a number with one bit for each neighbour, clockwise from north. A set of the stack's units is
-a number with one bit for each, in the order in which they retreat.
+A set of hexes is a number with one bit for each neighbour, clockwise from north. A set of the stack's units
+is a number with one bit for each, in the order in which they retreat.
 """
 
 from collections.abc import Callable, Iterator, Sequence

@@ -1,4 +1,4 @@
-"""A search is limited by a count of its steps, and not by a clock, so its answer is the same on any machine."""
+"""A search is limited by its steps and not by a clock, so its answer is the same on any machine."""
 
 
 class Exhausted(Exception):

@@ -20,7 +20,7 @@ class Crossing(NamedTuple):
 
 
 class Gait(dict[Node, list[tuple[int, Node]]]):
-    """This gives each node's steps and turns with their costs, cheapest first. It is filled as it is asked."""
+    """This gives each node's steps and turns with their costs, cheapest first. It fills on demand."""
 
     def __init__(self, table: Movement, series: Series, ground: Ground, kind: Kind, arm: Arm) -> None:
         self._ground, self._kind, self._arm, self._facings = ground, kind, arm, series.facings

@@ -100,7 +100,7 @@ def chance(figures: Melee, attack: float, defence: float) -> float:
         return 1.0
     if least == most:
         return (most - low) / (high - low)
-    # A defender's loss above `high` always wins. Between `low` and `high` its chance rises in a straight line.
+    # A defender's loss above `high` always wins. From `low` to `high` its chance rises evenly.
     above = max(most - high, 0)
     first, last = max(least, low), min(most, high)
     between = (last - first) * ((first + last) / 2 - low) / (high - low) if first < last else 0

@@ -6,7 +6,6 @@ from typing import Literal, NamedTuple
 
 from rearguard.geometry.hexes import Direction, Hex, Labeller, distance
 from rearguard.napoleonic.movement import Move
-from rearguard.napoleonic.series import ASSUMED as ASSUMED
 from rearguard.napoleonic.series import Arc, Facing
 from rearguard.napoleonic.unit import Unit
 from rearguard.reasons import Reason, counted, listed

@@ -14,8 +14,6 @@ from rearguard.napoleonic.sealers import FurtherUnits, RealUnits, Sealers
 from rearguard.napoleonic.trap import Trap
 from rearguard.napoleonic.unit import Unit
 
-REACH = 1
-
 
 def seal(scenario: Scenario, name: str, using: Iterable[str] | None = None, reach: int | None = None) -> Seal:
     """Returns the fewest further units that capture `name` when its stack loses. A hex means all its stack.

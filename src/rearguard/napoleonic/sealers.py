@@ -1,4 +1,4 @@
-"""A seal is made either with further units, which may stand anywhere, or with real ones, which must get there."""
+"""A seal is made with further units, which may stand anywhere, or with real ones, which must get there."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence

@@ -57,7 +57,7 @@ class Trap:
     def _cheapest(
         self, jobs: Sequence[Job], names: Sequence[str]
     ) -> tuple[tuple[Placement, ...] | None, bool]:
-        """Returns the cheapest cover of any job that the retreat rule confirms, and whether that is proved."""
+        """Returns the cheapest cover that the retreat rule confirms, and whether that is proved."""
         best, least, least_untried = None, math.inf, math.inf
         # The job with the most work is the surest, and its cost then cuts the search for the others short.
         for job in sorted(jobs, key=lambda job: -job.work.bit_count()):

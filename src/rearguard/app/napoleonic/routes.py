@@ -13,7 +13,7 @@ from rearguard.app.screen import Screen
 from rearguard.app.service import Service
 from rearguard.napoleonic.game import GAME
 from rearguard.napoleonic.scan import Danger, scan
-from rearguard.napoleonic.seal import REACH, seal
+from rearguard.napoleonic.seal import seal
 from rearguard.views.data import Json
 from rearguard.views.napoleonic.scan import scan_json
 from rearguard.views.napoleonic.seal import seal_json
@@ -27,7 +27,7 @@ _TOUR = tuple(name for name in api.examples() if name.startswith("hps-"))
 class SealQuestion(Question):
     unit: str
     using: list[str] | None = None
-    reach: int = REACH
+    reach: int | None = None
 
     def answer(self) -> Json:
         return seal_json(seal(self.position(GAME), self.unit, self.using, self.reach))

@@ -9,7 +9,7 @@ from rearguard.napoleonic.board import Board
 from rearguard.napoleonic.closures import ALL_HEXES, Closures, closures
 from rearguard.napoleonic.effort import Effort
 from rearguard.napoleonic.melee import defence, fronts, hindrance
-from rearguard.napoleonic.movement import MovementRules, Reach, place_of
+from rearguard.napoleonic.movement import Move, MovementRules, Place, Reach, place_of
 from rearguard.napoleonic.placements import NO_EFFECT, Effect, effects
 from rearguard.napoleonic.planning.targets import (
     ATTACKED_FROM,
@@ -75,6 +75,10 @@ class Army:
                 effort.spend(len(self._reaches[alike].costs) // 2)
         return self._reaches[alike]
 
+    def move(self, name: str, place: Place) -> Move:
+        """Returns a unit's cheapest move to a place that it can reach."""
+        return self.reach(self.units[name]).move(self.units[name], place)
+
     def closures(self, at: Hex) -> Closures:
         """Returns the ways in which this army could capture units in `at`, if it could get anywhere."""
         can_hold = 0
@@ -119,7 +123,7 @@ class Army:
         return Target(at, defence(self.figures, stack), found, nearby, options, climbs, ways.complete)
 
     def ends(self, unit: Unit, targets: Sequence[Target]) -> Iterator[Option]:
-        """Yields a move to every hex that a unit can reach, with each facing that makes a difference there."""
+        """Yields a move to every hex that a unit can reach, with each facing that matters there."""
         around = [effects(unit, target.at, self.board.series, self.board.options) for target in targets]
         seen = set()
         for (at, facing), cost in self.reach(unit).costs.items():

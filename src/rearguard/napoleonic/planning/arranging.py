@@ -61,7 +61,7 @@ _Chosen = dict[int, Option]
 
 
 class Arranger:
-    """The work for each target takes its own range of bits, so that one number holds a unit's work for all."""
+    """Each target has its own range of bits, so that one number holds a unit's work for them all."""
 
     def __init__(self, army: Army, targets: Sequence[Target], setting: Setting, effort: Effort) -> None:
         self._army, self._board, self._targets, self._setting = army, army.board, targets, setting
@@ -83,7 +83,7 @@ class Arranger:
         self._cut_short = False
 
     def work(self, target: Target, unit: Unit | None = None) -> int:
-        """Returns all the work that a unit, or any unit, can do against a target from one place or another."""
+        """Returns all the work that a unit, or any unit, can do against a target from some place."""
         work = 0 if unit else self._anyone
         for option in self._options[self._numbers[unit.name]] if unit else ():
             work |= option.work
@@ -209,8 +209,9 @@ class Arranger:
             if not self._coverable(*rest):
                 continue
             effort.spend(4)
+            unplaced = rest.free | sum(1 << duty.unit for duty in rest.duties)
             with self._board.trial():
-                if self._take(number, option, rest.free):
+                if self._take(number, option, unplaced):
                     found = self._place(goals, rest, chosen | {number: option}, spare_moves, effort)
                     if found is not None:
                         return found
@@ -223,7 +224,7 @@ class Arranger:
                     yield number, Option(cost, moves, place, work & self._help)
 
     def _best_first(self, needs: int, choices: Iterable[tuple[int, Option]]) -> Iterator[tuple[int, Option]]:
-        """Staying comes first, then doing the most, then the shortest move. A full hex is put off to the end."""
+        """Staying comes first, then doing the most, then the shortest move. A full hex comes last."""
         put_off = []
         for number, option in sorted(
             choices, key=lambda c: (c[1].moves, -(c[1].work & needs).bit_count(), c[1].cost)
@@ -241,7 +242,7 @@ class Arranger:
                 ends = self._army.ends(unit, self._targets)
                 yield from self._best_first(0, ((number, end) for end in ends if end.place[0] != but_not))
 
-    def _take(self, number: int, option: Option, free: int) -> bool:
+    def _take(self, number: int, option: Option, unplaced: int) -> bool:
         """Moves a unit, and says whether there is room for it among those that are sure to stay there."""
         unit, at = self._units[number], option.place[0]
         if not self._free >> number & 1:
@@ -249,10 +250,8 @@ class Arranger:
         self._board.move(unit, *option.place)
         if at == unit.at or unit.kind == "leader":
             return True
-        stack = self._board.stack(at)
-        return self._board.fit(
-            o for o in stack if o.name not in self._numbers or not free >> self._numbers[o.name] & 1
-        )
+        may_leave = {self._units[other].name for other in members(unplaced)}
+        return self._board.fit(other for other in self._board.stack(at) if other.name not in may_leave)
 
     def _arrivals(self, chosen: _Chosen) -> Iterator[tuple[Unit, Hex]]:
         return ((self._units[number], option.place[0]) for number, option in chosen.items() if option.moves)

@@ -1,4 +1,4 @@
-"""Finds the plan of most worth: quickly target by target, and then exactly where the fight is small enough."""
+"""Finds the plan of most worth: quickly target by target, and then exactly where the fight is small."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence

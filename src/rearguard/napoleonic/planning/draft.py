@@ -32,7 +32,7 @@ class Draft:
         self._busy: set[str] = set()
 
     def improve(self, targets: Sequence[Target], effort: Effort, enough: float | None = None) -> bool:
-        """Plans these targets afresh, with the rest left as it is. Says whether nothing better is possible."""
+        """Plans these targets afresh, and leaves the rest as it is. Says whether the result is proved."""
         old = [self.commitments[target.at] for target in targets if target.at in self.commitments]
         returned = self._release(old)
         disturbed = {target.at for target in targets} | {at for unit, to in returned for at in (unit.at, to)}
@@ -81,7 +81,7 @@ class Draft:
         return self._army.units[name].placed(*self._pinned[name])
 
     def finish(self) -> tuple[list[Attack], list[Move]]:
-        """Returns the attacks in the order to fight them, and all their moves. The board is then as it was."""
+        """Returns the attacks in the order to fight them, and all their moves. It empties the draft."""
         rulings = {at: rule_on(self._board, self._board.losers(at)) for at in self.commitments}
         fights = self._in_order(self._fights(rulings), rulings)
         # A move is listed under the attack in which the unit fights, or else the first that relies on it.
@@ -92,7 +92,7 @@ class Draft:
             for name, to in self._pinned.items()
             if to != place_of(self._army.units[name])
         ]
-        moves = [(unit, self._army.reach(unit).move(unit, self._pinned[unit.name])) for unit in moved]
+        moves = [(unit, self._army.move(unit.name, self._pinned[unit.name])) for unit in moved]
         with self._board.trial():
             for unit in moved:
                 self._board.move(self._standing(unit.name), unit.at, unit.facing)
@@ -125,7 +125,7 @@ class Draft:
         return fights
 
     def _in_order(self, fights: dict[Hex, Fight], rulings: dict[Hex, tuple[Ruling, ...]]) -> list[Fight]:
-        """The delicate fights come first. Of the rest, one waits if its losers would join another's defenders."""
+        """Delicate fights come first. Of the rest, one waits if its losers would join another's stack."""
         ordered = delicate_order(self._board, fights.values(), Effort(math.inf))
         assert ordered is not None, "Every commitment was confirmed with those around it."
         waiting = sorted(

@@ -25,7 +25,7 @@ _AS_THEY_ARE = Reason(
 
 
 def threats(scenario: Scenario, side: str) -> Threats:
-    """Returns the enemy's best attack on each hex of `side` and its allies, with the moves that prevent it."""
+    """Returns the enemy's best attack on each hex of `side` and its allies, with the remedies for it."""
     board, own = Board(scenario), scenario.army(side)
     movement = MovementRules(scenario, board.ground)
     friends, camps = Army(board, movement, scenario.melee, own), dict[str, list[Unit]]()
@@ -35,7 +35,7 @@ def threats(scenario: Scenario, side: str) -> Threats:
     enemies = [Army(board, movement, scenario.melee, units) for units in camps.values()]
     hexes = dict.fromkeys(unit.at for unit in own)
     targets = [(army, target) for army in enemies for target in army.targets(hexes)]
-    attacks: list[tuple[Army, Attack]] = []
+    attacks: list[Attack] = []
     undecided = []
     for army, target in targets:
         draft = Draft(army)
@@ -44,14 +44,14 @@ def threats(scenario: Scenario, side: str) -> Threats:
             # A missed threat costs a player more than a wait does.
             proven = draft.improve([target], Effort(10 * _EACH_ATTACK), enough=1e-9)
         if draft.commitments:
-            attacks.append((army, draft.finish()[0][0]))
+            attacks += draft.finish()[0]
         elif not proven:
             undecided.append(board.label(target.at))
-    attacks.sort(key=lambda pair: -pair[1].worth)
+    attacks.sort(key=lambda attack: -attack.worth)
     found = []
-    for army, attack in attacks:
+    for attack in attacks:
         effort = Effort(_EACH_REMEDY + _FOR_REMEDIES / len(attacks) ** 1.5)
-        found.append(Threat(attack, *Remedies(friends, enemies, army, attack, effort).find()))
+        found.append(Threat(attack, *Remedies(friends, enemies, attack, effort).find()))
     reasons = [MOVEMENT_ASSUMED, MELEE_ASSUMED, _AS_THEY_ARE]
     if undecided:
         text = f"The search could neither find nor rule out a capture in {listed(undecided)}."

@@ -44,7 +44,7 @@ class Search:
         """It is true once the search has shown that nothing is worth more."""
 
     def run(self, to_beat: float = 0, enough: float | None = None) -> list[Commitment]:
-        """Returns the best attacks that are worth more than `to_beat`. A chance of `enough` ends the search."""
+        """Returns the best attacks, if they are worth more than `to_beat`. A chance of `enough` will do."""
         self.worth, self._enough = to_beat, enough or self._enough
         try:
             self._choose_captures([], [target for target in self._targets if self._attackers[target]])
@@ -64,7 +64,7 @@ class Search:
         return sorted([(edge.factor(self._army.figures), edge) for edge in edges], key=lambda pair: -pair[0])
 
     def _attackers_of(self, target: Target) -> list[Unit]:
-        """The weakest that is sure to win alone comes first, which spares the rest. Then come the strongest."""
+        """The weakest that is sure to win alone comes first, to spare the rest. The strongest follow."""
 
         def order(unit: Unit) -> tuple[bool, int]:
             is_sure = self._chance(target, unit.men) == 1
@@ -168,7 +168,7 @@ class Search:
         return [(won, goal._replace(edge=edge)) for won, edge in reversed(chances) if won > 0]
 
     def _arrange(self, goals: Sequence[Goal], worth: float) -> list[Places] | None:
-        """One stubborn choice may use only part of the effort. If it is given up, it may have been the best."""
+        """One choice may use only part of the effort. If it is given up, it may have been the best."""
         try:
             return self._arranger.arrange(goals, self._effort.part(max(self._effort.left / 4, 300)))
         except Exhausted:

@@ -14,8 +14,8 @@ from rearguard.model import trusted
 from rearguard.napoleonic.board import Board
 from rearguard.napoleonic.play.events import CounterOutcome
 from rearguard.napoleonic.play.sheet import CounterState
-from rearguard.napoleonic.ruling import ASSUMED
 from rearguard.napoleonic.scenario import Scenario
+from rearguard.napoleonic.series import ASSUMED
 from rearguard.napoleonic.unit import Unit
 from rearguard.reasons import Reason, listed
 

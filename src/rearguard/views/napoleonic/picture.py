@@ -137,7 +137,7 @@ class _Field:
             self.grid.over.append(svg.text(row, middle, size, bold=True, halo=True))
 
     def zones(self, moving: set[str]) -> None:
-        """Shades every camp's ZOC, unless all who move or retreat are of one camp, which its own do not hinder."""
+        """Shades each camp's ZOC. If only one camp moves or retreats, its own is left out."""
         covered = defaultdict[str, list[Hex]](list)
         for unit in self.units:
             if moving != {camp := self.camps[unit.side]}:

@@ -1,4 +1,4 @@
-"""Draws a hex map, or a window on it. Hexes of one kind are drawn as one outline, so a large map stays small."""
+"""Draws a hex map, or a window on it. Hexes of one kind share one outline, so a large map stays small."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -8,6 +8,7 @@ from rearguard.geometry.hexes import Hex, centre, neighbours
 from rearguard.geometry.hexmap import HexMap
 from rearguard.views.picture.canvas import Canvas
 from rearguard.views.picture.focus import Focus
+from rearguard.views.picture.paints import terrain_paint
 from rearguard.views.picture.svg import GREY, PAPER, Box, Pixel, heading, stroke, text, toward, trace
 
 _MOST_NUMBERED = 2500
@@ -112,8 +113,9 @@ class HexGrid(Canvas):
         self.hex_label = board.label
         self.ground.append(self._columns(f'fill="{PAPER}"'))
         for kind, hexes in board.terrain.items():
-            if kind not in (*_ROADS, *_SPANS, "clear") and (shown := window.keep(hexes)):
-                self.ground.append(f'<path class="terrain" d="{self.outline(shown)}" {self.terrain(kind)}/>')
+            if kind not in (*_ROADS, "clear") and (shown := window.keep(hexes)):
+                painted = self.paint(terrain_paint(kind)) if kind in _SPANS else self.terrain(kind)
+                self.ground.append(f'<path class="terrain" d="{self.outline(shown)}" {painted}/>')
         self.ground.append(self._columns(f'fill="none" stroke="{_GRID}" stroke-width=".8"', define=True))
         self._levels(board)
         self._roads(board)

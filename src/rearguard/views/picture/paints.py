@@ -1,4 +1,4 @@
-"""Says how terrain and sides look. Each has a pattern or a lightness of its own, so colour is never needed."""
+"""Says how terrain and sides look. Each has its own pattern or lightness, so colour is never needed."""
 
 import zlib
 from collections.abc import Iterable, Mapping
@@ -48,6 +48,7 @@ _TERRAIN = (
     Paint("forest", "#b4d39e", "#5c9150", _TREES),
     Paint("heavy-woods", "#8fbc80", "#376b35", _TREES),
     Paint("jungle", "#79b08a", "#24573b", "M4,8v-5M1,2l3,3l3-3M12,16v-5M9,10l3,3l3-3"),
+    Paint("ultra-woods", "#5f9660", "#1f4a26", _TREES + "M10,2l4,4M14,2l-4,4M2,10l4,4M6,10l-4,4"),
     Paint("orchard", "#dfebc4", "#6f9a4c", _TREE + "M4,6.5v3"),
     Paint("field", "#f0e5b0", "#c0aa55", "M2,0v6M6,0v6M10,8v6M14,8v6"),
     Paint("swamp", "#c2d6c4", "#47786a", _REEDS),
@@ -57,6 +58,9 @@ _TERRAIN = (
     Paint("deep-snow", "#fdfeff", "#8aa4bd", "M8,4v8M4.5,6l7,4M4.5,10l7-4"),
     Paint("ice", "#e2f3f8", "#79afc4", "M2,8l5-5M6,8l3-3"),
     Paint("water", "#bfdff2", "#4c8fc0", _WAVE),
+    Paint("bridge-n", "#bfdff2", "#4c8fc0", _WAVE + "M12,9v5"),
+    Paint("bridge-ne", "#bfdff2", "#4c8fc0", _WAVE + "M10,13l4-3"),
+    Paint("bridge-se", "#bfdff2", "#4c8fc0", _WAVE + "M10,10l4,3"),
     Paint("deep-water", "#7fb2dc", "#245f96", _WAVE + "t4,0t4,0M0,12q2-3 4,0t4,0t4,0t4,0"),
     Paint("magma-crust", "#b9a098", "#a13616", "M0,5l5,2l4-4l7,2M5,7l2,5l-3,4M7,12l6,1"),
     Paint("lava", "#f29a62", "#b5330e", "M0,6l4-4l4,4l4-4l4,4M0,14l4-4l4,4l4-4l4,4"),
