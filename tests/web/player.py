@@ -39,12 +39,16 @@ class Player:
         self.context = browser.new_context(base_url=url, **SCREENS[screen])
         self.context.set_default_timeout(PATIENCE_MS)
         self.page, self.phone, self.faults = self.context.new_page(), screen == "phone", []
-        self._tapped = 0
+        self._tapped, self.questions, self.agrees = 0, [], True
         self.page.on("pageerror", lambda error: self.faults.append(error.stack))
         self.page.on("console", self._logged)
         self.page.on("request", lambda asked: asked.url.startswith(url) or self.faults.append(asked.url))
         self.page.on("response", lambda answer: answer.status == 500 and self.faults.append(answer.url))
-        self.page.on("dialog", lambda question: question.accept())
+        self.page.on("dialog", self._asked)
+
+    def _asked(self, question):
+        self.questions.append(question.message)
+        question.accept() if self.agrees else question.dismiss()
 
     def _logged(self, message):
         if message.type == "error" and "Failed to load resource" not in message.text:

@@ -86,6 +86,12 @@ def test_the_link_leaves_its_secret_in_a_cookie(shared):
     assert f"http://192.0.2.7:8642/?key={SECRET}" in shared.get("/share").text
 
 
+def test_a_battles_page_takes_the_secret_too_and_keeps_the_rest_of_its_address(shared):
+    welcome = shared.get(f"/battles/abc?tab=log&key={SECRET}", follow_redirects=False)
+    assert (welcome.status_code, welcome.headers["location"]) == (303, "/battles/abc?tab=log")
+    assert shared.get("/static/base.css").status_code == 200
+
+
 @pytest.mark.parametrize(("host", "status"), [("192.0.2.7:8642", 200), ("other.example:8642", 403)])
 def test_a_bearer_of_the_secret_still_needs_the_right_host(shared, host, status):
     headers = {"authorization": f"Bearer {SECRET}", "host": host}

@@ -1,6 +1,7 @@
 """The command."""
 
 import json
+import os
 import signal
 import socket
 import sys
@@ -32,6 +33,14 @@ def test_a_busy_port_is_named(capsys, tmp_path):
 def test_a_data_folder_that_cannot_be_used_is_named(capsys, tmp_path):
     (tmp_path / "file").touch()
     assert "cannot be used as the data folder" in refusal(capsys, "--port", 0, "--data", tmp_path / "file")
+
+
+@pytest.mark.parametrize("locked", ["", "battles.db"])
+def test_it_does_not_start_where_no_tap_could_be_saved(capsys, monkeypatch, tmp_path, locked):
+    (tmp_path / "battles.db").touch()
+    # Root may write to any file, so a mode of 0o555 would show nothing there.
+    monkeypatch.setattr(os, "access", lambda path, mode: (path, mode) != (tmp_path / locked, os.W_OK))
+    assert f"{tmp_path / locked} cannot be written to" in refusal(capsys, "--port", 0, "--data", tmp_path)
 
 
 def test_a_foreign_store_is_refused_and_left_alone(capsys, tmp_path):

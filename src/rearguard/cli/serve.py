@@ -38,7 +38,7 @@ def command(
         if share:
             _invite(access)
         typer.echo(f"Every tap is saved in {printable(str(folder))}. Press Ctrl-C to stop.")
-        typer.echo("Warming up. The first start after an install takes longest.")
+        typer.echo("Warming up.")
 
     def warm() -> None:
         typer.echo("Ready.")

@@ -2,6 +2,7 @@
 
 import errno
 import ipaddress
+import os
 import secrets
 import socket
 from collections.abc import Callable
@@ -25,6 +26,13 @@ def local_addresses() -> tuple[str, ...]:
     return tuple(sorted(map(str, usable), key=lambda address: not address.startswith("192.168.")))
 
 
+def _require_writable(folder: Path) -> None:
+    """Refuses to start where no tap could be saved."""
+    for path in (folder, *folder.glob("*.db")):
+        if not os.access(path, os.W_OK):
+            raise InputError(f"{path} cannot be written to, so no tap could be saved. Choose another --data.")
+
+
 class Server(uvicorn.Server):
     """It holds its port from the moment it is made."""
 
@@ -43,6 +51,7 @@ class Server(uvicorn.Server):
         port = self.socket.getsockname()[1]
         self.access = Access(port, secrets.token_urlsafe(16), local_addresses()) if share else Access(port)
         self.app = create_app(data, self.access)
+        _require_writable(data)
         super().__init__(
             uvicorn.Config(self.app, log_level="warning", ws="none", lifespan="off", proxy_headers=False)
         )

@@ -1,4 +1,4 @@
-// What a tap means while earlier ones still wait, and the page therefore shows an older battle than the player has in mind.
+// What a tap means while earlier ones still wait, so that the page is behind what the player has in mind.
 
 import { heldUp } from "./notice.js";
 import { ownKeys, waitingEvents } from "./outbox.js";

@@ -6,7 +6,7 @@ const kind = (node) => node.nodeName + (node.getAttribute?.("id") ?? "") + (node
 
 // What the browser or the player sets, and the server knows nothing of.
 const belongsToPlayer = (element, name) =>
-  ["open", "style", "aria-busy"].includes(name) || (name === "viewBox" && element.matches(".board > svg"));
+  ["open", "style", "aria-busy", "tabindex"].includes(name) || (name === "viewBox" && element.matches(".board > svg"));
 
 export function morph(old, fresh) {
   if (old.nodeType !== Node.ELEMENT_NODE) {

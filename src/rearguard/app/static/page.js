@@ -52,9 +52,20 @@ async function drawUntilCurrent() {
       continue;
     }
     document.title = fresh.title;
-    morph(app, fresh.getElementById("app"));
+    keepingFocus(() => morph(app, fresh.getElementById("app")));
     settle();
   }
+}
+
+// A control can go once it is used, as the dice do. The keyboard then goes on from what held it, not from the top.
+function keepingFocus(draw) {
+  const holders = [];
+  for (let node = document.activeElement; node && node !== app; node = node.parentElement) holders.push(node);
+  draw();
+  const nearest = holders.find((node) => node.isConnected);
+  if (!nearest || nearest === holders[0]) return;
+  if (!nearest.hasAttribute("tabindex")) nearest.tabIndex = -1;
+  nearest.focus({ preventScroll: true });
 }
 
 export function settle() {
@@ -92,8 +103,14 @@ async function fill(frame) {
   fill(frame);
 }
 
+// A dialog is a step in the browser's history, so that Back closes it. Closed otherwise, it leaves its step for the next.
+let spareStep = false;
+
 export function go(to, { remember = false } = {}) {
-  setAddress(new URL(to, address()), remember);
+  const next = new URL(to, address());
+  const opensDialog = next.searchParams.has("dialog") && !address().searchParams.has("dialog");
+  setAddress(next, (remember || opensDialog) && !spareStep);
+  if (remember || opensDialog) spareStep = opensDialog;
   return refresh();
 }
 
@@ -131,4 +148,7 @@ export async function follow() {
 }
 
 for (const waking of ["visibilitychange", "online"]) addEventListener(waking, () => listening.abort());
-addEventListener("popstate", refresh);
+addEventListener("popstate", () => {
+  spareStep = false;
+  refresh();
+});
