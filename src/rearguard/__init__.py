@@ -8,6 +8,7 @@ from rearguard.errors import InputError
 if TYPE_CHECKING:
     from rearguard.api import Report, check, draw, legal_ends, load, rule
     from rearguard.geometry.hexfield import cost_to_edge, way_to_edge
+    from rearguard.simulating import simulate
 
 __all__ = [
     "InputError",
@@ -18,16 +19,18 @@ __all__ = [
     "legal_ends",
     "load",
     "rule",
+    "simulate",
     "way_to_edge",
 ]
 
+_MODULES = {"cost_to_edge": "geometry.hexfield", "way_to_edge": "geometry.hexfield", "simulate": "simulating"}
+
 
 def __getattr__(name: str) -> Any:
-    # Loaded on first use, so that a command pays only for what it runs.
+    # Each name is loaded on first use, so that a command pays only for what it runs.
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    home = "rearguard.geometry.hexfield" if name.endswith("_to_edge") else "rearguard.api"
-    globals()[name] = getattr(import_module(home), name)
+    globals()[name] = getattr(import_module(f"rearguard.{_MODULES.get(name, 'api')}"), name)
     return globals()[name]
 
 

@@ -22,8 +22,10 @@ COMMANDS = {
     "seal": "Find the fewest units that cut off a retreat.",
     "scan": "List every unit as if it lost a melee now.",
     "odds": "Give a unit's exact chances under fire.",
+    "simulate": "Play an Alpha Strike battle many times, with Forced Withdrawal and without.",
     "campaign": "Keep fates and repairs from battle to battle.",
     "serve": "Start the web app.",
+    "site": "Write the app as static files for any web host.",
     "schema": "Print the JSON Schema of the scenario file.",
 }
 
