@@ -33,6 +33,7 @@ _EXAMPLES = (
     "hps-4-friend",
     "hps-5-skirmisher",
     "hps-6-weak-zoc",
+    "hps-7-brigade",
     "civil-war",
 )
 

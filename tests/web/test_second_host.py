@@ -20,7 +20,8 @@ with httpx.Client(base_url=link.partition("/?")[0], follow_redirects=True, trust
     page = phone.get(link).text
     id = phone.post("/api/battles", json={"example": "civil-war"}).json()["id"]
     turn = phone.post(f"/api/battles/{id}/events", json={"kind": "end-turn"}).json()["turn"]
-    print(json.dumps([stranger, "Start a new battle" in page, phone.get("/static/main.js").status_code, turn]))
+    script = phone.get("/static/main.js").status_code
+    print(json.dumps([stranger, "Start a new battle" in page, script, turn]))
 """
 
 

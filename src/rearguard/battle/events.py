@@ -84,7 +84,7 @@ class EndTurn(Event):
     def require_turn(self, turn: int) -> None:
         if self.turn not in (None, turn):
             what = "has ended already" if self.turn and self.turn < turn else "has not begun"
-            raise Stale(f"Turn {self.turn} {what}. It is turn {turn}, which was not ended.")
+            raise Stale(f"Turn {self.turn} {what}. It is turn {turn}.")
 
 
 def _written(unit: object) -> object:

@@ -21,6 +21,8 @@ COMMANDS = {
     "convert": "Turn a roster, map or saved game into a scenario file.",
     "seal": "Find the fewest units that cut off a retreat.",
     "scan": "List every unit as if it lost a melee now.",
+    "plan": "Plan this turn's best captures for a side.",
+    "threats": "Say what the enemy can capture next turn, and the remedies.",
     "odds": "Give a unit's exact chances under fire.",
     "simulate": "Play an Alpha Strike battle many times, with Forced Withdrawal and without.",
     "campaign": "Keep fates and repairs from battle to battle.",
