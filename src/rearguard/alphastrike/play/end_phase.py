@@ -40,7 +40,7 @@ def end_phase(state: CardState) -> tuple[CardState, str]:
 
 def _changes(sheet: CardSheet) -> bool:
     marked = sheet.marked or sheet.heat is not None or sheet.due
-    return bool(marked or sheet.moved or out_of_action(sheet.now, sheet.unit.heat))
+    return bool(marked or sheet.moved or sheet.moved_as or out_of_action(sheet.now, sheet.unit.heat))
 
 
 def _taken_effect(sheet: CardSheet) -> CardSheet:

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field
 
 from rearguard.alphastrike import hits
+from rearguard.alphastrike.play.attack import AttackResult
 from rearguard.alphastrike.ruling import Pace
 from rearguard.errors import Problem, quoted
 from rearguard.game.play import Event, Outcome, UnitEvent
@@ -98,4 +99,5 @@ class CardOutcome(Outcome):
     damage: int = Field(default=0, ge=0, description="From the terrain, or an attack that is not plain.")
     heat: int = Field(default=0, ge=0, description="From the terrain crossed, as is `fatal`.")
     fatal: bool = False
+    attack: AttackResult | None = None
     overruled: tuple[Text, ...] = Field(default=(), description="Why the move was illegal.")

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
-from rearguard.alphastrike.play import edits, events, marking, moving
+from rearguard.alphastrike.play import attacking, edits, events, marking, moving
+from rearguard.alphastrike.play.attack import Attack
 from rearguard.alphastrike.play.end_phase import end_phase, require_rolls_made
 from rearguard.alphastrike.play.sheet import CardSheet
 from rearguard.battle.events import AddUnits, ChangeUnit, EndTurn, Move, PlaceUnit, SetBattlefield, SetSide
@@ -13,6 +14,7 @@ from rearguard.battle.handlers import FOR_A_MAP, FOR_A_TABLE, FOR_ANY_GAME, Hand
 from rearguard.game.play import Handler, Play
 
 _OWN: Handlers = {
+    Attack: attacking.ATTACK,
     events.Damage: marking.DAMAGE,
     events.Roll: marking.ROLL,
     events.Critical: marking.CRITICAL,

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from rearguard.alphastrike.combat.aim import moved_along
 from rearguard.alphastrike.hits import SHUTDOWN
 from rearguard.alphastrike.movement import check, withdrawal
 from rearguard.alphastrike.play.events import CardOutcome
@@ -96,7 +97,8 @@ def _confirm(state: CardState, event: Move, outcome: CardOutcome) -> None:
 def _apply(state: CardState, event: Move, outcome: CardOutcome) -> tuple[CardState, str]:
     if not outcome.path:
         raise InputError("This move has no path.")
-    sheet = replace(state.sheet(event.unit), moved=outcome.mode)
+    moved_as = moved_along(state.field, outcome.path, outcome.mode)
+    sheet = replace(state.sheet(event.unit), moved=outcome.mode, moved_as=moved_as)
     sheet = sheet.with_unit(at=outcome.path[-1], under_bridge=outcome.under_bridge)
     if outcome.facing is not None:
         sheet = sheet.with_unit(facing=outcome.facing)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import reduce
 from typing import Literal, Self
 
+from rearguard.alphastrike.combat.fire import Moved
 from rearguard.alphastrike.combat.rolls import RollKind, arm_ready
 from rearguard.alphastrike.hits import SHUTDOWN, Condition, Hit, apply_hit, recovered
 from rearguard.alphastrike.scenario import Scenario, Unit
@@ -30,6 +31,11 @@ class CardSheet(Sheet[Unit]):
     due: tuple[DueRoll, ...] = ()
     arm: bool = False
     """Whether ARM has yet to ignore its one critical roll."""
+    moved_as: Moved | None = None
+    """How its move this turn counts for attacks, by it and on it."""
+    attacked: bool = False
+    heat_from_weapons: int = 0
+    """The sum of the hits with HT on it this turn."""
 
     @classmethod
     def of(cls, unit: Unit) -> Self:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from rearguard import alphastrike, api
 from rearguard.alphastrike.combat.rolls import modifier
 from rearguard.alphastrike.hits import Critical, criticals_for, heated_move, heated_tmm
+from rearguard.alphastrike.play.attack import Attack
 from rearguard.alphastrike.play.sheet import CardSheet
 from rearguard.battle import Battle, LogLine
 from rearguard.model import trusted
@@ -34,6 +35,14 @@ class CardView:
     @property
     def in_play(self) -> bool:
         return self.status not in ("destroyed", "withdrawn")
+
+    @property
+    def last_hit(self) -> LogLine | None:
+        """The last attack that has hurt it this turn."""
+        for line in reversed(self.marks):
+            if getattr(line.entry.outcome, "damage", 0) or getattr(line.event, "plain", False):
+                return line
+        return None
 
     @property
     def criticals(self) -> dict[Critical, int]:
@@ -67,6 +76,8 @@ def cards(battle: CardBattle, sheets: Sequence[CardSheet]) -> list[CardView]:
     for line in battle.log(_LINES_SEARCHED):
         if line.turn == battle.turn and line.event.kind in ("damage", "roll", "critical"):
             marks[getattr(line.event, "unit", None)].append(line)
+        elif line.turn == battle.turn and isinstance(line.event, Attack):
+            marks[line.event.target].append(line)
     now = without_routes(battle, (sheet.unit for sheet in sheets))
     hit = [trusted(sheet.unit, hits=(*sheet.unit.hits, *sheet.marked)) for sheet in sheets if sheet.marked]
     ahead = {ruling.unit: ruling for ruling in without_routes(battle, hit)}

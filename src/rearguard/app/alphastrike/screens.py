@@ -7,7 +7,8 @@ from rearguard.alphastrike import Scenario
 from rearguard.alphastrike.card import UnitType
 from rearguard.alphastrike.game import GAME
 from rearguard.alphastrike.hits import SHUTDOWN
-from rearguard.app.alphastrike import odds, routes
+from rearguard.app.alphastrike import odds, routes, simulation
+from rearguard.app.alphastrike.attack import AttackDialog
 from rearguard.app.alphastrike.battlefield import battlefield
 from rearguard.app.alphastrike.cards import cards
 from rearguard.app.alphastrike.view_state import CardScreen, CardViewState
@@ -79,8 +80,13 @@ SCREENS = Screens(
     tabs={"cards": _cards_tab, "map": _map_tab, "log": log_tab, "battle": _battle_tab},
     first_tab=_first_tab,
     view_state=CardViewState,
-    routers=(routes.router, odds.router, odds.pages),
-    template_names={"UNIT_TYPES": get_args(UnitType), "SHUTDOWN": SHUTDOWN, "own_reasons": own_reasons},
+    routers=(routes.router, odds.router, odds.pages, simulation.router, simulation.pages),
+    template_names={
+        "UNIT_TYPES": get_args(UnitType),
+        "SHUTDOWN": SHUTDOWN,
+        "attack_dialog": AttackDialog,
+        "own_reasons": own_reasons,
+    },
     explain=_explain,
     warm_up=_warm_up,
 )

@@ -7,12 +7,13 @@ from pydantic import Field
 from rearguard.alphastrike import Scenario
 from rearguard.alphastrike.play.sheet import CardSheet
 from rearguard.alphastrike.ruling import Pace
+from rearguard.app.alphastrike.attack_choices import ATTACK_KEYS, AttackChoices
 from rearguard.app.screen import BattleScreen
 from rearguard.app.view_state import ViewState
 
 
-class CardViewState(ViewState):
-    passing = ("dialog", "to", "area", "card")
+class CardViewState(AttackChoices, ViewState):
+    passing = (*ATTACK_KEYS, "dialog", "to", "area", "card")
 
     q: str | None = Field(default=None, description="What is being searched for among the battle's units.")
     card: str | None = Field(default=None, description="What is being searched for in the card file.")
@@ -23,6 +24,7 @@ class CardViewState(ViewState):
     shape: Literal["select", "rect", "circle", "polygon", "erase"] | None = None
     area: int | None = Field(default=None, ge=0)
     pace: Pace | None = None
+    pursuers: str | None = Field(default=None, description="A unit and those that chase it, a line each.")
     to: str | None = Field(default=None, description="The end of a move that is being tried.")
 
 
