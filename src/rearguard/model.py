@@ -396,3 +396,16 @@ def _reader(model: type[Model], name: str) -> TypeAdapter[Any]:
 EdgeName = Literal["north", "east", "south", "west"]
 read_edge = choose("an edge", get_args(EdgeName), {edge[0]: edge for edge in get_args(EdgeName)})
 Edge = Annotated[EdgeName, BeforeValidator(read_edge)]
+
+
+def _read_home(value: object) -> object:
+    given = value if isinstance(value, list | tuple) else [value]
+    return get_args(EdgeName) if any(fold(str(edge)) == "nearest" for edge in given) else value
+
+
+Home = Annotated[
+    tuple[Edge, ...],
+    ONE_OR_MANY,
+    BeforeValidator(_read_home, json_schema_input_type=Edge | Literal["nearest"] | list[Edge]),
+]
+"""One edge, several, or `nearest`, which is all four."""

@@ -53,6 +53,7 @@ class BattleScreen(Screen, Generic[Scenario, GameSheet, View]):
             "tab": self.tab,
             "base": f"/api/battles/{battle.id}",
             "position": self.memo.token,
+            "memo": self.memo,
         }
 
 

@@ -14,7 +14,7 @@ from rearguard.geometry.hexes import WrittenHex
 from rearguard.geometry.hexmap import Hexes, HexMap
 from rearguard.geometry.places import WrittenPlace
 from rearguard.geometry.table import Area, Inches, Table
-from rearguard.model import ONE_OR_MANY, Edge, Level, Name, Piece, Position, choose, fold
+from rearguard.model import ONE_OR_MANY, Home, Level, Name, Piece, Position, choose, fold
 from rearguard.reasons import Reason
 
 _ROUNDING = 0.08
@@ -54,6 +54,9 @@ class Move(FromAPlace, UnitEvent):
     )
     facing: Facing | None = None
     overrule: bool = Field(default=False, description="Make it even if it is illegal. The log says so.")
+    ask_if_fatal: bool = Field(
+        default=False, description="Refuse it with a question if it destroys the unit."
+    )
 
 
 class IllegalMove(InputError):
@@ -98,6 +101,7 @@ class AddUnits(Event):
     units: Annotated[tuple[Annotated[Keys, BeforeValidator(_written)], ...], ONE_OR_MANY] = Field(
         min_length=1, max_length=limits.UNITS, description="Each as in a scenario file."
     )
+    sides: dict[Name, Keys] = Field(default={}, description="Settings for those of their sides that are new.")
 
 
 class ChangeUnit(UnitEvent):
@@ -127,6 +131,7 @@ class SetBattlefield(Event):
     kind: Literal["set-battlefield"] = "set-battlefield"
     table: Table | None = None
     map: HexMap | None = None
+    keep_terrain: bool = Field(default=False, description="Only the size changes. What still fits is kept.")
 
 
 class _OnTable(Event):
@@ -171,12 +176,13 @@ class PaintHexside(Event):
 
 
 class SetSide(Event):
-    """Adds a side, or changes its home edges or its name."""
+    """Adds a side, or changes its home edges, its name or its other settings."""
 
     kind: Literal["set-side"] = "set-side"
     side: Name
-    home: Annotated[tuple[Edge, ...], ONE_OR_MANY] | None = None
+    home: Home | None = None
     rename: Name | None = None
+    changes: Keys = Field(default={}, description="Other keys of a side in a scenario file. Null clears one.")
 
 
 class SetOptions(Event):

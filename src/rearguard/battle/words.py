@@ -1,10 +1,7 @@
 """Phrases for the log."""
 
-from typing import cast
-
 from rearguard.battle.events import SetBattlefield, SetSide
 from rearguard.game.state import AnyState
-from rearguard.geometry.hexes import Hex, label
 from rearguard.geometry.places import Place
 from rearguard.geometry.table import point_label
 from rearguard.model import Model
@@ -12,7 +9,7 @@ from rearguard.reasons import listed
 
 
 def place_label(state: AnyState, at: Place) -> str:
-    return label(cast(Hex, at)) if state.field.map else point_label(at)
+    return str(state.field.map.label(at)) if state.field.map else point_label(at)
 
 
 def differences(old: Model, new: Model) -> str:
@@ -41,8 +38,11 @@ def side_text(event: SetSide) -> str:
     news = []
     if event.rename not in (None, event.side):
         news.append(f"is now called {event.rename}")
-    if event.home is not None:
+    if event.home and len(set(event.home)) == 4:
+        news.append("has its home at the nearest edge")
+    elif event.home is not None:
         news.append(f"has its home to the {listed(event.home)}" if event.home else "has no home edge")
+    news += [f"has {key} {_shown(value)}" for key, value in event.changes.items()]
     return f"The side {event.side} {listed(news) or 'is in the battle'}."
 
 

@@ -9,7 +9,7 @@ from pydantic import Field
 from rearguard import api, formats
 from rearguard.app.bodies import Body, Saved, WrittenEvent, WrittenScenario
 from rearguard.app.card_file import cards_in
-from rearguard.app.refusals import Refused
+from rearguard.app.refusals import Refused, ask_first
 from rearguard.app.routing import Files, Key, Reply, Router, download
 from rearguard.app.screens import screens_of
 from rearguard.app.service import Service
@@ -67,9 +67,17 @@ def _battle_in(files: Files, card_file: Path) -> formats.Loaded:
 
 
 @router.post("/upload", status=201, heavy=True)
-def begin_battle_from_file(service: Service, files: Files, key: Key) -> Saved:
-    """Begins a battle from a file of any format that Rearguard reads."""
+def begin_battle_from_file(
+    service: Service, files: Files, key: Key, ask: bool = False, agreed: bool = False
+) -> Saved:
+    """Begins a battle from a file of any format. With `ask`, what looks like a card file must be `agreed`."""
     scenario, notes = service.in_worker(_battle_in, files, service.card_file.path)
+    if ask and not agreed and len(scenario.units) > 100 and not any(unit.side for unit in scenario.units):
+        raise ask_first(
+            f"This looks like a card file, which you load under Add units in a battle. "
+            f"Begin a battle with all its {len(scenario.units):,} units?",
+            agreed=True,
+        )
     return Saved.of(service.battles.begin(scenario, key), notes)
 
 

@@ -95,16 +95,22 @@ const bodyOf = (source) => JSON.parse(source.dataset.body ?? "{}");
 // A file picker cannot choose from two folders, so files that lack a companion wait here for it.
 const incomplete = new WeakMap();
 
-async function upload(form, chosen) {
+async function upload(form, chosen, url = form.dataset.post) {
   const files = [...(incomplete.get(form) ?? []), ...chosen];
   const body = new FormData();
   for (const file of files) body.append("files", file);
   form.ariaBusy = true;
-  const answer = await request(form.dataset.post, { method: "POST", body }).then(answerOf, () => ({
+  const answer = await request(url, { method: "POST", body }).then(answerOf, () => ({
     data: { problems: [{ text: "The file could not be sent. It may be too large, or Rearguard has stopped." }] },
   }));
   form.ariaBusy = null;
   form.reset();
+  if (answer.data.question) {
+    // An upload's body is its files, so what the player agrees to goes into its query.
+    incomplete.delete(form);
+    const agreed = `${url}${url.includes("?") ? "&" : "?"}${new URLSearchParams(answer.data.if_agreed)}`;
+    return confirm(answer.data.question) && upload(form, files, agreed);
+  }
   const missing = answer.data.problems?.map((problem) => problem.missing).filter(Boolean) ?? [];
   incomplete.set(form, missing.length ? files : []);
   if (missing.length) tell(`It needs ${missing.join(" and ")} too. Choose or drop that now.`, form);
