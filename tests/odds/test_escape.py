@@ -9,6 +9,7 @@ from odds.dice_oracle import TOTALS, Scripted, Target, Thrown, every_throw
 
 from rearguard.alphastrike import Scenario
 from rearguard.alphastrike.movement.withdrawal import rule
+from rearguard.alphastrike.odds.distribution import Distribution
 from rearguard.alphastrike.odds.escape_odds import escape
 from rearguard.alphastrike.odds.getaway import MOST_TURNS
 from rearguard.alphastrike.odds.pursuers import MOST_PURSUERS
@@ -247,3 +248,121 @@ def test_limits():
     with pytest.raises(InputError, match=f"limit of {MOST_PURSUERS} pursuers"):
         crowd = chase(MECH, (5, 9), [enemy((5, 1))] * (MOST_PURSUERS + 1), OPEN_MAP)
         escape(crowd, "A", [unit.name for unit in crowd.units[1:]])
+
+
+def survives(scenario, pace="ground", **how):
+    return escape(scenario, "A", **how).paces[pace][-1].escaped
+
+
+def across(on_map, kind, row, level=None):
+    """A strip of terrain from side to side, on a map 9 by 20 or on a table of the same size."""
+    if on_map:
+        strip = [(column, row) for column in range(1, 10)]
+        return {"map": OPEN_MAP["map"] | {"terrain": {kind: strip}, "levels": {level: strip} if level else {}}}
+    area = {"kind": kind, "rect": [0, 40 - 2 * row, 18, 42 - 2 * row], "level": level}
+    return {"table": {"width": 18, "depth": 40, "terrain": [area]}}
+
+
+def in_row(on_map, row):
+    return (5, row) if on_map else (9, 41 - 2 * row)
+
+
+@pytest.mark.parametrize("on_map", [True, False])
+def test_a_ridge_that_it_cannot_cross_or_see_over_stops_a_pursuer(on_map):
+    def behind(field, **card):
+        return survives(chase(MECH, in_row(on_map, 8), [enemy(in_row(on_map, 2), "3/3/3", **card)], field))
+
+    ridge = across(on_map, "rough", 4, level=3)
+    assert behind(across(on_map, "clear", 4)) < behind(ridge, move='8"j') < 0.7
+    assert behind(ridge) == 1
+
+
+@pytest.mark.parametrize("on_map", [True, False])
+def test_a_pursuer_that_a_river_stops_fires_from_the_bank(on_map):
+    tank = enemy(in_row(on_map, 1), "5/5/5", move='20"t', type="CV")
+    turns = escape(chase(MECH, in_row(on_map, 8), [tank], across(on_map, "water", 6)), "A").paces["ground"]
+    # From the bank the range is Medium, so it needs 7. Over open ground it would need 5.
+    assert turns[0].destroyed == pytest.approx(21 / 36)
+
+
+@pytest.mark.parametrize("on_map", [True, False])
+@pytest.mark.parametrize(("kind", "level", "needs"), [("clear", None, 6), ("woods", None, 7), ("clear", 1, 7)])
+def test_woods_and_cover_count_in_each_shot(on_map, kind, level, needs):
+    turret = enemy(in_row(on_map, 2), "5/5/5", move=0)
+    scenario = chase(MECH, in_row(on_map, 9), [turret], across(on_map, kind, 8, level))
+    first = escape(scenario, "A", moved={"A": "ground"}).paces["ground"][0]
+    assert first.destroyed == pytest.approx(sum(p for total, p in TOTALS.items() if total >= needs))
+
+
+def test_a_pursuer_goes_around_a_wall_for_its_shot():
+    wall = {"kind": "building", "height": 5, "rect": [0, 44, 14, 46]}
+    field = {"table": {"width": 20, "depth": 60, "terrain": [wall]}}
+    turns = escape(chase(MECH, (5, 40), [enemy((5, 48), "5/5/5")], field), "A").paces["ground"]
+    assert turns[0].destroyed == 0 < turns[2].destroyed
+
+
+def test_a_pursuer_with_no_short_range_weapons_keeps_its_distance():
+    boat = enemy((10, 40), "0/5/5", move=20)
+    assert escape(chase(MECH, (10, 30), [boat]), "A").paces["ground"][0].destroyed >= 21 / 36
+
+
+@pytest.mark.parametrize("pace", ["ground", "sprint", "jump"])
+@pytest.mark.parametrize("on_map", [True, False])
+def test_making_the_planned_move_does_not_change_the_odds(on_map, pace):
+    runner, field = MECH | {"move": '6"/8"j'}, across(on_map, "woods", 12)
+    enemies = [enemy(in_row(on_map, 3), "2/2/1")]
+    before = chase(runner, in_row(on_map, 9), enemies, field)
+    move = rule(before, ["A"])[0].routes[pace].moves[0]
+    after = chase(runner, move.end, enemies, field)
+    assert survives(after, pace, moved={"A": move.mode}) == pytest.approx(survives(before, pace))
+    assert survives(after, pace) > survives(before, pace)
+
+
+def test_what_has_happened_this_turn_counts():
+    scenario = chase(MECH, (10, 7), [enemy((10, 17), "5/5/5")])
+    moved = {"A": "ground"}
+    # Closing in gives it Short range and 5 to hit. Having stood still it is at Medium, and needs 6.
+    assert survives(scenario, moved=moved) == pytest.approx(6 / 36)
+    assert survives(scenario, moved=moved | {"P1": "stood"}) == pytest.approx(10 / 36)
+    assert survives(scenario, moved=moved, attacked=["P1"]) == 1
+    assert survives(scenario, moved=moved, attacked=["P1"], marked=[5]) == 0
+    slowed = escape(scenario, "A", moved=moved, attacked=["P1"], marked=["mp"]).paces["ground"]
+    assert [fates.escaped for fates in slowed[:2]] == [0, 0]
+
+
+def test_the_likely_pursuers_are_the_nearest_and_those_with_no_nearer_target():
+    line = [enemy((2 + 3 * number, 50 + number)) for number in range(6)]
+    assert escape(chase(MECH, (2, 40), line), "A").pursuers == ("P1", "P2", "P3")
+    found = escape(chase(MECH, (2, 40), [*line, enemy((10, 45), side="D"), enemy(None)]), "A")
+    assert found.pursuers == ("P1",)
+    assert [reason.code for reason in found.model[:2]] == ["pursuers", "unplaced"]
+    unarmed_first = [enemy((2, 45), "0/0/0"), *line, enemy((10, 45), side="D")]
+    assert escape(chase(MECH, (2, 40), unarmed_first), "A").pursuers == ("P2",)
+
+
+def test_there_is_no_figure_while_no_enemy_is_placed():
+    with pytest.raises(InputError, match="none of its enemies has a place"):
+        escape(chase(MECH, (10, 30), [enemy(None)]), "A")
+    assert escape(chase(MECH, (10, 30)), "A").unopposed
+
+
+def test_leaving_out_freak_outcomes_changes_nothing_that_shows(monkeypatch):
+    runner = TANK | {"move": '14"h', "armor": 8, "structure": 6, "hits": [], "ordered_home": True}
+    scenario = chase(runner, (10, 40), [enemy((10, 50), "2/2/1", 10)] * 3)
+    quick = escape(scenario, "A").paces["ground"][-1]
+    monkeypatch.setattr("rearguard.alphastrike.odds.getaway.NEGLIGIBLE", 0)
+    monkeypatch.setattr("rearguard.alphastrike.odds.getaway.LEFT_OUT", 0)
+    full = escape(scenario, "A").paces["ground"][-1]
+    assert quick != full
+    assert quick == pytest.approx(full, abs=1e-4)
+
+
+def test_too_much_work_is_refused_before_it_is_done(monkeypatch):
+    fired = []
+    fire = Distribution._fire
+    monkeypatch.setattr(Distribution, "_fire", lambda *shot: fired.append(1) or fire(*shot))
+    runner = TANK | {"armor": 1000, "structure": 1000, "hits": [], "ordered_home": True}
+    scenario = chase(runner, (10, 80), [enemy((10, 85), "2/2/2", 10)] * 100)
+    with pytest.raises(InputError, match="too many ways"):
+        escape(scenario, "A", [unit.name for unit in scenario.units[1:]])
+    assert len(fired) < 30

@@ -95,8 +95,25 @@ def test_a_unit_that_is_cut_off_gets_an_answer(run, tmp_path):
         (["Dragon"], "Dragon is fighting"),
         (["Dragon", "--shot", "3"], "'3' is not a shot"),
         (["Dragon", "--range", "3"], "from an attacker"),
+        (["Dragon", "--sight", "woods"], "from an attacker"),
+        ([NAME, "--from", "Dragon", "--overheat", "lots"], "--overheat takes a whole number"),
+        ([NAME, "--from", "Dragon", "--sight", "wods"], "Did you mean 'woods'"),
+        ([NAME, "--moved", "Dragon=flew"], "not a way to move"),
         ([NAME, "--shot", "3@7", "--pursuer", "Dragon"], "--pursuer is for escape odds"),
     ],
 )
 def test_refusals(run, words, cause):
     assert cause in run(*words, status=2)
+
+
+def test_sight_is_overruled_for_all_or_by_name(run):
+    words = "--from", "Dragon", "--from", "Panther", "--sight", "woods", "--sight", "panther=blocked"
+    found = json.loads(run(NAME, *words, "--json"))
+    assert [(shot["attacker"], shot["needs"]) for shot in found["shots"]] == [("Dragon", 8)]
+    assert [reason["code"] for reason in found["reasons"]][:2] == ["sight-overruled", "no-shot"]
+
+
+def test_with_no_enemy_it_gives_no_figure(run, tmp_path):
+    alone = SCENARIO | {"units": SCENARIO["units"][:1]}
+    assert "%" not in run(NAME, "--svg", str(tmp_path / "odds.svg"), scenario=alone)
+    assert "%" not in " ".join(ElementTree.parse(tmp_path / "odds.svg").getroot().itertext())

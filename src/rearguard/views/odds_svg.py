@@ -1,20 +1,19 @@
-"""Odds as a small chart: bars for shots, and a column a turn for each pace of an escape."""
+"""Draws odds as a small chart: a bar for each outcome of some shots, or for each pace of an escape."""
 
 from collections.abc import Iterator, Sequence
-from html import escape
 
 from rearguard.alphastrike.odds import LEAST_SHOWN, Escape, Fates, Odds, percent
 from rearguard.alphastrike.ruling import Pace
 from rearguard.reasons import listed
-from rearguard.views.alphastrike.odds import chances, dealt_back, fire_outcomes, telling_turns
+from rearguard.views.alphastrike.odds import chances, dealt_back, fire_outcomes
 from rearguard.views.picture.sheet import SWATCH, Picture
-from rearguard.views.picture.svg import GREY, INK, WHITE, Box, stroke, text, trace
+from rearguard.views.picture.svg import FLUSH_LEFT, GREEN, GREY, INK, WHITE, Box, escape, text, text_width
 
 _WIDTH = 640
-_PLOT_TOP, _PLOT_HEIGHT, _AXIS = 46, 150, 38
-_START, _END = ' text-anchor="start"', ' text-anchor="end"'
+_ROW, _BAR_LEFT = 68, 104
+_FLUSH_RIGHT = ' text-anchor="end"'
 _TRACK = "#e9ebee"
-# In the order that they stack. The green and the red differ in lightness as well as hue.
+# The fates are drawn in this order. The green and the red differ in lightness as well as hue.
 _FILLS = {
     "escaped": "#6cc5a0",
     "under way": _TRACK,
@@ -38,16 +37,16 @@ def _fire_chart(found: Odds) -> Picture:
     left, right = 90, _WIDTH - 60
     for name, chance, causes in fire_outcomes(found):
         parts += [
-            text(name, (0, y), 14, bold=True, more=_START),
+            text(name, (0, y), 14, bold=True, more=FLUSH_LEFT),
             _block(Box(left, y - 11, right, y + 11), _TRACK),
             _block(Box(left, y - 11, left + (right - left) * chance, y + 11), _BARS[name]),
-            text(percent(chance), (_WIDTH, y), 14, bold=True, more=_END),
+            text(percent(chance), (_WIDTH, y), 14, bold=True, more=_FLUSH_RIGHT),
         ]
         y += 24
         for cause, share in causes.items():
             parts += [
-                text(cause, (left, y), 12, GREY, more=_START),
-                text(percent(share), (_WIDTH, y), 12, GREY, more=_END),
+                text(cause, (left, y), 12, GREY, more=FLUSH_LEFT),
+                text(percent(share), (_WIDTH, y), 12, GREY, more=_FLUSH_RIGHT),
             ]
             y += 17
         y += 10
@@ -58,56 +57,37 @@ def _fire_chart(found: Odds) -> Picture:
 
 
 def _escape_chart(found: Escape) -> Picture:
-    paces = {pace: turns for pace, turns in found.paces.items() if turns}
+    paces = {} if found.unopposed else {pace: turns for pace, turns in found.paces.items() if turns}
+    if not paces:
+        return Picture(str(found), "", (), (), Box(0, 0, _WIDTH, 0), "", "")
     parts, seen = list[str](), set[str]()
-    for index, (pace, turns) in enumerate(paces.items()):
-        pitch = (_WIDTH - _AXIS + 16) / len(paces)
-        plot = Box(
-            _AXIS + index * pitch, _PLOT_TOP, _AXIS + (index + 1) * pitch - 16, _PLOT_TOP + _PLOT_HEIGHT
-        )
-        parts += _panel(pace, turns, plot)
-        seen.update(
-            name for fates in turns for name, chance in chances(fates).items() if chance >= LEAST_SHOWN
-        )
-    for share in (0, 0.5, 1) if paces else ():
-        at = _AXIS - 6, _PLOT_TOP + _PLOT_HEIGHT * (1 - share)
-        parts.append(text(f"{share:.0%}", at, 11, GREY, more=_END))
+    for row, (pace, turns) in enumerate(paces.items()):
+        parts += _pace_row(pace, turns, row * _ROW)
+        seen.update(name for name, chance in chances(turns[-1]).items() if chance >= LEAST_SHOWN)
     key = [(_block(SWATCH.grown(-3), fill), name) for name, fill in _FILLS.items() if name in seen]
+    best = max(paces, key=lambda pace: paces[pace][-1].escaped)
+    title = f"{found.unit}'s best chance of escape is {percent(paces[best][-1].escaped)}, at {best} pace"
     pursued = f"Pursued by {listed(found.pursuers)}." if found.pursuers else ""
-    notes = [("", reason.text) for reason in found.model]
-    box = Box(0, 0, _WIDTH, _PLOT_TOP + _PLOT_HEIGHT + 34 if paces else 0)
-    return Picture(
-        f"{found.unit}'s chance of escape" if paces else str(found),
-        pursued,
-        notes,
-        key,
-        box,
-        "",
-        "\n".join(parts),
-    )
+    footnote = " ".join(reason.text for reason in found.model)
+    box = Box(0, 0, _WIDTH, len(paces) * _ROW - 8)
+    return Picture(title, pursued, (), key, box, "", "\n".join(parts), footnote)
 
 
-def _panel(pace: Pace, turns: Sequence[Fates], plot: Box) -> Iterator[str]:
+def _pace_row(pace: Pace, turns: Sequence[Fates], top: float) -> Iterator[str]:
+    """Draws the chance of escape in large figures, beside one bar that all the fates share."""
     end = turns[-1]
-    yield text(
-        f"{pace.capitalize()}: {percent(end.escaped)} escape", (plot.left, 14), 14, bold=True, more=_START
-    )
-    yield text(dealt_back(end), (plot.left, 32), 12, GREY, more=_START)
-    shown = list(telling_turns(turns))
-    pitch = plot.width / len(shown)
-    # Counted from the last column, so that it always has its label.
-    labelled = range(len(shown) - 1, -1, -int(24 // pitch + 1))
-    for index, (turn, fates) in enumerate(shown):
-        left, y = plot.left + index * pitch, plot.bottom
-        for name, fill in _FILLS.items():
-            if chance := chances(fates)[name]:
-                box = Box(left, y - chance * plot.height, left + pitch * 0.92, y)
-                yield f"<g><title>{name} {escape(percent(chance))}</title>{_block(box, fill)}</g>"
-                if box.height >= 13 and box.width >= 36:
-                    middle = left + box.width / 2, y - box.height / 2
-                    yield text(percent(chance), middle, 11, WHITE if name == "destroyed" else INK)
-                y = box.top
-        if index in labelled:
-            yield text(turn, (left + pitch * 0.46, plot.bottom + 11), 11, GREY)
-    yield stroke(trace([(plot.left, plot.bottom), (plot.right, plot.bottom)]), GREY, 1)
-    yield text("by the end of turn", ((plot.left + plot.right) / 2, plot.bottom + 26), 11, GREY)
+    yield text(pace.capitalize(), (0, top + 10), 14, bold=True, more=FLUSH_LEFT)
+    yield text(percent(end.escaped), (0, top + 36), 26, GREEN, bold=True, more=FLUSH_LEFT)
+    home = next((turn for turn, fates in enumerate(turns, 1) if fates.escaped), None)
+    caption = f"home on turn {home} at the soonest, {dealt_back(end)}" if home else dealt_back(end)
+    yield text(caption, (_BAR_LEFT, top + 10), 12, GREY, more=FLUSH_LEFT)
+    left: float = _BAR_LEFT
+    for name, fill in _FILLS.items():
+        if not (chance := chances(end)[name]):
+            continue
+        box = Box(left, top + 21, left + chance * (_WIDTH - _BAR_LEFT), top + 51)
+        yield f"<g><title>{name} {escape(percent(chance))}</title>{_block(box, fill)}</g>"
+        labels = (f"{name} {percent(chance)}", percent(chance))
+        if label := next((words for words in labels if text_width(words, 13) + 8 < box.width), None):
+            yield text(label, (left + box.width / 2, top + 36), 13, WHITE if name == "destroyed" else INK)
+        left = box.right

@@ -1,4 +1,4 @@
-"""Which rolls a hit calls for, and which hit each roll gives (CE p.48-53). The dice are the caller's."""
+"""Says which rolls a hit calls for, and what each roll gives (CE p.48-53). The dice are the caller's."""
 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
@@ -16,6 +16,7 @@ from rearguard.alphastrike.hits import (
 
 RollKind = Literal["critical", "motive"]
 
+_CRITICAL_MODIFIERS = {"IRA": 1, "CR": -2}
 _MOTIVE_MODIFIERS = {"w": 1, "w(b)": 1, "w(m)": 1, "h": 1, "v": 2, "g": 2}
 _MOTIVE_TABLE: dict[int, Critical] = {
     9: "motive-minor",
@@ -33,13 +34,15 @@ class Roll(NamedTuple):
 
 
 def points_of_attack(target: Card, damage: float, rear: bool, die: int | None) -> int:
-    """What an attack that hits does. `die` is the 1D6 that `0*` needs: it does 1 damage on a 4 or more."""
-    points = (die or 0) >= 4 if damage == MINIMAL else int(damage)
-    return points + (rear and target.family != "infantry")
+    """Returns what an attack that hits does. `die` is the 1D6 that `0*` needs, to do 1 on a 4 or more."""
+    points = int(damage)
+    if damage == MINIMAL and die and die >= 4:
+        points = 1
+    return points + 1 if rear and target.family != "infantry" else points
 
 
 def rolls_for(card: Card, before: Condition, hit: Hit, natural_twelve: bool = False) -> tuple[Roll, ...]:
-    """The rolls that `hit` calls for when it lands on `before`, in the order that they are made.
+    """Returns the rolls that `hit` calls for when it lands on `before`, in the order that they are made.
 
     Ask again for each result, since ammunition under CASE can call for a roll of its own.
     """
@@ -62,27 +65,28 @@ def rolls_for(card: Card, before: Condition, hit: Hit, natural_twelve: bool = Fa
 
 
 def arm_ready(card: Card, hits: Sequence[Hit]) -> bool:
-    """Whether ARM has yet to ignore its one critical roll, as far as the listed hits can tell."""
+    """Says whether ARM has yet to ignore its one critical roll, as far as the listed hits can tell."""
     critical = any(isinstance(hit, str) and hit not in MOTIVE_HITS for hit in hits)
     return card.has("ARM") and not critical and after_hits(card, hits).structure == card.structure
 
 
 def after_arm(rolls: tuple[Roll, ...], ready: bool) -> tuple[tuple[Roll, ...], bool]:
-    """The rolls that are left once ARM has ignored one, and whether it is still ready."""
+    """Returns the rolls that are left once ARM has ignored one, and whether it is still ready."""
     if ready and rolls and rolls[0].kind == "critical":
         return rolls[1:], False
     return rolls, ready
 
 
 def modifier(card: Card, kind: RollKind) -> int:
-    """What this unit adds to the dice."""
+    """Returns what this unit adds to the dice."""
     if kind == "critical":
-        return card.has("IRA") - 2 * card.has("CR")
-    return _MOTIVE_MODIFIERS.get(card.letter, 0) - card.has("ARS")
+        return sum(value for ability, value in _CRITICAL_MODIFIERS.items() if card.has(ability))
+    by_mode = _MOTIVE_MODIFIERS.get(card.letter, 0)
+    return by_mode - 1 if card.has("ARS") else by_mode
 
 
 def result(card: Card, kind: RollKind, dice: int) -> Critical | None:
-    """The hit that `dice`, from 2 to 12 as thrown, gives this unit; None for no effect."""
+    """Returns the hit that `dice`, from 2 to 12 as thrown, give this unit, or None for no effect."""
     total = dice + modifier(card, kind)
     if kind == "motive":
         return _MOTIVE_TABLE.get(min(total, 12))

@@ -1,4 +1,4 @@
-"""Exact chances: that shots cripple a unit, and that a withdrawing unit gets home."""
+"""Works out the chance that shots cripple a unit, and that a withdrawing unit gets home."""
 
 from rearguard.alphastrike.combat.fire import Shot
 from rearguard.alphastrike.odds.escape_odds import Escape, escape

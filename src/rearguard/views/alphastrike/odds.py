@@ -1,4 +1,4 @@
-"""Odds as JSON, and as bars in the terminal."""
+"""Writes odds as JSON, and as bars in the terminal."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -25,6 +25,7 @@ def odds_json(found: Odds | Escape) -> Json:
         return {
             "unit": found.unit,
             "pursuers": list(found.pursuers),
+            "unopposed": found.unopposed,
             "paces": {pace: turns and _pace_json(turns) for pace, turns in found.paces.items()},
             "model": reasons_json(found.model),
         }
@@ -59,7 +60,7 @@ def _shot_json(shot: Shot) -> Json:
 
 
 def fire_outcomes(found: Odds) -> list[tuple[str, float, Mapping[str, float]]]:
-    """Each outcome with its chance, and the chances of its causes."""
+    """Returns each outcome with its chance, and the chances of its causes."""
     tests = {f"by the {test} test": chance for test, chance in found.crippled_by.items() if chance}
     return [
         ("fighting", found.fighting, {}),
@@ -69,7 +70,7 @@ def fire_outcomes(found: Odds) -> list[tuple[str, float, Mapping[str, float]]]:
 
 
 def chances(fates: Fates) -> dict[str, float]:
-    """By the words that a player reads."""
+    """Returns the chance of each fate, under the words that a player reads."""
     return {
         name.replace("_", " "): chance for name, chance in fates._asdict().items() if name != "damage_dealt"
     }
@@ -79,8 +80,8 @@ def dealt_back(fates: Fates) -> str:
     return f"{fates.damage_dealt:.1f} expected damage dealt back" if fates.damage_dealt else "no return fire"
 
 
-def telling_turns(turns: Sequence[Fates]) -> Iterator[tuple[str, Fates]]:
-    """Each turn with its number, until too little is left to happen for a percentage to show."""
+def _telling_turns(turns: Sequence[Fates]) -> Iterator[tuple[str, Fates]]:
+    """Yields each turn with its number, until too little is left to happen for a percentage to show."""
     for turn, fates in enumerate(turns, 1):
         yield str(turn), fates
         if fates.under_way < LEAST_SHOWN:
@@ -118,6 +119,8 @@ def _fire_lines(found: Odds) -> Iterator[Line]:
 
 
 def _escape_lines(found: Escape) -> Iterator[Line]:
+    if found.unopposed:
+        return
     if found.pursuers:
         yield Line(f"Pursued by {listed(found.pursuers)}.")
     for pace, turns in found.paces.items():
@@ -145,7 +148,7 @@ def _pace_lines(pace: Pace, turns: Sequence[Fates]) -> Iterator[Line]:
     ends = [name for name in outcomes if name != "under way"]
     rows = [
         (turn, *(percent(chances(fates)[name]) for name in ends), f"{fates.damage_dealt:.1f}")
-        for turn, fates in telling_turns(turns)
+        for turn, fates in _telling_turns(turns)
     ]
     titles = (name.replace("immobilized", "immobile").capitalize() for name in ends)
     yield Line()
