@@ -35,7 +35,12 @@ def wooded_map():
 
 def fields():
     """Yields each battlefield with the runner's place, and those of four pursuers."""
-    yield "open table, 60 inches", {"table": {"width": 48, "depth": 72}}, (24, 60), [(x, 70) for x in (18, 24, 30, 36)]
+    yield (
+        "open table, 60 inches",
+        {"table": {"width": 48, "depth": 72}},
+        (24, 60),
+        [(x, 70) for x in (18, 24, 30, 36)],
+    )
     river = rearguard.load(api.examples()["lance-table"]).table
     yield "river table, 29 inches", {"table": river}, (29, 29), [(26, 34), (14, 33), (37, 31), (45, 34)]
     yield "32 by 34 hexes, 58 inches", {"map": wooded_map()}, (16, 5), [(x, 1) for x in (10, 14, 18, 22)]
@@ -74,11 +79,16 @@ def main():
         print(f"  {seconds(escape, scenario, 'A', pursuers):5.2f} s  {name}, {where}")
 
     print("Refusing too much work")
-    giant = RUNNERS["hovercraft"] | {"armor": 0, "structure": 10_000}
+    giant = RUNNERS["jumping WiGE"] | {
+        "move": '20"h/12"j',
+        "armor": 0,
+        "structure": 10_000,
+        "abilities": "CASE",
+    }
     crowd = [(10 + number, 70) for number in range(100)]
     scenario, pursuers = chase(giant, {"table": {"width": 120, "depth": 72}}, (60, 60), crowd)
     print(f"  {seconds(refused, escape, scenario, 'A', pursuers):5.2f} s  100 pursuers, 10,000 structure")
-    scenario = Scenario(units=[giant | {"name": "A", "move": '20"h/12"j', "damage": "9/9/9"}])
+    scenario = Scenario(units=[giant | {"name": "A", "damage": "9/9/9"}])
     shots = [f"{1 + number % 5}@7" for number in range(200)]
     print(f"  {seconds(refused, odds, scenario, 'A', shots):5.2f} s  200 shots, 10,000 structure")
 
@@ -86,7 +96,9 @@ def main():
     lines, unit = sight_lines(scenario), scenario.unit("A")
     mech = lines.stature(unit, unit.condition)
     starts, ends = np.random.default_rng(1).integers(1, 33, (2, 200_000, 2))
-    print(f"Sight on hexes: {len(starts) / seconds(lines.cover, mech, starts, mech, ends):,.0f} lines a second")
+    print(
+        f"Sight on hexes: {len(starts) / seconds(lines.cover, mech, starts, mech, ends):,.0f} lines a second"
+    )
 
 
 if __name__ == "__main__":

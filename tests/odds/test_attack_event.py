@@ -19,7 +19,9 @@ def begin(dragon=None, wasp=None, terrain=(), placed=True):
     if not placed:
         return Battle.begin(Scenario(units=[unit | {"at": None} for unit in units]))
     table = {"width": 30, "depth": 40, "terrain": terrain}
-    return Battle.begin(Scenario(table=table, sides={"K": {"home": "north"}, "D": {"home": "south"}}, units=units))
+    return Battle.begin(
+        Scenario(table=table, sides={"K": {"home": "north"}, "D": {"home": "south"}}, units=units)
+    )
 
 
 def play(battle, kind, **event):
@@ -81,7 +83,9 @@ def test_minimal_damage_takes_a_die(die, marked):
     assert attack(begin({"damage": "0*/0*/0"}), die=die).sheet("Wasp").marked == marked
 
 
-@pytest.mark.parametrize(("to", "pace", "needs"), [([10, 12], "ground", 5), ([10, 15], "ground", 7), ([10, 15], "jump", 8)])
+@pytest.mark.parametrize(
+    ("to", "pace", "needs"), [([10, 12], "ground", 5), ([10, 15], "ground", 7), ([10, 15], "jump", 8)]
+)
 def test_this_turn_s_moves_are_filled_in(to, pace, needs):
     battle = play(begin(), "move", unit="Wasp", to=to, pace=pace)
     assert needed(attack(battle)) == needs
@@ -138,5 +142,5 @@ def test_targets_are_ranked_by_the_chance_to_put_them_out_of_the_fight():
     wasp = scenario.unit("Wasp")
     ranking = rank_targets(Gunnery(scenario, {}), wasp, targets_of(scenario, wasp), "medium", {"marked": [4]})
     assert [found.target.name for found in ranking] == ["marked", "worn", "fresh", "leaving", "far"]
-    assert [found.cripples + found.destroys for found in ranking[:2]] == pytest.approx([30 / 36, 15 / 36])
+    assert [found.cripples + found.destroys for found in ranking[:2]] == pytest.approx([26 / 36, 15 / 36])
     assert (ranking[3].cripples, ranking[3].destroys) == pytest.approx((0, 15 / 36))

@@ -47,7 +47,10 @@ def test_an_attack_with_no_map(join, served):
 
 
 def test_sight_is_filled_in_and_the_player_can_overrule_it(join, served):
-    dragon, wasp = {"name": "Dragon", "side": "Kurita", "at": [10, 30]}, {"name": "Wasp", "side": "Davion", "at": [10, 10]}
+    dragon, wasp = (
+        {"name": "Dragon", "side": "Kurita", "at": [10, 30]},
+        {"name": "Wasp", "side": "Davion", "at": [10, 10]},
+    )
     id = served.begin(on_a_table(dragon, wasp, terrain=[{"kind": "woods", "rect": [0, 17, 30, 23]}]))
     player = join(f"/battles/{id}?tab=cards&dialog=attack&attacker=Dragon", "phone")
     player.sees("blocked by 6 inches of woods", within="No shot")
