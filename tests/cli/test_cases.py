@@ -17,6 +17,11 @@ def found(ruling, key, expected):
             return {pace: ruling["routes"][pace] and ruling["routes"][pace]["turns"] for pace in expected}
         case "current":
             return {name: ruling["current"][name] for name in expected}
+        case "reasons":
+            return [" ".join([reason["code"], *reason.get("by", ())]) for reason in ruling["reasons"]]
+        case "says":
+            told = " ".join(reason["text"] for reason in ruling["reasons"])
+            return expected if expected in told else told
         case "cost":
             return pytest.approx(ruling["routes"]["ground"]["cost"], rel=0.005)
     return ruling[key]

@@ -2,7 +2,7 @@
 
 import random
 
-from rearguard.alphastrike import Scenario
+from rearguard.alphastrike import HexMap, Scenario
 from rearguard.alphastrike.movement.battlefield import Battlefield
 
 MOVES = ['2"', '4"', '5"', '8"', '8"j', '6"/4"j', '3"/8"j', '2"/2"j', '1"', '4"/10"j']
@@ -59,8 +59,17 @@ def random_position(seed):
     # Lakes give a swimmer whole turns in water.
     if rng.random() < 0.2:
         board["terrain"].setdefault("water", []).extend(at for at in hexes if rng.random() < 0.7)
+    return random_units(HexMap.read(board), rng, rng.randint(1, len(hexes) // 4))
+
+
+def random_units(board, rng, count):
+    hexes = [
+        (board.first + column, board.first + row)
+        for column in range(board.columns)
+        for row in range(board.rows)
+    ]
     units = []
-    for number, at in enumerate(rng.sample(hexes, rng.randint(1, len(hexes) // 4))):
+    for number, at in enumerate(rng.sample(hexes, count)):
         card = rng.choice(
             [
                 {"move": rng.choice(MOVES), "heat": rng.choice([0, 0, 0, 1, 2, 4])},

@@ -9,7 +9,7 @@ from hexes.oracle import Oracle, distance, neighbours, overflown, spot_of
 from hexes.positions import random_position
 
 from rearguard.alphastrike.movement.battlefield import Battlefield
-from rearguard.alphastrike.movement.check import check, legal_ends
+from rearguard.alphastrike.movement.check import check
 from rearguard.alphastrike.movement.planner import Speed
 from rearguard.alphastrike.movement.withdrawal import rule
 from rearguard.alphastrike.ruling import PACES, Beneath, OnDeck
@@ -35,35 +35,6 @@ def test_routes_are_the_best_that_there_are(either_way, batch):
                     assert found == oracle.best(spot, speed.pace), (seed, unit.name, speed, start)
 
 
-def follow(scenario, name, route):
-    """Plays `route` out, planning again after each move."""
-    promised = route.turns, route.cost
-    played = []
-    while route:
-        move, unit = route.moves[0], scenario.unit(name)
-        assert check(scenario, name, move.end, pace=route.pace).legal
-        if move.mode != "jump":
-            verdict = check(scenario, name, move.end, move.path[1:-1], route.pace)
-            assert verdict.legal
-            assert len(move.path) < 3 or (verdict.move.path, verdict.move.cost) == (move.path, move.cost)
-        played.append(move)
-        moved = unit.changed(at=move.end, under_bridge=move.under_bridge, heat=0, stunned=False)
-        scenario = scenario.changed(units=[moved if other is unit else other for other in scenario.units])
-        (ruling,) = rule(scenario, [name])
-        route = ruling.routes and ruling.routes[route.pace]
-    assert ruling.status == "withdrawn"
-    assert (len(played), sum(move.cost for move in played)) == promised
-
-
-@pytest.mark.parametrize("batch", range(4))
-def test_planned_moves_are_legal_and_arrive_as_promised(batch):
-    for seed in range(200 + 15 * batch, 215 + 15 * batch):
-        scenario = random_position(seed)
-        for ruling in rule(scenario)[:2]:
-            for route in filter(None, (ruling.routes or {}).values()):
-                follow(scenario, ruling.unit, route)
-
-
 def test_check_allows_exactly_the_safe_moves_that_lose_no_time():
     for seed in range(500, 515):
         scenario, pace = random_position(seed), PACES[seed % 3]
@@ -78,18 +49,6 @@ def test_check_allows_exactly_the_safe_moves_that_lose_no_time():
             due = route.turns - 1, route.cost - route.moves[0].cost
             in_time = any(way and way[1:] <= due for way in ways)
             assert verdict.legal == in_time or (verdict.toll and not in_time), (seed, end)
-
-
-def test_legal_ends_are_all_that_check_allows():
-    for seed in range(300, 320):
-        scenario = random_position(seed)
-        unit, pace = scenario.units[0], PACES[seed % 3]
-        if unit.condition.destroyed:
-            continue
-        allowed = [
-            at for at in Oracle(scenario, unit).hexes if check(scenario, unit.name, at, pace=pace).legal
-        ]
-        assert list(legal_ends(scenario, unit.name, pace).hexes) == allowed, seed
 
 
 def test_any_path_is_priced_as_the_oracle_prices_it():

@@ -184,3 +184,41 @@ def test_no_two_kinds_of_terrain_differ_only_in_colour(kinds):
     paints = [terrain_paint(kind) for kind in kinds]
     assert [paint.name for paint in paints] == list(kinds)
     assert len({paint.motif for paint in paints}) == len(paints)
+
+
+def test_a_picture_of_one_unit_shows_the_whole_position():
+    units = [{"name": "Near", "at": [2, 58], "hits": [2]}, {"name": "Far", "at": [50, 2]}]
+    picture = api.rule(field(units, map={"columns": 60, "rows": 60}), "Near").svg(unit="Near")
+    assert {unit.get("data-unit") for unit in of_class(picture, "unit")} == {"Near", "Far"}
+
+
+def test_labels_say_who_is_cut_off_and_count_from_the_turn_of_the_battle():
+    units = [{"name": "Free", "at": [1, 3], "hits": [2]}, {"name": "Stuck", "at": [1, 1], "hits": [2]}]
+    board = {"columns": 1, "rows": 9, "terrain": {"impassable": ["0102"]}}
+    said = words(api.rule(field(units, map=board, turn=4)).svg(unit="Free"))
+    assert {"cut off", "leaves on turn 5", "4", "5", "Turn 4", "Turn 5"} <= set(said)
+
+
+def test_labels_lie_beneath_the_bases():
+    picture = api.draw(example("lance-table")).bare()
+    assert picture.rindex('class="label"') < picture.index('class="unit"')
+
+
+def test_harmful_ends_are_shaded_apart():
+    board = {"columns": 3, "rows": 3, "terrain": {"fire": ["0303"]}}
+    scenario = field([{"name": "U", "at": [1, 1]}], map=board)
+    picture = api.draw(scenario, ends=api.legal_ends(scenario, "U")).bare()
+    assert covered(picture, of_class(picture, "harmful-ends")[0], 3, 3) == {(3, 3)}
+
+
+def test_areas_are_drawn_as_they_count_and_a_hill_is_called_one():
+    areas = [
+        {"kind": "road", "rect": [4, 0, 6, 12]},
+        {"kind": "woods", "rect": [2, 2, 8, 4]},
+        {"kind": "impassable", "rect": [2, 6, 8, 7]},
+        {"kind": "clear", "level": 2, "circle": [9, 9, 1]},
+        {"kind": "clear", "level": 1, "circle": [9, 9, 2]},
+    ]
+    picture = api.draw(field([], table={"width": 12, "depth": 12, "terrain": areas})).bare()
+    drawn = [(area.get("data-area"), area[0].text) for area in of_class(picture, "area")]
+    assert drawn == [("4", "hill"), ("3", "hill"), ("1", "woods"), ("0", "road"), ("2", "impassable")]

@@ -145,10 +145,4 @@ class Spot:
     def _bars_paving(self, layer: Layer, bridged: bool) -> bool:
         """Whether a layer that is listed after a road or bridge still counts on it."""
         row = self.table[layer.kind]
-        if row.paves:
-            return False
-        return (
-            "all" in row.prohibited
-            or row.harm in ("collision", "fire")
-            or (row.harm == "lava" and not bridged)
-        )
+        return row.bars_roads and not (bridged and row.harm == "lava")

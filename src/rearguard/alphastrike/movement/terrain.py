@@ -37,6 +37,11 @@ class TerrainRule(Model):
     paves: bool = Field(default=False, description="It replaces the terrain under it, as a road does.")
     spans: bool = Field(default=False, description="With `paves`, it is a deck above that terrain: a bridge.")
 
+    @property
+    def bars_roads(self) -> bool:
+        """Whether it still counts on a road that is listed before it."""
+        return not self.paves and ("all" in self.prohibited or self.harm in ("collision", "fire", "lava"))
+
     def written(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_unset=True)
 

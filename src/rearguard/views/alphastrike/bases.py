@@ -2,29 +2,32 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import cycle
 from string import ascii_lowercase
 from typing import cast
 
 from rearguard.alphastrike.ruling import LegalEnds, Move, Pace, Route, Ruling, Verdict
-from rearguard.alphastrike.scenario import Scenario, Unit
+from rearguard.alphastrike.scenario import Place, Scenario, Unit
 from rearguard.geometry.hexes import Hex
-from rearguard.reasons import counted
 from rearguard.views.picture import svg
 from rearguard.views.picture.canvas import SAMPLE, Canvas
 from rearguard.views.picture.hexgrid import HexGrid
 from rearguard.views.picture.labels import Room
-from rearguard.views.picture.paints import LEGAL, PLAIN, Colours, side_colours
+from rearguard.views.picture.paints import LEGAL, PLAIN, Colours, Paint, side_colours
 from rearguard.views.picture.svg import GREEN, INK, RED, WHITE, Box, Pixel
 
 _MOST_NAMED = 300
 _TAG = 10
+_SMALLEST_INSCRIBED = 7
 _LINES: dict[Pace, tuple[str, str]] = {
     "ground": ("ground move", ""),
     "sprint": ("sprint", "10 7"),
     "jump": ("jump", "0.1 7"),
 }
+_HARMFUL = Paint(
+    "harmful", "#ffb4a899", "#b3261e", "M0,0l16,16M8-8l16,16M-8,8l16,16M0,16l16-16M-8,8l16-16M8,24l16-16"
+)
 _ROUTE_COLOURS = ("#1f4e96", "#8b2f7a", "#1d2430", "#0b7285", "#964b00")
 # On a hex map routes often share hexes, so each keeps to a lane of its own.
 _LANES = ((0, 0), (6, -1), (-6, 1), (11, -3), (-11, 3))
@@ -62,37 +65,64 @@ class Bases:
             else:
                 colours = self.colours[unit.side]
                 drawing = _base(at, radius, colours, unit.facing)
-                drawing += _inscribed(self.initials[name], at, radius, colours.ink) * (radius >= 7)
+                if radius >= _SMALLEST_INSCRIBED:
+                    drawing += _inscribed(self.initials[name], at, radius, colours.ink)
             if ruling and ruling.crippled_by:
                 drawing = _ring(at, radius + 4) + drawing
                 canvas.key["crippled"] = _ring((0, 0), 9) + _base((0, 0), 5, PLAIN)
             if name == chosen:
                 canvas.under.append(svg.disc(at, radius + 10, "#ffe14d99", more=' class="chosen"'))
-            self.stops.take(Box.around(at, radius, radius))
+            self.stops.take(Box.around(at, 1.6 * radius, 1.6 * radius))
             canvas.room.take(Box.around(at, 2 * radius + 6, 2 * radius + 6))
             canvas.units.append(svg.unit_group(name, place, ruling.headline if ruling else name, drawing))
 
     def names(self, routes: Mapping[str, Route]) -> None:
+        canvas, first = self.canvas, len(self.canvas.over)
         for name in sorted(self.placed, key=lambda name: name not in routes)[:_MOST_NAMED]:
             unit, place = self.placed[name]
-            status = self.rulings[name].status if name in self.rulings else "fighting"
-            detail = "" if status == "fighting" else status.replace("-", " ")
-            if name in routes and status == "withdrawing":
-                detail = f"leaves in {counted(routes[name].turns, 'turn')}"
-            self.canvas.label(self.canvas.pixel(place), self._radius(unit) + 7, name, detail)
+            canvas.label(
+                canvas.pixel(place), self._radius(unit) + 7, name, self._news(name, routes.get(name))
+            )
+        # A page enlarges labels on a small screen, so they lie beneath the bases and can hide none.
+        canvas.figures += ['<g pointer-events="none">', *canvas.over[first:], "</g>"]
+        del canvas.over[first:]
+
+    def _news(self, name: str, route: Route | None) -> str:
+        status = self.rulings[name].status if name in self.rulings else "fighting"
+        if route and status == "withdrawing":
+            return (
+                "does not survive"
+                if route.fatal
+                else f"leaves on turn {self.scenario.turn + route.turns - 1}"
+            )
+        return "" if status == "fighting" else status.replace("-", " ")
 
     def legal_ends(self, ends: LegalEnds) -> None:
+        unit = self.scenario.unit(ends.unit)
+        self._shade(unit, ends.hexes, ends.outlines, LEGAL, "legal-ends", f"legal ends, {ends.pace} pace")
+        if ends.harmful_hexes or ends.harmful_outlines:
+            meaning = "legal, but the terrain harms it"
+            self._shade(unit, ends.harmful_hexes, ends.harmful_outlines, _HARMFUL, "harmful-ends", meaning)
+
+    def _shade(
+        self,
+        unit: Unit,
+        hexes: Sequence[Place],
+        rings: Sequence[Sequence[Place]],
+        paint: Paint,
+        name: str,
+        meaning: str,
+    ) -> None:
         canvas = self.canvas
         if isinstance(canvas, HexGrid):
-            outline = canvas.outline(canvas.window.keep(cast(tuple[Hex, ...], ends.hexes)))
+            outline = canvas.outline(canvas.window.keep(cast(Sequence[Hex], hexes)))
         else:
-            outline = "".join(svg.trace(map(canvas.pixel, ring)) + "z" for ring in ends.outlines)
+            outline = "".join(svg.trace(map(canvas.pixel, ring)) + "z" for ring in rings)
             # The region is often a sliver, so the ground that the base could cover is tinted around it.
-            base = 2 * self._radius(self.scenario.unit(ends.unit))
-            canvas.shade.append(svg.stroke(outline, LEGAL.ground, round(base, 1)))
-        painted = f'{canvas.paint(LEGAL)} stroke-width="2"'
-        canvas.shade.append(f'<path class="legal-ends" d="{outline}" fill-rule="evenodd" {painted}/>')
-        canvas.key[f"legal ends, {ends.pace} pace"] = f"<rect {SAMPLE} {painted}/>"
+            canvas.shade.append(svg.stroke(outline, paint.ground, round(2 * self._radius(unit), 1)))
+        painted = f'{canvas.paint(paint)} stroke-width="2"'
+        canvas.shade.append(f'<path class="{name}" d="{outline}" fill-rule="evenodd" {painted}/>')
+        canvas.key[meaning] = f"<rect {SAMPLE} {painted}/>"
 
     def routes(self, routes: Mapping[str, Route]) -> None:
         key, shown = self.canvas.key, [name for name in routes if name in self.placed]
@@ -102,18 +132,21 @@ class Bases:
             tag = self.initials[name] if len(shown) > 1 else ""
             path = [at for move in route.moves for at in move.path]
             self.stops.take_line([self.canvas.pixel(at) for at in path if self.canvas.shows(at)])
-            for turn, move in enumerate(route.moves, 1):
-                if len(move.path) > 1:
-                    self._move(unit, move, RED if hurts else colour, f"{tag}{turn}", lane, turn < route.turns)
+            for index, move in enumerate(route.moves):
+                if not move.stands:
+                    mark, goes_on = f"{tag}{self.scenario.turn + index}", index < route.turns - 1
+                    self._move(unit, move, RED if hurts else colour, mark, lane, goes_on)
                     meaning, dashes = _LINES[move.mode]
                     key["last resort" if hurts else meaning] = svg.stroke(
                         "M-12,0h24", RED if hurts else INK, 3, dashes
                     )
-            key["end of a turn, and facing"] = _stop((-2, 0), 8, INK, "1", 90)
+            key["end of a turn, and facing"] = _stop((-2, 0), 8, INK, str(self.scenario.turn), 90)
 
     def verdict(self, verdict: Verdict) -> None:
         unit = self.scenario.unit(verdict.unit)
         judged = ("legal move", GREEN, "✓") if verdict.legal else ("illegal move", RED, "✕")
+        if verdict.legal and verdict.toll:
+            judged = ("legal move, with a toll", RED, "!")
         for move, (meaning, colour, mark), lane in (
             (verdict.move, judged, _LANES[0]),
             (verdict.nearest, ("nearest legal move", GREEN, "✓"), _LANES[1]),
@@ -126,7 +159,7 @@ class Bases:
         return 14 if self.scenario.map else max(unit.base / 2 * self.canvas.scale, 5)
 
     def _move(self, unit: Unit, move: Move, colour: str, mark: str, lane: Pixel, faces: bool) -> None:
-        """Its line, and a disc where it ends, which shows the facing if it `faces`."""
+        """Draws its line, and a disc where it ends, which shows the facing if it `faces`."""
         canvas = self.canvas
         if not any(map(canvas.shows, move.path)):
             return
@@ -150,7 +183,7 @@ class Bases:
 
 
 def _initials(names: Iterable[str]) -> dict[str, str]:
-    """A letter or two to tell each base from the others. No digits: a turn's number follows them."""
+    """Gives each base a letter or two of its own, but no digit, since a turn's number follows them."""
     initials, used = {}, set[str]()
     for name in names:
         first, *rest = [letter for letter in name if letter.isalpha()] or ["U"]

@@ -1,6 +1,6 @@
 """An Alpha Strike position: bases, home edges, routes turn by turn, and the verdict on a move."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import cast
 
 from rearguard.alphastrike.ruling import LegalEnds, Move, Route, Ruling, Verdict
@@ -16,7 +16,8 @@ from rearguard.views.picture.sheet import Picture
 from rearguard.views.picture.tabletop import Tabletop
 
 _HEX = 52
-_SMALL_MAP, _MOST_HEXES = 600, 2500
+# A map of up to so many hexes is shown whole. Of a larger one, up to so many are shown around the units.
+_SMALL_MAP, _MOST_HEXES = 1200, 20_000
 _MOST_TOLD_IN_FULL = 2
 _MOST_TURNS_TOLD = 12
 
@@ -28,18 +29,16 @@ def draw(scenario: Scenario, rulings: Sequence[Ruling], focus: Focus) -> Picture
     title = focus.get("title") or scenario.title or "Alpha Strike: Forced Withdrawal"
     outcome = focus.get("subtitle") or (verdict.headline if verdict else _outcome(told))
     routes = {one.unit: route for one in told if not verdict and (route := route_at(one, focus.get("pace")))}
-    if pace := focus.get("pace"):
-        outcome += f" Drawn at {pace} pace." * bool(routes)
+    if routes and (pace := focus.get("pace")):
+        outcome += f" Drawn at {pace} pace."
     canvas: Canvas
     if scenario.table:
-        canvas = Tabletop(scenario.table)
+        canvas = Tabletop(scenario.table, scenario.terrain_rules)
     elif scenario.map:
         moves = {name: route.moves for name, route in routes.items()}
         if verdict:
             moves[verdict.unit] = tuple(filter(None, (verdict.move, verdict.nearest)))
-        subjects = _subjects(
-            scenario, [chosen] if chosen else [*moves] or [one.unit for one in told], moves, ends
-        )
+        subjects = _subjects(scenario, {chosen} if chosen else moves, moves, ends)
         canvas = HexGrid(
             scenario.map, Window.showing(scenario.map, focus, subjects, _SMALL_MAP, _MOST_HEXES, 3), _HEX, 24
         )
@@ -67,12 +66,12 @@ def _outcome(rulings: Sequence[Ruling]) -> str:
 
 
 def _subjects(
-    scenario: Scenario, names: Sequence[str], moves: Mapping[str, Sequence[Move]], ends: LegalEnds | None
+    scenario: Scenario, names: Collection[str], moves: Mapping[str, Sequence[Move]], ends: LegalEnds | None
 ) -> list[list[Hex]]:
-    """For each unit, the hexes that a window on a large map should hold."""
+    """Returns the hexes that a window on a large map should hold for each unit, `names` first."""
     places = {unit.name: [unit.at] for unit in scenario.units if unit.at}
     subjects = []
-    for name in [name for name in names if name in places] or places:
+    for name in sorted(places, key=lambda name: name not in names):
         path = [at for move in moves.get(name, ()) for at in move.path]
         subjects.append([*places[name], *path, *(ends.hexes if ends and ends.unit == name else ())])
     return cast(list[list[Hex]], subjects)
@@ -90,7 +89,7 @@ def _notes(rulings: Sequence[Ruling], routes: dict[str, Route], heading: str) ->
         ]
         notes += [("Ruling", str(reason)) for reason in own_reasons(ruling)]
         if route := routes.get(ruling.unit):
-            turns = [(f"Turn {turn}", move.text) for turn, move in enumerate(route.moves, 1)]
+            turns = route.directions(ruling.turn)
             notes += turns if len(turns) <= _MOST_TURNS_TOLD else [*turns[:3], ("…", "and so on"), turns[-1]]
             notes += [("Route", str(reason)) for reason in route.reasons]
     return notes
@@ -99,4 +98,4 @@ def _notes(rulings: Sequence[Ruling], routes: dict[str, Route], heading: str) ->
 def _verdict_notes(verdict: Verdict) -> list[tuple[str, str]]:
     notes = [("Move", verdict.move.text)] if verdict.move else []
     notes += [("Ruling", str(reason)) for reason in verdict.reasons]
-    return notes + ([("Instead", verdict.nearest.text)] if verdict.nearest else [])
+    return notes + ([("Instead", verdict.nearest_text)] if verdict.nearest else [])

@@ -20,7 +20,7 @@ def roster(scenario: Scenario, rulings: Sequence[Ruling], title: str, subtitle: 
     for index, ruling in enumerate(rulings[:_MOST_ROWS]):
         card, now, y = cards[ruling.unit], ruling.current, (index + 0.5) * _ROW
         fights = ruling.status == "fighting"
-        tests = f"crippled: {', '.join(ruling.crippled_by)}" if ruling.crippled_by else ""
+        note = f"crippled: {', '.join(ruling.crippled_by)}" if ruling.crippled_by else ""
         values = f"Move {'/'.join(map(str, now.rates))}, damage {'/'.join(now.damage_labels)}"
         rows += [
             f'<rect {Box.around((_WIDTH / 2, y), _WIDTH, _ROW - 4).placed} rx="4" fill="{PAPER}"/>',
@@ -31,14 +31,14 @@ def roster(scenario: Scenario, rulings: Sequence[Ruling], title: str, subtitle: 
             _bubbles("A", now.armor, card.armor, y - 8),
             _bubbles("S", now.structure, card.structure, y + 8),
             svg.text(
-                ruling.status.replace("-", " "),
-                (580, y - 8 * bool(tests)),
+                f"leaves on turn {ruling.leaves_on}" if ruling.route else ruling.status.replace("-", " "),
+                (580, y - 8 if note else y),
                 14,
                 INK if fights else RED,
                 bold=not fights,
                 more=FLUSH_LEFT,
             ),
-            svg.text(tests, (580, y + 9), 11, GREY, more=FLUSH_LEFT),
+            svg.text(note, (580, y + 9), 11, GREY, more=FLUSH_LEFT),
         ]
     key = [
         (svg.text("A", (0, 0), 11, GREY), "armor"),

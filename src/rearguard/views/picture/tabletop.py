@@ -1,9 +1,10 @@
 """An open table: its terrain, and a grid to measure by."""
 
 import math
+from collections.abc import Mapping
 from itertools import pairwise
 
-from rearguard.alphastrike.movement.terrain import at_depth
+from rearguard.alphastrike.movement.terrain import TerrainRule, area_kind, at_depth
 from rearguard.geometry.table import Area, Point, Table
 from rearguard.views.picture.canvas import Canvas
 from rearguard.views.picture.svg import (
@@ -24,7 +25,7 @@ _MARGIN = 44
 
 
 class Tabletop(Canvas):
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, rules: Mapping[str, TerrainRule]) -> None:
         scale = float(f"{min(_WIDTH / table.width, _DEPTH / table.depth, 72):.3g}")
         field = Box(0, 0, table.width * scale, table.depth * scale)
         super().__init__("table", (0, field.bottom), scale, field, _MARGIN)
@@ -33,7 +34,7 @@ class Tabletop(Canvas):
             f'<rect {field.placed} fill="{PAPER}"/>',
             # The inner frame cuts off terrain that hangs over the table's side.
             f'<svg {field.placed} viewBox="{field.view}">',
-            *(self._area(*entry) for entry in sorted(enumerate(table.terrain), key=_lowest_first)),
+            *(self._area(index, table.terrain[index]) for index in _lowest_first(table, rules)),
             "</svg>",
             *self._rulers(),
             f'<rect {field.placed} fill="none" stroke="{INK}" stroke-width="1.5"/>',
@@ -43,10 +44,11 @@ class Tabletop(Canvas):
         return at[0] * self.scale, self.field.bottom - at[1] * self.scale
 
     def name_areas(self) -> None:
-        """Called last, as these labels give way to all others."""
+        """It is called last, as these labels give way to all others."""
         for area in self._table.terrain:
             figures = (("level ", area.level), ("depth ", area.depth), ("height ", area.height))
-            words = [area.name or "", *(f"{word}{value}" for word, value in figures if value)]
+            called = area.name or (area_kind(area) if area.kind == "clear" and area.level else "")
+            words = [called, *(f"{word}{value}" for word, value in figures if value)]
             if name := shortened(", ".join(filter(None, words)), 11, 160):
                 width = text_width(name, 11) + 4
                 for at in map(self.pixel, _label_spots(area)):
@@ -61,12 +63,12 @@ class Tabletop(Canvas):
         else:
             outline = f'path d="{trace(map(self.pixel, area.corners))}z"'
         kind = at_depth(area.kind, area.depth)
-        paints = [self.terrain(kind)] if kind != "clear" else []
+        paints = [f'fill="{PAPER}" stroke="{GREY}"' if kind == "clear" else self.terrain(kind)]
         if area.level:
             paints.append(self.level(area.level))
-        shapes = "".join(f"<{outline} {paint}/>" for paint in paints or [f'fill="{PAPER}" stroke="{GREY}"'])
+        shapes = "".join(f"<{outline} {paint}/>" for paint in paints)
         data = f'data-area="{index}" data-kind="{escape(area.kind)}"'
-        return f'<g class="area" {data}><title>{escape(area.name or area.kind)}</title>{shapes}</g>'
+        return f'<g class="area" {data}><title>{escape(area.name or area_kind(area))}</title>{shapes}</g>'
 
     def _rulers(self) -> list[str]:
         step = next((inches for inches in (1, 2, 6, 12, 24, 60) if inches * self.scale >= 60), 120)
@@ -84,10 +86,39 @@ class Tabletop(Canvas):
         return [f'<path d="{"".join(lines)}" stroke="{INK}" opacity=".12" pointer-events="none"/>', *figures]
 
 
-def _lowest_first(entry: tuple[int, Area]) -> tuple[bool, bool, int]:
-    """Hills lie under what grows on them, and roads over what they cross."""
-    area = entry[1]
-    return area.kind in ("road", "bridge"), area.kind != "clear", area.level or 0
+def _lowest_first(table: Table, rules: Mapping[str, TerrainRule]) -> list[int]:
+    """Orders the areas so that what counts is drawn on top, and hills lie under what grows on them."""
+    hills = [
+        index for index, area in enumerate(table.terrain) if area.kind == "clear" and area.level is not None
+    ]
+    order = _hills_in_order(table, hills) if len(hills) > 1 else hills.copy()
+    first_road = None
+    for index, area in enumerate(table.terrain):
+        row = rules[area.kind]
+        if area.kind == "clear" and area.level is not None:
+            continue
+        if first_road is None or row.paves or row.bars_roads or area.kind == "clear":
+            if first_road is None and row.paves:
+                first_road = len(order)
+            order.append(index)
+        else:
+            order.insert(first_road, index)
+            first_road += 1
+    return order
+
+
+def _hills_in_order(table: Table, hills: list[int]) -> list[int]:
+    """A hill goes beneath an earlier one that it wholly covers."""
+    import shapely
+
+    from rearguard.geometry.shapes import outline
+
+    shapes = {index: outline(table.terrain[index]) for index in hills}
+    order = hills[:1]
+    for index in hills[1:]:
+        covered = shapely.covers(shapes[index], [shapes[earlier] for earlier in order])
+        order.insert(int(covered.argmax()) if covered.any() else len(order), index)
+    return order
 
 
 def _label_spots(area: Area) -> list[Point]:
