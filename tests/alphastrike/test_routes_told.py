@@ -68,7 +68,7 @@ def test_the_ruling_says_what_firing_would_cost():
         assert (ruling.route.turns, ruling.turns_if_firing) == (3, 5)
         assert said(ruling, "heat").endswith("If it keeps firing, it leaves on turn 5.")
     assert "has not left by turn 30" in said(lane(11, heat=2, move='4"'), "heat")
-    assert "still leaves on turn 3" in said(lane(11, heat=2, move='8"j'), "heat")
+    assert "still leaves on turn 2" in said(lane(11, heat=1, move='10"j'), "heat")
     assert not said(lane(11), "heat")
 
 

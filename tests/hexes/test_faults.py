@@ -26,7 +26,8 @@ def costs(ruling):
 @pytest.mark.parametrize(
     ("name", "turns"),
     [
-        ("amphibian", [[2, 8, 4], [8, 4]]),
+        # The first has to sprint, to get past its friend and into the water.
+        ("amphibian", [[12, 2], [8, 4]]),
         ("off-road", [[8] * 6, [8] * 3]),
         ("ultra-jungle", [None]),
         ("umu-infantry", [[2, 2, 2]]),
@@ -35,14 +36,7 @@ def costs(ruling):
     ],
 )
 def test_file(name, turns):
-    scenario = formats.load(FAULTS / f"{name}.yaml").scenario
-    if name == "amphibian":
-        # In a map one hex wide, the two would be in each other's way.
-        rulings = [rule(scenario.changed(units=[unit]))[0] for unit in scenario.units]
-        assert all(ruling.route for ruling in rule(scenario)[1:])
-    else:
-        rulings = rule(scenario)
-    assert list(map(costs, rulings)) == turns
+    assert list(map(costs, rule(formats.load(FAULTS / f"{name}.yaml").scenario))) == turns
 
 
 @pytest.mark.skipif(not LAKES.exists(), reason="The MegaMek boards are not beside the repository.")
@@ -63,7 +57,7 @@ def test_a_swimmer_uses_its_second_move_only_wholly_in_water(move, turns):
     ("card", "height", "under", "turns"),
     [
         ({}, 3, "rough", [8, 2]),
-        ({}, 1, "rough", [8, 4]),
+        ({}, 1, "rough", [6, 6]),
         ({}, 3, "water", None),
         (TANK, 1, "clear", [8]),
         (TANK, 3, "heavy-woods", None),

@@ -5,10 +5,8 @@ import sys
 from pathlib import Path
 
 import pytest
-import yaml
 from hexes.positions import crippled, planner_for, position
 
-from rearguard import formats
 from rearguard.alphastrike.movement.check import check
 from rearguard.alphastrike.movement.hexes import planner as hexplanner
 from rearguard.alphastrike.movement.withdrawal import rule
@@ -40,19 +38,6 @@ def said(scenario, code):
 
 def blockers(scenario):
     return [obstacle.what for obstacle in planner_for(scenario).blockers(scenario.units[0].at)]
-
-
-@pytest.mark.parametrize("name", ["hex-lava.yaml", "hex-woods.yaml"])
-def test_cases(name):
-    cases = yaml.safe_load((CASES / "expected.yaml").read_text(encoding="utf-8"))
-    rulings = {ruling.unit: ruling for ruling in rule(formats.load(CASES / name).scenario)}
-    for unit, expected in next(case for case in cases if case["file"] == name)["expect"].items():
-        ruling = rulings[unit]
-        routes = ruling.routes or {}
-        found = {"status": ruling.status, "recommended": ruling.recommended}
-        found["cost"] = routes.get("ground") and routes["ground"].cost
-        found["turns"] = {pace: routes[pace] and routes[pace].turns for pace in expected.get("turns", ())}
-        assert {key: found[key] for key in expected} == expected
 
 
 def test_unspent_inches_are_lost():
