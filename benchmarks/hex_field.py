@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
 from rearguard.geometry.hexes import STEPS
-from rearguard.geometry.hexfield import cost_to_edge
+from rearguard.geometry.hexfield import cost_to_edge, way_to_edge
 
 # Columns, rows, and how many times as fast as the fastest peer it should be.
 JOBS = [(32, 34, 2), (200, 200, 6), (1000, 1000, 6)]
@@ -95,3 +95,35 @@ def rows():
         seconds = best.pop("rearguard")
         fastest = min(best, key=best.get)
         yield f"cost_to_edge, {columns}x{depth}", seconds, fastest, best[fastest], target
+
+
+def goals_and_ways():
+    """(job, our seconds, scipy's seconds) for two edges and ten goal hexes, with the way from one hex."""
+    for columns, depth, _ in JOBS:
+        costs = battlefield(columns, depth)
+        *passable, start = np.random.default_rng(1).permutation(np.argwhere(costs))[:11].tolist()
+        tails, heads, weights, south = arcs(costs)
+        graph = csr_array(
+            (weights, (tails.astype(np.int32), heads.astype(np.int32))), shape=(costs.size,) * 2
+        )
+        east = np.flatnonzero(costs[:, -1]) * columns + columns - 1
+        sources = np.concatenate([south, east, [row * columns + column for row, column in passable]])
+
+        def ours(costs=costs, goals=passable, start=start):
+            return way_to_edge(costs, cost_to_edge(costs, ["south", "east"], goals=goals), start)
+
+        def theirs(graph=graph, sources=sources):
+            return dijkstra(graph, indices=sources, min_only=True, return_predecessors=True)
+
+        calls = max(1, 200_000 // costs.size)
+        seconds = (
+            min(timeit.repeat(job, timer=time.process_time, number=calls, repeat=3)) for job in (ours, theirs)
+        )
+        yield f"two edges, ten goals and a way, {columns}x{depth}", *(total / calls for total in seconds)
+
+
+if __name__ == "__main__":
+    for job, seconds, peer, theirs, _ in rows():
+        print(f"{job}: {seconds * 1e3:.3g} ms, {theirs / seconds:.1f} times as fast as {peer}")
+    for job, seconds, theirs in goals_and_ways():
+        print(f"{job}: {seconds * 1e3:.3g} ms, {theirs / seconds:.1f} times as fast as scipy")

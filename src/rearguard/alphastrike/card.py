@@ -46,7 +46,7 @@ class Rate(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def rates(move: str) -> tuple[Rate, ...]:
-    """The values of a Move as written, such as `10"/6"j`."""
+    """Returns the values of a Move as written, such as `10"/6"j`."""
     found = [_RATE.fullmatch(part) for part in _NOISE.sub("", move).lower().split("/")]
     values = tuple(Rate(float(part[1]), part[2] or "") for part in found if part)
     if len(values) != len(found) or len(values) > 3 or any(rate.letter == "" for rate in values[1:]):
@@ -56,7 +56,7 @@ def rates(move: str) -> tuple[Rate, ...]:
 
 @lru_cache(maxsize=4096)
 def damage_values(damage: str) -> tuple[float, ...]:
-    """Short, Medium, Long and perhaps Extreme, from `3/3/0*`."""
+    """Returns Short, Medium, Long and perhaps Extreme, from `3/3/0*`."""
     parts = [part.strip() for part in damage.split("/")]
     if len(parts) not in (3, 4) or not all(re.fullmatch(r"[1-9]\d{0,2}|0\*?|[-–—]", part) for part in parts):
         dated = re.search(r"\d{4}|[A-Za-z]{3}|\b0\d", damage)
@@ -136,7 +136,7 @@ class Card(Piece):
 
     @property
     def letter(self) -> str:
-        """Of its movement mode; empty for a unit that simply walks."""
+        """The letter of its movement mode, which is empty for a unit that simply walks."""
         return rates(self.move)[0].letter.replace("j", "")
 
     @property
@@ -170,6 +170,6 @@ class Card(Piece):
         return any(own.rstrip("0123456789") == ability for own in self.abilities)
 
     def rating(self, ability: str) -> int:
-        """The number after an ability, as in `JMPS1`; 0 where it has none."""
+        """Returns the number after an ability, as in `JMPS1`, or 0 where it has none."""
         numbers = (own.removeprefix(ability) for own in self.abilities if own.startswith(ability))
         return next((int(number) for number in numbers if number.isdecimal()), 0)

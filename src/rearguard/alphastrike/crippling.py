@@ -98,7 +98,7 @@ def _slowed(card: Card, now: Condition) -> Test:
 
 
 def margin(card: Card, now: Condition, rounding: Rounding, edition: Edition = "commanders-edition") -> Reason:
-    """How near a unit that is not crippled is to it: '2 more damage, or 1 weapon hit'."""
+    """Says how near the unit is to being crippled: '2 more damage, or 1 weapon hit'."""
     points = max(now.armor + max(now.structure - structure_threshold(card, rounding), 0), 1)
     ways = [] if apply_hit(card, now, points).destroyed else [f"{points} more damage"]
     possible = criticals_for(card)

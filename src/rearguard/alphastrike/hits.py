@@ -54,7 +54,7 @@ def read_hit(value: object) -> Hit:
 
 
 def criticals_for(card: Card) -> tuple[Critical, ...]:
-    """The hits other than damage that this unit can take."""
+    """Returns the hits other than damage that this unit can take."""
     motive = MOTIVE_HITS if card.family == "vehicle" else ()
     possible = {*CRITICAL_TABLE.get(card.family, ()), *motive, "destroyed"}
     return tuple(hit for hit in get_args(Critical) if hit in possible)
@@ -110,12 +110,12 @@ def after_hits(card: Card, hits: Sequence[Hit]) -> Condition:
 
 
 def recovered(now: Condition) -> Condition:
-    """The condition a turn later, when a stunned crew has sat that turn out."""
+    """Returns the condition a turn later, when a stunned crew has sat that turn out."""
     return now._replace(stunned=False) if now.stunned else now
 
 
 def apply_hit(card: Card, now: Condition, hit: Hit) -> Condition:
-    """The condition that `hit` leaves."""
+    """Returns the condition that `hit` leaves."""
     if now.destroyed:
         return now
     match hit:
@@ -177,7 +177,7 @@ def _engine_hit(card: Card, now: Condition) -> Condition:
 
 
 def out_of_action(now: Condition, heat: int) -> str | None:
-    """Why it can neither move nor attack this turn, where that is so."""
+    """Says why it can neither move nor attack this turn, where that is so."""
     if now.stunned:
         return "its crew is stunned"
     return "it is shut down" if heat >= SHUTDOWN else None
@@ -189,7 +189,7 @@ def swimming_move(card: Card, now: Condition) -> float | None:
 
 
 def heated_move(card: Card, now: Condition, heat: int) -> float:
-    """Its ground Move at this level of heat. Heat takes inches, so it leaves thrust alone."""
+    """Returns its ground Move at this level of heat. Heat takes inches, so it leaves thrust alone."""
     if heat >= SHUTDOWN or not now.move:
         return 0
     if card.is_aerospace:

@@ -1,22 +1,22 @@
 """An Alpha Strike position: units, sides and the battlefield."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Annotated, Any, Literal, NamedTuple, Self, cast
 
-from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, WithJsonSchema
+from pydantic import BeforeValidator, Field
 
 from rearguard import limits
-from rearguard.alphastrike.card import Card
 from rearguard.alphastrike.crippling import Edition, Rounding, TestName, crippled_by
-from rearguard.alphastrike.hits import SHUTDOWN, Condition, Hit, after_hits, criticals_for, read_hit
+from rearguard.alphastrike.hits import Condition
 from rearguard.alphastrike.movement.terrain import Overrides, TerrainRule, terrain_table
+from rearguard.alphastrike.unit import Unit
 from rearguard.errors import InputError, Problem, quoted, suggestion
 from rearguard.geometry.hexes import Hex, label, read_hex
 from rearguard.geometry.hexmap import HexMap
-from rearguard.geometry.table import INCH_MARKS, Diameter, Table, point_label, read_point
+from rearguard.geometry.places import Place, WrittenPlace
+from rearguard.geometry.table import Table, point_label, read_point
 from rearguard.model import (
     ONE_OR_MANY,
     Edge,
@@ -31,8 +31,7 @@ from rearguard.model import (
     up_to,
 )
 
-Place = tuple[float, float]
-"""A point on a table, or the column and row of a hex."""
+__all__ = ["TAPE", "Losses", "Options", "Place", "Scenario", "Side", "Unit", "WrittenPlace"]
 
 Cause = Literal["crippled", "ordered-home", "break-point"]
 """Why a unit must withdraw."""
@@ -46,44 +45,7 @@ TAPE = 0.25
 TOUCHING = 0.01
 """Inches within which a base touches an edge, so that a position rounded to two decimals still does."""
 
-_MOST_TO_EDGE = 1000
 _CLOCKWISE = {"north": 0, "east": 1, "south": 2, "west": 3}
-_BEARINGS = {
-    name: 45 * index
-    for index, names in enumerate(
-        (
-            "n north",
-            "ne northeast",
-            "e east",
-            "se southeast",
-            "s south",
-            "sw southwest",
-            "w west",
-            "nw northwest",
-        )
-    )
-    for name in names.split()
-}
-
-
-def _read_place(value: object) -> Place:
-    if isinstance(value, str | int) and str(value).strip().isdecimal():
-        return read_hex(value)
-    x, y = read_point(value)
-    return (int(x), int(y)) if x.is_integer() and y.is_integer() else (x, y)
-
-
-WrittenPlace = Annotated[
-    Place, PlainValidator(_read_place, json_schema_input_type=str | int | Place), PlainSerializer(list)
-]
-
-
-def _read_hits(value: object) -> object:
-    return [part for part in re.split(r"[,;]", value) if part.strip()] if isinstance(value, str) else value
-
-
-def _read_inches(value: object) -> object:
-    return value.strip().rstrip(INCH_MARKS) if isinstance(value, str) else value
 
 
 def _read_percentage(value: object) -> object:
@@ -93,83 +55,6 @@ def _read_percentage(value: object) -> object:
 def _read_home(value: object) -> object:
     given = value if isinstance(value, list | tuple) else [value]
     return tuple(_CLOCKWISE) if any(fold(str(edge)) == "nearest" for edge in given) else value
-
-
-class Unit(Card):
-    """A card in play."""
-
-    side: Name | None = None
-    lance: Name | None = None
-    pilot: Name | None = None
-    at: WrittenPlace | None = None
-    to_edge: Annotated[float, BeforeValidator(_read_inches, json_schema_input_type=float | str)] | None = (
-        Field(
-            default=None,
-            ge=0,
-            le=_MOST_TO_EDGE,
-            description="For a unit with no place: the inches of Move between its base and its home edge.",
-        )
-    )
-    under_bridge: bool | None = Field(
-        default=None, description="It stands beneath the deck. Unless given: only if it could not be on it."
-    )
-    facing: Annotated[
-        float | None,
-        BeforeValidator(
-            lambda value: _BEARINGS.get(fold(str(value)).replace("-", ""), value),
-            json_schema_input_type=float | str | None,
-        ),
-    ] = Field(default=None, description="A compass bearing in degrees, or N, NE, E and so on.")
-    base: Diameter = Field(default=1.25, description="Across, in inches.")
-    hits: Annotated[
-        tuple[
-            Annotated[Hit, BeforeValidator(read_hit), WithJsonSchema({"type": ["integer", "string"]})],
-            ...,
-        ],
-        Field(max_length=limits.HITS),
-        ONE_OR_MANY,
-        BeforeValidator(_read_hits),
-    ] = Field(default=(), description="In order: points of damage, or weapon, mp, engine, motive-minor ...")
-    heat: Annotated[
-        int,
-        Field(ge=0, le=SHUTDOWN),
-        BeforeValidator(
-            lambda value: SHUTDOWN if fold(str(value)) in ("s", "shutdown") else value,
-            json_schema_input_type=int | Literal["S", "shutdown"],
-        ),
-    ] = 0
-    stunned: bool | None = Field(
-        default=None, description="Unless given: whether its last hit is crew-stunned."
-    )
-    exempt: bool = Field(default=False, description="It fights on when crippled.")
-    ordered_home: bool = Field(default=False, description="It withdraws although it is not crippled.")
-    withdrawn: bool = Field(default=False, description="It has left the field.")
-    bailed_out: bool = Field(default=False, description="Its crew has left it where it stands.")
-
-    @property
-    def condition(self) -> Condition:
-        return _condition(self)
-
-    def with_hits(self, hits: tuple[Hit, ...], stunned: bool) -> "Unit":
-        """An unchecked copy, in which `stunned` is written only where the hits do not already say it."""
-        implied = after_hits(self, hits).stunned
-        return self.model_copy(update={"hits": hits, "stunned": None if stunned == implied else stunned})
-
-    def faults(self) -> Iterator[Problem]:
-        for index, hit in enumerate(self.hits):
-            if isinstance(hit, str) and hit != "drowned" and hit not in (possible := criticals_for(self)):
-                hint = f" It takes damage, {', '.join(possible)}."
-                if hit == "mp" and self.family == "vehicle":
-                    hint = " Did you mean 'motive-major'?"
-                yield Problem(
-                    f"A unit of type {self.type} cannot take the hit '{hit}'.{hint}", ("hits", index)
-                )
-
-
-@lru_cache(maxsize=512)
-def _condition(unit: Unit) -> Condition:
-    now = after_hits(unit, unit.hits)
-    return now if unit.stunned is None else now._replace(stunned=unit.stunned)
 
 
 class Side(Model):
@@ -215,7 +100,7 @@ class Options(Model):
 
 
 class Scenario(Position):
-    """It has a `table`, a `map`, or neither: a roster without positions."""
+    """A scenario has a `table`, a `map`, or neither: a roster without positions."""
 
     rules: Annotated[Literal["alpha-strike"], keyword("this game", Literal["alpha-strike"])] = "alpha-strike"
     title: Name | None = None
@@ -277,7 +162,7 @@ class Scenario(Position):
         return self.sides[unit.side].home if unit.side in self.sides else ()
 
     def read_place(self, value: object) -> Place:
-        """A hex or a point, whichever this battlefield has. It may lie off the edge."""
+        """Reads a hex or a point, whichever this battlefield has. It may lie off the edge."""
         if not (self.map or self.table):
             raise InputError("This scenario has no table or map, so nothing in it can move.")
         try:
@@ -289,7 +174,7 @@ class Scenario(Position):
         return self.map.label(cast(Hex, at)) if self.map else point_label(at)
 
     def home_gaps(self, unit: Unit, at: Place) -> dict[EdgeName, float]:
-        """How far a unit at `at` is from each of its home edges: in hexes, or in inches from its base."""
+        """Returns how far a unit at `at` is from each home edge: in hexes, or in inches from its base."""
         if self.map:
             east, south = at[0] - self.map.first, at[1] - self.map.first
             gaps = (south, self.map.columns - 1 - east, self.map.rows - 1 - south, east)

@@ -23,7 +23,7 @@ _PAIR = re.compile(r"[\[(]?\s*(-?\d{1,6})\s*[,; ]\s*(-?\d{1,6})\s*[\])]?")
 
 
 def neighbours(at: Hex) -> tuple[Hex, ...]:
-    """The six hexes around `at`, clockwise from north."""
+    """Returns the six hexes around `at`, clockwise from north."""
     column, row = at
     return tuple([(column + east, row + south) for east, south in STEPS[column & 1]])
 
@@ -35,12 +35,12 @@ def distance(a: Hex, b: Hex) -> int:
 
 
 def centre(at: Hex) -> tuple[float, float]:
-    """x east and y north, with neighbouring centres 1 apart."""
+    """Returns its middle as x east and y north, with neighbouring centres 1 apart."""
     return at[0] * math.sqrt(3) / 2, -at[1] - (0 if at[0] & 1 else 0.5)
 
 
 def label(at: Hex) -> str:
-    """The number printed on a map: `0505`, or `105,7` where four digits would not do."""
+    """Returns the number printed on a map: `0505`, or `105,7` where four digits would not do."""
     column, row = at
     return f"{column:02}{row:02}" if 0 <= column < 100 and 0 <= row < 100 else pair_label(at)
 
@@ -51,7 +51,7 @@ def pair_label(at: Hex) -> str:
 
 
 def read_hex(value: object) -> Hex:
-    """`0505`, `5,5` or `[5, 5]`; also `505`, which is what a spreadsheet leaves of `0505`."""
+    """Reads `0505`, `5,5` or `[5, 5]`; also `505`, which is what a spreadsheet leaves of `0505`."""
     if isinstance(value, list | tuple) and len(value) == 2:
         column, row = value
         if type(column) is int and type(row) is int:

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from rearguard.errors import InputError, quoted
 from rearguard.geometry import hexfield_kernels
 from rearguard.geometry.hexes import STEPS, Hex, neighbours
-from rearguard.geometry.hexfield_kernels import HEADING, NEGATIVE, NEVER, OVERFLOW, SPACE
+from rearguard.geometry.hexfield_kernels import HEADING, NEGATIVE, NEVER, OVERFLOW, space_for
 from rearguard.geometry.kernels import Kernels
 from rearguard.model import EdgeName, read_edge
 
@@ -65,11 +65,11 @@ class Grid(NamedTuple):
         return column - 2, row + self.first - 1
 
     def inside(self, values: Array) -> Array:
-        """A view, rows by columns, that leaves out the margin."""
+        """Returns a view, rows by columns, that leaves out the margin."""
         return values.reshape(-1, self.width)[1:-1, self.first + 2 : self.first + 2 + self.columns]
 
     def edge(self, edge: EdgeName) -> Array:
-        """The cells of the outermost row or column."""
+        """Returns the cells of the outermost row or column."""
         width = self.width
         start = width * (self.rows if edge == "south" else 1) + self.first + 2
         if edge in ("north", "south"):
@@ -85,7 +85,7 @@ class Grid(NamedTuple):
         return marked
 
     def around(self, cells: Array) -> Array:
-        """Six neighbours for each of `cells`, clockwise from north."""
+        """Returns six neighbours for each of `cells`, clockwise from north."""
         return np.asarray(cells[:, None] + self.shifts[cells & 1])
 
 
@@ -118,7 +118,7 @@ def joined(grid: Grid, passable: Array, goals: Array) -> Array:
     """Returns whether each cell has a way to one of the cells `goals`."""
     kernels, keys = KERNELS.expecting(STEPS_A_CELL * grid.size), ~passable.astype(np.int64)
     given = [readable(kernels, values) for values in (keys, goals, fans(grid))]
-    kernels.spread(*given, blank(kernels, grid.size), blank(kernels, SPACE))
+    kernels.spread(*given, blank(kernels, grid.size), blank(kernels, space_for(len(goals))))
     return keys >= 0
 
 
@@ -142,7 +142,8 @@ def cost_to_edge(
     global _called
     given = _read_costs(costs)
     rows, columns = given.shape
-    edges = (str(edge),) if isinstance(edge, str) or not isinstance(edge, Iterable) else tuple(map(str, edge))
+    several = not isinstance(edge, str) and isinstance(edge, Iterable)
+    edges = tuple(map(str, edge)) if several else (str(edge),)
     if not edges and goals is None:
         raise InputError("Name an edge, such as 'south', or give goals.")
     layout = _layout(columns, rows, edges)
@@ -162,7 +163,7 @@ def cost_to_edge(
         readable(kernels, targets),
         readable(kernels, layout.fans),
         blank(kernels, layout.size),
-        blank(kernels, SPACE),
+        blank(kernels, space_for(len(targets))),
     )
     if fault == NEGATIVE:
         row, column = np.argwhere(given < 0)[0]

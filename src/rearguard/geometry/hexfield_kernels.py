@@ -14,12 +14,16 @@ NEVER = (1 << 63) - 1
 NEGATIVE, OVERFLOW = 1, 2
 HEADING = 1 << 32
 _CELL = HEADING - 1
-_NORTH, _SOUTH, _ALL_AROUND = 0, 3 * HEADING, 6 * HEADING
+_SOUTH = 3 * HEADING
+# A goal has no heading. It looks both south and north, which is heading 0.
+_GOAL = 6 * HEADING
 _RING = 1024
 _BATCH = 32
-_ROOM = _BATCH + 6
-SPACE = _RING + 2 * _ROOM
-"""`spread` works in this many integers, beside one for each cell."""
+
+
+def space_for(goals: int) -> int:
+    """Returns how many integers `spread` works in, beside its links."""
+    return _RING + 2 * (_BATCH + 6 + goals)
 
 
 def spread(keys: Cells, goals: Cells, fans: Cells, links: Cells, space: Cells) -> bool:
@@ -30,50 +34,52 @@ def spread(keys: Cells, goals: Cells, fans: Cells, links: Cells, space: Cells) -
     to it is the best and it is queued only once. The queue is a ring of buckets for the keys just ahead, each
     a list chained through `links`, and a heap for the distant keys.
     """
-    buckets, found, prices = space, space[_RING:], space[_RING + _ROOM :]
+    buckets, found, prices = space, space[_RING:], space[(len(space) + _RING) // 2 :]
     for bucket in range(_RING):
         buckets[bucket] = -1
     distant = [(0, 0)][:0]
-    key = in_ring = 0
+    key = in_ring = count = 0
     for goal in goals:
         if keys[goal] < -1:
-            in_ring += _queue(goal + _ALL_AROUND, key, ~keys[goal], buckets, links, distant)
-            keys[goal] = 0
-    while in_ring or len(distant):
+            found[count], prices[count], keys[goal] = goal + _GOAL, ~keys[goal], 0
+            count += 1
+    while True:
+        # Queue each cell that was just found, at the cost of going on through it.
+        for index in range(count):
+            entry, price = found[index], prices[index]
+            if price < _RING:
+                bucket = (key + price) & (_RING - 1)
+                links[entry & _CELL], buckets[bucket] = buckets[bucket], entry
+                in_ring += 1
+            else:
+                heappush(distant, (key + min(price, NEVER - key), entry))
         # Move on to the lowest key in the queue.
         if not in_ring:
+            if not len(distant):
+                return True
             key = distant[0][0]
         while buckets[key & (_RING - 1)] < 0 and not (len(distant) and distant[0][0] == key):
             key += 1
         # Take a batch of its entries, and give that key to the new cells beyond them.
-        count, entry = 0, buckets[key & (_RING - 1)]
-        while count < _BATCH and entry >= 0:
-            count = _look_beyond(entry, key, keys, fans, found, prices, count)
-            entry = links[entry & _CELL]
-            in_ring -= 1
-        buckets[key & (_RING - 1)] = entry
-        while count < _BATCH and len(distant) and distant[0][0] == key:
-            count = _look_beyond(heappop(distant)[1], key, keys, fans, found, prices, count)
+        count, following = 0, buckets[key & (_RING - 1)]
+        while count < _BATCH:
+            if following >= 0:
+                entry, following = following, links[following & _CELL]
+                in_ring -= 1
+            elif len(distant) and distant[0][0] == key:
+                entry = heappop(distant)[1]
+            else:
+                break
+            if entry >= _GOAL:
+                entry -= _GOAL
+                count = _look_ahead(entry + _SOUTH, key, keys, fans, found, prices, count)
+            count = _look_ahead(entry, key, keys, fans, found, prices, count)
+        buckets[key & (_RING - 1)] = following
         if count and key > NEVER - _RING:
             return False
-        # Queue each new cell at the cost of going on through it.
-        for index in range(count):
-            in_ring += _queue(found[index], key, prices[index], buckets, links, distant)
-    return True
 
 
-def _queue(entry: int, key: int, price: int, buckets: Cells, links: Cells, distant: Any) -> int:
-    """Queues an entry at `key + price`. Returns 1 if it went into the ring, and 0 if into the heap."""
-    if price >= _RING:
-        heappush(distant, (key + min(price, NEVER - key), entry))
-        return 0
-    bucket = (key + price) & (_RING - 1)
-    links[entry & _CELL] = buckets[bucket]
-    buckets[bucket] = entry
-    return 1
-
-
-def _look_beyond(
+def _look_ahead(
     entry: int, key: int, keys: Cells, fans: Cells, found: Cells, prices: Cells, count: int
 ) -> int:
     """Adds the entry's unreached neighbours to `found`, and their costs to `prices`. Returns the new count.
@@ -81,18 +87,14 @@ def _look_beyond(
     The cell that it came from has seen the three behind it, so it looks only at the three ahead.
     """
     cell = entry & _CELL
-    heading = _NORTH if entry >= _ALL_AROUND else entry - cell
-    while True:
-        fan = (8 * (cell & 1) + (heading >> 32)) & 15
-        for ahead in (cell + fans[fan], cell + fans[fan + 1], cell + fans[fan + 2]):
-            # Every neighbour is written down and only a new one is counted, which needs no branch.
-            held = keys[ahead & _CELL]
-            found[count & _CELL], prices[count & _CELL] = ahead, ~held
-            keys[ahead & _CELL] = key if held < -1 else held
-            count += held < -1
-        if entry < _ALL_AROUND or heading == _SOUTH:
-            return count
-        heading = _SOUTH
+    fan = (8 * (cell & 1) + (entry >> 32)) & 15
+    for ahead in (cell + fans[fan], cell + fans[fan + 1], cell + fans[fan + 2]):
+        # Every neighbour is written down and only a new one is counted, which needs no branch.
+        held = keys[ahead & _CELL]
+        found[count & _CELL], prices[count & _CELL] = ahead, ~held
+        keys[ahead & _CELL] = key if held < -1 else held
+        count += held < -1
+    return count
 
 
 def edge_costs(

@@ -6,7 +6,7 @@ from rearguard.geometry.hexes import Hex, distance, neighbours
 
 
 def hex_lines(start: Hex, end: Hex, holds: Callable[[Hex], bool]) -> list[list[Hex]]:
-    """The shortest path that keeps nearest to the line: two where it runs between hexes, one on each side.
+    """Returns the shortest path that keeps nearest to the line, or one for each side if it runs between.
 
     A path that leaves the hexes that `holds` accepts skips from there to its end.
     """

@@ -64,7 +64,7 @@ class HexMap(Model):
             yield Problem(f"The map has more than the limit of {limits.MAP_HEXES:,} hexes.", ("columns",))
 
     def misfits(self, terrain: Collection[str], hexsides: Collection[str]) -> Iterator[Problem]:
-        """What cannot be on this map in a game that knows these kinds of terrain and hexside."""
+        """Yields what cannot be on this map in a game that knows these kinds of terrain and hexside."""
         for key, known in (("terrain", terrain), ("hexsides", hexsides)):
             for kind in getattr(self, key):
                 if kind not in known:

@@ -13,6 +13,7 @@ HARM = 1 << 48
 UNSEEN = 32_767
 UNLIMITED = 1 << 30
 NO_SWIM = -1
+_RING = 128
 _STATE = (1 << 32) - 1
 # East, and south along a slanted axis, which make the six directions the same in every column.
 _AXES = ((0, -1), (1, -1), (1, 0), (0, 1), (-1, 1), (-1, 0))
@@ -58,10 +59,10 @@ class Gait(NamedTuple):
     """Four entries for each jump: the shift from an even column, from an odd one, columns east, and cost."""
 
 
-def _can_pay(gait: Gait, spent: int, used: int, wet: bool) -> bool:
+def _can_pay(allowance: int, swim: int, spent: int, used: int, wet: bool) -> bool:
     """Whether one turn covers a way whose last step takes its cost from `spent` to `used`."""
-    limit = gait.swim if wet else gait.allowance
-    return used <= limit or (spent == 0 and max(limit, gait.allowance) > 0)
+    limit = swim if wet else allowance
+    return used <= limit or (spent == 0 and max(limit, allowance) > 0)
 
 
 def spread_turns(
@@ -78,41 +79,58 @@ def spread_turns(
     """
     shifts, costs, harms, stops = graph.shifts, graph.costs, graph.harms, graph.stops
     cells, hexes, sides = len(keys), len(graph.tops), len(shifts) // 2
-    swims = gait.swim != NO_SWIM
+    allowance, swim, is_wet, landings = gait.allowance, gait.swim, graph.wet, graph.landings
+    jumps = len(gait.hops) > 0
     queue = [(TURN, goal) for goal in goals]
     for goal in goals:
         keys[goal] = 0
-    while len(queue):
-        key, entry = heappop(queue)
+    # Most entries are only one step's cost ahead. They wait in a ring of buckets, which is quicker.
+    ring = [[0][:0] for _ in range(_RING)]
+    key = in_ring = 0
+    while in_ring or len(queue):
+        bucket = ring[key & (_RING - 1)]
+        if len(bucket):
+            entry = bucket.pop()
+            in_ring -= 1
+        elif not in_ring or (len(queue) and queue[0][0] == key):
+            key, entry = heappop(queue)
+        else:
+            key += 1
+            continue
         state, spent = entry & _STATE, entry >> 32
-        cell = state % cells
+        cell = state if state < cells else state - cells
         # A way that has spent nothing is the end of a turn, which is wholly in water so far if the cell is.
-        if swims and spent == 0 and graph.wet[cell]:
+        if swim != NO_SWIM and spent == 0 and is_wet[cell]:
             state += cells
         if spent >= least[state]:
             continue
         if key - 2 * TURN > keys[until] or key > NEVER // 2:
             return key - 1
         least[state], in_water = spent, state >= cells
-        if spent == 0 and len(gait.hops) and graph.landings[cell] >= 0:
-            _queue_jumps(cell, key + graph.landings[cell] * HARM, keys, width, graph, gait, best, queue)
-        upper, row = cell % hexes, sides * (cell & 1)
+        if spent == 0 and jumps and landings[cell] >= 0:
+            _queue_jumps(cell, key + landings[cell] * HARM, keys, width, graph, gait, best, queue)
+        upper, row = cell if cell < hexes else cell - hexes, sides * (cell & 1)
         for side in range(sides):
             other, cost = upper + shifts[row + side], costs[sides * cell + side]
             if not cost:
                 continue
-            used, wet = spent + cost, in_water and graph.wet[other] != 0
+            used, wet = spent + cost, in_water and is_wet[other] != 0
             state = other + cells if wet else other
             if used >= least[state] and not wet:
                 continue
             reached = key + cost + cost * harms[sides * cell + side] * HARM
-            if reached < keys[other] and _can_pay(gait, spent, used, wet):
+            if reached < keys[other] and _can_pay(allowance, swim, spent, used, wet):
                 keys[other], best[other] = reached, UNSEEN if wet else used
                 if stops[other]:
                     heappush(queue, (reached + TURN, other))
             elif not wet and reached >= keys[other] and used >= best[other]:
                 continue
-            if used < gait.allowance or (wet and used < gait.swim):
+            if used >= allowance and not (wet and used < swim):
+                continue
+            if reached - key < _RING:
+                ring[reached & (_RING - 1)].append(state | used << 32)
+                in_ring += 1
+            else:
                 heappush(queue, (reached, state | used << 32))
     return NEVER
 
@@ -221,7 +239,7 @@ def reach(
             state = other + cells if wet else other
             if not cost or UNLIMITED - used <= left[state]:
                 continue
-            paid = _can_pay(gait, spent, used, wet)
+            paid = _can_pay(gait.allowance, gait.swim, spent, used, wet)
             # A swimmer that is past its Move in water may yet pay for the way by ending on land.
             if not (paid or (wet and used < gait.allowance)):
                 continue

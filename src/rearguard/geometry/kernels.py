@@ -60,11 +60,6 @@ def _compile(module: ModuleType) -> SimpleNamespace | ModuleType:
     return SimpleNamespace(**names)
 
 
-def expect_one_job() -> None:
-    """A process that ends after one ruling compiles only what would take longer than loading numba."""
-    Kernels.patience = 9_000_000
-
-
 @contextmanager
 def compiling_ahead() -> Iterator[None]:
     """Kernels run compiled inside it, and for every thread after it. Until then the others do not wait."""

@@ -209,7 +209,7 @@ Overrides = Annotated[
 
 
 def terrain_table(overrides: Mapping[str, TerrainRule]) -> dict[str, TerrainRule]:
-    """The book's table under a scenario's changes. A new kind starts as clear ground."""
+    """Returns the book's table under a scenario's changes. A new kind starts as clear ground."""
     table = dict(TERRAIN)
     for kind, row in overrides.items():
         changes = {key: getattr(row, key) for key in row.model_fields_set}

@@ -16,15 +16,15 @@ class Focus(TypedDict, total=False):
     title: str | None
     subtitle: str | None
     window: tuple[int, int, int, int] | None
-    """Of a hex map: the first column and row, then the last. Unless given, the part that matters."""
+    """A hex map is shown from this first column and row to this last. Unless given, all that matters is."""
     whole: bool
-    """All of a hex map, however large."""
+    """Shows all of a hex map, however large."""
     pace: "Pace | None"
-    """Routes at this pace, in place of the recommended one."""
+    """Draws routes at this pace, in place of the recommended one."""
     ends: "LegalEnds | None"
     verdict: "Verdict | None"
-    """A judged move, in place of routes."""
+    """Draws a judged move, in place of routes."""
     placements: "Sequence[Placement]"
-    """Those of a seal."""
+    """Draws the units that a seal places."""
     badges: Mapping[tuple[int, int], str]
-    """A few letters to pin on a hex of a Napoleonic map."""
+    """Pins a few letters on a hex of a Napoleonic map."""

@@ -56,7 +56,7 @@ class _Trouble(NamedTuple):
     cost: float
 
 
-@dataclass(slots=True)
+@dataclass
 class HexPlanner(View):
     """See `Planner`."""
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self, TypeVar, cast
 
 import numpy as np
@@ -79,7 +80,7 @@ class OccupiedMap:
                 self.units.setdefault(self.grid.cell(hex_at(unit.at)), []).append(unit)
 
 
-@dataclass(slots=True)
+@dataclass
 class View:
     """A unit holds its whole hex, on the deck and beneath it. `opened` kinds count as doing no damage."""
 
@@ -89,11 +90,11 @@ class View:
     mover: Mover
     opened: frozenset[str] = frozenset()
 
-    @property
+    @cached_property
     def going(self) -> Going:
         return self.ground.terrain_memo.get(self.mover, lambda: Going(self.ground.relief, self.mover))
 
-    @property
+    @cached_property
     def home(self) -> Array:
         """Whether each cell is on a home edge."""
         ground, going, edges = self.ground, self.going, self.ground.scenario.home(self.unit)
