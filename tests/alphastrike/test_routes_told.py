@@ -9,6 +9,8 @@ from hexes.positions import crippled, position
 
 from rearguard import api
 from rearguard.alphastrike import Scenario, rule
+from rearguard.alphastrike.movement.battlefield import Battlefield
+from rearguard.alphastrike.movement.withdrawal import is_cut_off
 
 
 def unplaced(to_edge, **card):
@@ -106,6 +108,13 @@ def test_a_turn_names_what_it_passes(area, landmark):
     assert landmark in rule(on_a_table([area], [24, 20]))[0].route.moves[0].text
 
 
+def test_a_turn_around_a_corner_is_one_short_sentence():
+    turn = api.rule(api.load(api.examples()["thunderbolt"]))[0].route.moves[1].text
+    assert re.fullmatch(
+        r"[\d.]+ inches south, past the south-east corner of the lava, to [\d.]+, [\d.]+", turn
+    )
+
+
 def test_no_leg_has_the_compass_word_of_the_one_before():
     rng, bent = random.Random(0), 0
     for _ in range(10):
@@ -121,6 +130,12 @@ def test_a_unit_that_fights_on_is_told_in_full_only_by_name():
     scenario = on_a_table([], [24, 20], hits=[])
     assert "[ ] structure" not in str(api.rule(scenario))
     assert "[ ] structure" in str(api.rule(scenario, "U"))
+
+
+def test_cut_off_can_be_asked_alone():
+    for terrain in ([], [{"kind": "lava", "rect": [0, 10, 48, 12]}]):
+        scenario = on_a_table(terrain, [24, 20])
+        assert is_cut_off(Battlefield(scenario), scenario.units[0]) == bool(terrain)
 
 
 def test_a_drowned_unit_says_so():

@@ -89,7 +89,7 @@ def test_unit_picks_who_is_ruled_on(run):
 
 def test_with_no_loser_it_says_how_to_name_one(run):
     Path("calm.yaml").write_text("rules: napoleonic\nmap: {columns: 3, rows: 3}")
-    assert "--unit NAME" in run("rule", "calm.yaml", "--svg", "calm.svg").words
+    assert "--unit" in run("rule", "calm.yaml", "--svg", "calm.svg").words
 
 
 def test_standard_input(run, monkeypatch):

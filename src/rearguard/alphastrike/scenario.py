@@ -18,13 +18,11 @@ from rearguard.geometry.hexmap import HexMap
 from rearguard.geometry.places import Place, WrittenPlace
 from rearguard.geometry.table import Table, point_label, read_point
 from rearguard.model import (
-    ONE_OR_MANY,
-    Edge,
     EdgeName,
+    Home,
     Model,
     Name,
     Position,
-    fold,
     keyed_by,
     keyword,
     read_name,
@@ -52,18 +50,9 @@ def _read_percentage(value: object) -> object:
     return value.strip().removesuffix("%") if isinstance(value, str) else value
 
 
-def _read_home(value: object) -> object:
-    given = value if isinstance(value, list | tuple) else [value]
-    return tuple(_CLOCKWISE) if any(fold(str(edge)) == "nearest" for edge in given) else value
-
-
 class Side(Model):
     id: Name | None = Field(default=None, description="It stays the same when the side is renamed.")
-    home: Annotated[
-        tuple[Edge, ...],
-        ONE_OR_MANY,
-        BeforeValidator(_read_home, json_schema_input_type=Edge | Literal["nearest"] | list[Edge]),
-    ] = Field(default=(), description="One edge, several, or nearest, which is all four.")
+    home: Home = Field(default=(), description="One edge, several, or nearest, which is all four.")
     break_at: (
         Annotated[float, BeforeValidator(_read_percentage, json_schema_input_type=float | str)] | None
     ) = Field(default=None, gt=0, le=100, description="The side withdraws once it has lost this percentage.")

@@ -15,8 +15,10 @@ HEX = 2
 Passed = Callable[[Place, Place], str | None]
 """It names the landmark, if any, that a unit passes on a straight line from one point to another."""
 
-# A tape does not show a bend shallower than this.
+# These are in inches: the shallowest bend that a tape shows, the deepest that is a gentle curve, and a leg.
 _BEND = 0.1
+_CURVE = 0.6
+_SHORTEST_LEG = 1
 _MOST_HEXES_NAMED = 12
 
 
@@ -53,20 +55,43 @@ def _in_hexes(scenario: Scenario, move: Move) -> str:
 
 
 def _by_tape(move: Move, leaves: bool, passed: Passed | None) -> str:
-    """Stretches in a row that have the same compass word make one leg, which names each of its points."""
     path, last = move.path, len(move.path) - 1
-    stretches = pairwise([0, *_bends(path, 0, last), last])
-    legs, named = [], set[str | None]([None])
-    for word, group in groupby(stretches, lambda ends: compass(bearing(path[ends[0]], path[ends[1]]))):
-        leg = list(group)
-        text = f"{inches(length(path[leg[0][0] : leg[-1][1] + 1]))} {word}"
-        landmarks = (passed(path[a], path[b]) for a, b in reversed(leg) if passed and move.mode != "jump")
-        if landmark := next((mark for mark in landmarks if mark not in named), None):
-            text += f", past {landmark}"
-            named.add(landmark)
-        points = (_end_label(path[b]) if b == last and not leaves else point_label(path[b]) for _, b in leg)
-        legs.append(f"{text}, to {' and on to '.join(points)}")
-    return "; then ".join(legs) + _price(move, length(path))
+    legs = _legs(path)
+    # A move with no points on its way takes the cheapest one, so a gentle curve needs only its end.
+    gentle = len(legs) == 1 and not _bends(path, 0, last, _CURVE)
+    texts, landmark = [], None
+    for word, stops in legs:
+        text = f"{inches(length(path[stops[0] : stops[-1] + 1]))} {word}"
+        if passed and not landmark and move.mode != "jump":
+            marks = (passed(path[a], path[b]) for a, b in reversed([*pairwise(stops)]))
+            if landmark := next(filter(None, marks), None):
+                text += f", past {landmark}"
+        named = [last] if gentle else stops[1:]
+        points = (
+            _end_label(path[at]) if at == last and not leaves else point_label(path[at]) for at in named
+        )
+        texts.append(f"{text}, to {' and on to '.join(points)}")
+    return "; then ".join(texts) + _price(move, length(path))
+
+
+def _legs(path: Sequence[Place]) -> list[tuple[str, list[int]]]:
+    """Returns each leg's compass word, and the indices of its start, its corners and its end.
+
+    Stretches in a row with the same word are one leg, and one too short to measure takes a neighbour's word.
+    """
+    stretches = list(pairwise([0, *_bends(path, 0, len(path) - 1, _BEND), len(path) - 1]))
+    words = [compass(bearing(path[a], path[b])) for a, b in stretches]
+    runs = [list(run) for _, run in groupby(range(len(words)), words.__getitem__)]
+    lengths = [length(path[stretches[run[0]][0] : stretches[run[-1]][1] + 1]) for run in runs]
+    long = [number for number, size in enumerate(lengths) if size >= min(_SHORTEST_LEG, max(lengths))]
+    legs: list[tuple[str, list[int]]] = []
+    for number, run in enumerate(runs):
+        leader = next((other for other in long if other >= number), long[-1])
+        word = words[runs[leader][0]]
+        if not legs or legs[-1][0] != word:
+            legs.append((word, [stretches[run[0]][0]]))
+        legs[-1][1].extend(stretches[index][1] for index in run)
+    return legs
 
 
 def _end_label(at: Place) -> str:
@@ -79,8 +104,8 @@ def _price(move: Move, covered: float) -> str:
     return f" (costs {inches(move.cost)})" if move.cost > covered + 0.05 else ""
 
 
-def _bends(path: Sequence[Place], first: int, last: int) -> list[int]:
-    """Returns the points between these two that a tape would show as corners."""
+def _bends(path: Sequence[Place], first: int, last: int, depth: float) -> list[int]:
+    """Returns the points between these two where the path bends by more than `depth`."""
     if last - first < 2:
         return []
     start = complex(*path[first])
@@ -91,6 +116,6 @@ def _bends(path: Sequence[Place], first: int, last: int) -> list[int]:
         return abs(point - chord * min(max((point / chord).real, 0), 1)) if chord else abs(point)
 
     corner = max(range(first + 1, last), key=offset)
-    return (
-        [*_bends(path, first, corner), corner, *_bends(path, corner, last)] if offset(corner) > _BEND else []
-    )
+    if offset(corner) <= depth:
+        return []
+    return [*_bends(path, first, corner, depth), corner, *_bends(path, corner, last, depth)]

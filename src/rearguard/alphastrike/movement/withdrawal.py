@@ -53,6 +53,14 @@ def rule_unit(field: Battlefield, unit: Unit) -> Ruling:
     return ruling("withdrawing", reasons=reasons, routes=routes, recommended=best.pace, turns_if_firing=turns)
 
 
+def is_cut_off(field: Battlefield, unit: Unit) -> bool:
+    """Whether a unit that must find its way home has none. It is far quicker than a whole ruling."""
+    now = unit.condition
+    if unit.at is None:
+        return not any(map(Countdown(field.scenario, unit, now).route, PACES))
+    return not any(map(WayHome(field, unit, now, unit.at).bare_route, PACES))
+
+
 def _recommended(routes: Iterable[Route | None]) -> Route | None:
     """Picks ground, or jump where that is quicker, and sprint only if it must. But first, one it survives."""
     found = filter(None, routes)
@@ -164,15 +172,15 @@ class WayHome:
         return self.heat_planner(pace, planner).holding_fire(start, heat)
 
     def recommended(self) -> Pace | None:
-        best = _recommended(map(self._bare_route, PACES))
+        best = _recommended(map(self.bare_route, PACES))
         return best.pace if best else None
 
     def route(self, pace: Pace) -> Route | None:
-        if not (route := self._bare_route(pace)):
+        if not (route := self.bare_route(pace)):
             return None
         return replace(self._told(route), reasons=tuple(self._bends(self.speed(pace), route.moves)))
 
-    def _bare_route(self, pace: Pace) -> Route | None:
+    def bare_route(self, pace: Pace) -> Route | None:
         """Returns the route with its toll, but with no words or facings."""
         if pace not in self._routes:
             moves = self.plan(self.planner, self.start, pace) if _has_pace(self.now, pace) else None
