@@ -11,11 +11,12 @@ from rearguard.battle.events import (
     PaintHexes,
     PaintHexside,
     RemoveTerrain,
+    SetBattlefield,
 )
 from rearguard.errors import InputError
 from rearguard.game.play import Event
 from rearguard.game.state import AnyState
-from rearguard.geometry.hexes import Hex, label
+from rearguard.geometry.hexes import Hex
 from rearguard.geometry.hexmap import HexMap
 from rearguard.geometry.table import Area, Table
 from rearguard.model import trusted
@@ -32,6 +33,41 @@ def check_table(after: AnyState, event: Event) -> None:
     for fault in after.field.table.faults():
         raise InputError(fault.cause)
     after.check()
+
+
+def with_kept_terrain(state: AnyState, event: SetBattlefield) -> SetBattlefield:
+    """Returns the event with the terrain that it asks to keep, less what its new size leaves out."""
+    if not event.keep_terrain:
+        return event
+    if event.map and state.field.map:
+        return trusted(event, map=_resized_map(state.field.map, event.map.columns, event.map.rows))
+    if event.table and (old := getattr(state.field, "table", None)):
+        table = trusted(event.table, terrain=old.terrain)
+        outside = {misfit.path[-1] for misfit in table.misfits()}
+        inside = tuple(area for index, area in enumerate(old.terrain) if index not in outside)
+        return trusted(event, table=trusted(table, terrain=inside))
+    raise InputError("The battlefield has been replaced by another kind, so it was not resized.")
+
+
+def _resized_map(old: HexMap, columns: int, rows: int) -> HexMap:
+    board = trusted(old, columns=columns, rows=rows)
+
+    def inside(lists: Mapping[Key, tuple[Hex, ...]]) -> dict[Key, tuple[Hex, ...]]:
+        return {key: kept for key, hexes in lists.items() if (kept := tuple(filter(board.holds, hexes)))}
+
+    hexsides = {
+        kind: kept
+        for kind, sides in old.hexsides.items()
+        if (kept := tuple(side for side in sides if any(map(board.holds, side))))
+    }
+    return trusted(
+        board,
+        terrain=inside(old.terrain),
+        levels=inside(old.levels),
+        depths=inside(old.depths),
+        heights=inside(old.heights),
+        hexsides=hexsides,
+    )
 
 
 def edit_table(
@@ -99,7 +135,7 @@ def paint_hexes(state: AnyState, event: PaintHexes, _: object) -> tuple[AnyState
         board = trusted(board, levels=_relisted(board.levels, hexes, [event.level] if event.level else []))
     if not what:
         raise InputError("Say which terrain or level to paint.")
-    where = f"Hex {label(event.hexes[0])} is" if len(hexes) == 1 else f"{len(hexes)} hexes are"
+    where = f"Hex {board.label(event.hexes[0])} is" if len(hexes) == 1 else f"{len(hexes)} hexes are"
     return state.with_field(map=board), f"{where} now {listed(what)}."
 
 
@@ -120,6 +156,5 @@ def paint_hexside(state: AnyState, event: PaintHexside, _: object) -> tuple[AnyS
     hexsides = board.hexsides | {event.terrain: (*others, (a, b)) if event.present else tuple(others)}
     board = trusted(board, hexsides={kind: sides for kind, sides in hexsides.items() if sides})
     change = "gains" if event.present else "loses"
-    return state.with_field(
-        map=board
-    ), f"The side between {label(a)} and {label(b)} {change}: {event.terrain}."
+    text = f"The side between {board.label(a)} and {board.label(b)} {change}: {event.terrain}."
+    return state.with_field(map=board), text

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rearguard.alphastrike.hits import SHUTDOWN, out_of_action
+from rearguard.alphastrike.hits import SHUTDOWN
 from rearguard.alphastrike.play.marking import joined
 from rearguard.alphastrike.play.sheet import CardSheet, CardState
 from rearguard.alphastrike.scenario import Scenario
@@ -13,7 +13,7 @@ from rearguard.reasons import counted, listed, some
 
 
 def require_rolls_made(state: CardState, event: EndTurn, _: object) -> None:
-    """It is asked only when the turn is ended, so a turn that is over never stands in the way of an undo."""
+    """This is asked only as the turn is ended, so a turn that is over never stands in the way of an undo."""
     waiting = [name for name, sheet in state.sheets.items() if sheet.due]
     if waiting and not event.overrule:
         raise InputError(f"Rolls are still due for {some(waiting)}. Make them, or overrule to drop them.")
@@ -35,12 +35,24 @@ def end_phase(state: CardState) -> tuple[CardState, str]:
             text += f" {name} {news}."
         if _newly_crippled(after.field, before, sheet) and after.scenario.has_left(sheet.unit):
             sheets[name] = sheet.with_unit(withdrawn=True)
+    for side in _newly_broken(state, after):
+        text += f" {side} has reached its break point, and all its units must withdraw."
+        for name, sheet in after.sheets.items():
+            if sheet.unit.side == side and after.scenario.has_left(sheet.unit):
+                sheets[name] = sheet.with_unit(withdrawn=True)
     return state.with_sheets(sheets), text
+
+
+def _newly_broken(before: CardState, after: CardState) -> list[str]:
+    if not after.field.options.forced_withdrawal:
+        return []
+    can_break = [name for name, side in after.field.sides.items() if side.break_at]
+    return [side for side in can_break if after.scenario.broken(side) and not before.scenario.broken(side)]
 
 
 def _changes(sheet: CardSheet) -> bool:
     marked = sheet.marked or sheet.heat is not None or sheet.due
-    return bool(marked or sheet.moved or sheet.moved_as or out_of_action(sheet.now, sheet.unit.heat))
+    return bool(marked or sheet.moved or sheet.moved_as or sheet.out_of_action)
 
 
 def _taken_effect(sheet: CardSheet) -> CardSheet:

@@ -68,6 +68,26 @@ class Heat(UnitEvent):
     level: int = Field(ge=0, le=hits.SHUTDOWN)
 
 
+class HoldFire(UnitEvent):
+    """It makes no attack this turn, which clears all heat but what enemies and terrain have just given it."""
+
+    kind: Literal["hold-fire"] = "hold-fire"
+
+
+class Measure(UnitEvent):
+    """How far a unit with no place is from home. Each planned move counts it down."""
+
+    kind: Literal["measure"] = "measure"
+    to_edge: float | str = Field(description="The inches of Move between its base and its home edge.")
+
+
+class OrderHome(UnitEvent):
+    """The unit withdraws although it is not crippled, which is a house rule."""
+
+    kind: Literal["order-home"] = "order-home"
+    ordered: bool = Field(default=True, description="Off cancels the order.")
+
+
 class BailOut(UnitEvent):
     """The crew leaves a crippled unit."""
 
@@ -92,6 +112,7 @@ class CardOutcome(Outcome):
     roll: Literal["critical", "motive"] | None = None
     hit: CriticalHit | None = None
     path: tuple[WrittenPlace, ...] = ()
+    inches: float | None = Field(default=None, ge=0, description="The length of a move that has no path.")
     mode: Pace = "ground"
     facing: float | None = None
     under_bridge: bool | None = None
@@ -99,5 +120,6 @@ class CardOutcome(Outcome):
     damage: int = Field(default=0, ge=0, description="From the terrain, or an attack that is not plain.")
     heat: int = Field(default=0, ge=0, description="From the terrain crossed, as is `fatal`.")
     fatal: bool = False
+    toll: Text | None = Field(default=None, description="For a fatal move, what destroyed the unit.")
     attack: AttackResult | None = None
     overruled: tuple[Text, ...] = Field(default=(), description="Why the move was illegal.")

@@ -6,8 +6,9 @@ from dataclasses import replace
 from rearguard import limits
 from rearguard.alphastrike.card import MINIMAL
 from rearguard.alphastrike.combat import rolls
+from rearguard.alphastrike.combat.heat import heat_after_turn
 from rearguard.alphastrike.hits import MOTIVE_HITS, Hit
-from rearguard.alphastrike.play.events import BailOut, CardOutcome, Critical, Damage, Heat, Leave, Roll
+from rearguard.alphastrike.play.events import CardOutcome, Critical, Damage, Heat, HoldFire, Roll
 from rearguard.alphastrike.play.sheet import CardSheet, CardState, DueRoll
 from rearguard.errors import InputError
 from rearguard.game.dice import Dice, throw, who_rolls
@@ -147,38 +148,34 @@ def _apply_critical(state: CardState, event: Critical, _: object) -> tuple[CardS
     return state.with_sheet(sheet), f"{name} takes a {kind} hit: {event.hit}.{sequel}"
 
 
-def _require_crew(state: CardState, event: UnitEvent) -> None:
+def require_crew(state: CardState, event: UnitEvent) -> None:
     state.sheet(event.unit).require_crew()
 
 
 def _apply_heat(state: CardState, event: Heat, _: object) -> tuple[CardState, str]:
-    sheet = replace(state.sheet(event.unit), heat=event.level)
+    sheet = replace(state.sheet(event.unit), heat=event.level, holds_fire=False)
     return state.with_sheet(sheet), f"{sheet.unit.name} marks heat {event.level}."
 
 
-def _permit_bail_out(state: CardState, event: BailOut) -> None:
+def _permit_holding_fire(state: CardState, event: HoldFire) -> None:
     sheet = state.sheet(event.unit)
     sheet.require_crew()
-    if not state.field.crippled_by(sheet.unit, sheet.now):
-        wait = " Marked hits take effect in the End Phase." if sheet.marked else ""
-        raise InputError(f"{sheet.unit.name} is not crippled, so its crew stays with it.{wait}")
+    if sheet.attacked:
+        raise InputError(f"{sheet.unit.name} has made its attack this turn.")
 
 
-def _apply_bail_out(state: CardState, event: BailOut, _: object) -> tuple[CardState, str]:
-    sheet = state.sheet(event.unit).with_unit(bailed_out=True)
-    return state.with_sheet(sheet), f"The crew of {sheet.unit.name} bails out."
-
-
-def _permit_leaving(state: CardState, event: Leave) -> None:
+def _apply_holding_fire(state: CardState, event: HoldFire, _: object) -> tuple[CardState, str]:
     sheet = state.sheet(event.unit)
-    sheet.require_crew()
-    if not sheet.now.mobile:
-        raise InputError(f"{sheet.unit.name} cannot move, so it cannot leave the field.")
-
-
-def _apply_leaving(state: CardState, event: Leave, _: object) -> tuple[CardState, str]:
-    sheet = state.sheet(event.unit).with_unit(at=None, withdrawn=True)
-    return state.with_sheet(sheet), f"{sheet.unit.name} leaves the field, withdrawn."
+    heat = heat_after_turn(
+        sheet.unit,
+        sheet.now,
+        sheet.unit.heat,
+        fired=False,
+        from_weapons=sheet.heat_from_weapons,
+        from_terrain=sheet.heat_from_terrain,
+    )
+    sheet = replace(sheet, heat=heat, holds_fire=True)
+    return state.with_sheet(sheet), f"{sheet.unit.name} holds fire, and will be at heat {heat}."
 
 
 DAMAGE = Handler(_apply_damage, permit=_permit_damage, decide=_decide_damage, check=check_room)
@@ -191,6 +188,5 @@ ROLL = Handler(
     answers=_hit_rolled_for,
 )
 CRITICAL = Handler(_apply_critical, permit=_permit_critical, check=check_room, answers=_hit_rolled_for)
-HEAT = Handler(_apply_heat, permit=_require_crew, check=nothing)
-BAIL_OUT = Handler(_apply_bail_out, permit=_permit_bail_out, check=nothing)
-LEAVE = Handler(_apply_leaving, permit=_permit_leaving, check=nothing)
+HEAT = Handler(_apply_heat, permit=require_crew, check=nothing)
+HOLD_FIRE = Handler(_apply_holding_fire, permit=_permit_holding_fire, check=nothing)

@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 from rearguard.alphastrike.combat.fire import Moved
 from rearguard.alphastrike.combat.rolls import RollKind, arm_ready
-from rearguard.alphastrike.hits import SHUTDOWN, Condition, Hit, apply_hit, recovered
+from rearguard.alphastrike.hits import SHUTDOWN, Condition, Hit, apply_hit, out_of_action, recovered
 from rearguard.alphastrike.scenario import Scenario, Unit
 from rearguard.errors import InputError
 from rearguard.game.state import Sheet, State
@@ -36,6 +36,8 @@ class CardSheet(Sheet[Unit]):
     attacked: bool = False
     heat_from_weapons: int = 0
     """The sum of the hits with HT on it this turn."""
+    heat_from_terrain: int = 0
+    holds_fire: bool = False
 
     @classmethod
     def of(cls, unit: Unit) -> Self:
@@ -62,6 +64,11 @@ class CardSheet(Sheet[Unit]):
         if self.heat is not None:
             return self.heat
         return 0 if self.unit.heat == SHUTDOWN or self.moved == "sprint" else self.unit.heat
+
+    @property
+    def out_of_action(self) -> str | None:
+        """Why it can neither move nor attack this turn, where that is so."""
+        return out_of_action(self.now, self.unit.heat)
 
     def require_in_play(self) -> None:
         if self.unit.withdrawn:

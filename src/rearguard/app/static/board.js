@@ -12,6 +12,7 @@ const ZOOM_KEYS = { "+": 1.5, "=": 1.5, "-": 1 / 1.5, 0: 0 };
 
 let camera, tool, toolName, chosen, cursor, gesture, settling;
 const fingers = new Map();
+export const currentCamera = () => camera;
 const asked = (name) => address().searchParams.get(name);
 const numbers = (text) => text.split(",").map(Number);
 const draw = (layer, path) => camera.board.querySelector(`.sketch .${layer}`).setAttribute("d", path);
