@@ -5,6 +5,7 @@ from dataclasses import replace
 from rearguard.alphastrike.play import attacking, edits, events, leaving, marking, moving
 from rearguard.alphastrike.play.attack import Attack
 from rearguard.alphastrike.play.end_phase import end_phase, require_rolls_made
+from rearguard.alphastrike.play.refit import REFIT, Refit
 from rearguard.alphastrike.play.sheet import CardSheet
 from rearguard.battle.events import AddUnits, ChangeUnit, EndTurn, Move, PlaceUnit, SetBattlefield, SetSide
 from rearguard.battle.ground import check_ground
@@ -22,6 +23,7 @@ _OWN: Handlers = {
     events.OrderHome: leaving.ORDER_HOME,
     events.BailOut: leaving.BAIL_OUT,
     events.Leave: leaving.LEAVE,
+    Refit: REFIT,
     Move: moving.MOVE,
     EndTurn: replace(FOR_ANY_GAME[EndTurn], decide=require_rolls_made),
     AddUnits: Handler(edits.add_units, tidy=edits.tidy_new_units),

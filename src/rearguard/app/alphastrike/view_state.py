@@ -18,7 +18,7 @@ class CardViewState(AttackChoices, ViewState):
     q: str | None = Field(default=None, description="What is being searched for among the battle's units.")
     card: str | None = Field(default=None, description="What is being searched for in the card file.")
     joins: str | None = Field(default=None, description="The side that new units join.")
-    campaign: int | None = Field(default=None, ge=1)
+    campaign: int | None = Field(default=None, ge=0)
     profile: Literal["aces", "hot-spots"] = "aces"
 
     shape: Literal["select", "rect", "circle", "polygon", "erase"] | None = None
