@@ -16,12 +16,12 @@ ABOUT_THE_CONNECTION = re.compile(r"Served\(|\.route\(|set_offline|served\.(url|
 
 def _browser_tests():
     for path in sorted((Path(__file__).parents[1] / "web").glob("test_*.py")):
-        for name, test in vars(import_module(f"web.{path.stem}")).items():
-            if not (name.startswith("test_") and inspect.isfunction(test)):
-                continue
-            fixtures = set(inspect.signature(test).parameters)
-            if fixtures & {"join", "player"} and not ABOUT_THE_CONNECTION.search(inspect.getsource(test)):
-                yield name, test
+        functions = dict(inspect.getmembers(import_module(f"web.{path.stem}"), inspect.isfunction))
+        for name, test in functions.items():
+            if name.startswith("test_") and {"join", "player"} & set(inspect.signature(test).parameters):
+                helpers = [functions[used] for used in test.__code__.co_names if used in functions]
+                if not any(ABOUT_THE_CONNECTION.search(inspect.getsource(one)) for one in (test, *helpers)):
+                    yield name, test
 
 
 globals().update(_browser_tests())
@@ -43,20 +43,27 @@ def served(visitor):
     return visitor.api
 
 
+@pytest.fixture(scope="module")
+def tabs(visitor):
+    return [visitor]
+
+
 @pytest.fixture
-def join(visitor, served):
+def join(visitor, tabs, served):
+    """Each further player is another tab."""
     players = []
 
     def join(address="/", screen="laptop"):
-        players.append(player := visitor.in_new_tab("/") if players else visitor)
+        if len(players) == len(tabs):
+            tabs.append(visitor.in_new_tab("/share"))
+        players.append(player := tabs[len(players)])
         player.use(screen)
         player.visit(address)
         return player
 
     yield join
-    for player in players[1:]:
-        player.page.close()
-    visitor.visit("/share")
+    for player in players:
+        player.visit("/share")
     assert visitor.faults == []
 
 

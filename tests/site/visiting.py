@@ -7,20 +7,21 @@ import httpx
 from web.player import SCREENS, Player
 from web.serving import Served
 
-_HOST = """import(new URL("host.js", document.querySelector("script[src$='/main.js']").src))"""
+HOST = """import(new URL("host.js", document.querySelector("script[src$='/main.js']").src))"""
 _REQUEST = f"""async ([address, method, headers, content]) => {{
   const sent = new Response(Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0)), {{ headers }});
   const body = await (headers["content-type"]?.startsWith("multipart") ? sent.formData() : sent.text());
-  const answer = await (await {_HOST}).request(address, {{ method, headers, body }});
+  const answer = await (await {HOST}).request(address, {{ method, headers, body }});
   const bytes = new Uint8Array(await answer.arrayBuffer());
   const letters = Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
   return [answer.status, [...answer.headers], btoa(letters)];
 }}"""
 _ERASE = f"""async () => {{
-  const name = (await {_HOST}).storageKey("").trim();
+  const name = (await {HOST}).storageKey("").trim();
   await new Promise((done) => (indexedDB.deleteDatabase(name).onsuccess = done));
   localStorage.clear();
   document.getElementById("toast").textContent = "";
+  document.querySelector("#refused button").click();
 }}"""
 
 
@@ -51,19 +52,19 @@ class Visitor(Player):
         return self
 
     def visit(self, address):
-        self.page.evaluate(f"async (address) => (await {_HOST}).visit(address)", address)
+        self.page.evaluate(f"async (address) => (await {HOST}).visit(address)", address)
         self.rest()
 
     def in_new_tab(self, address):
         other = copy.copy(self)
         other._take(self.context.new_page())
         other.page.on("pageerror", lambda error: self.faults.append(error.stack))
-        other.page.on("dialog", lambda question: question.accept())
+        other.page.on("dialog", other._asked)
         return other.open(address)
 
     def use(self, screen):
         self.page.set_viewport_size(SCREENS[screen]["viewport"])
-        self.phone = screen == "phone"
+        self.phone, self.questions, self.agrees = screen == "phone", [], True
 
     def erase(self):
         self.page.evaluate(_ERASE)

@@ -60,14 +60,15 @@ def download_backup(service: Service) -> Reply:
 def restore_backup(service: Service, files: Files) -> Json:
     """Adds what a backup holds to what is here. It removes nothing, and a second time it adds nothing."""
     with TemporaryDirectory() as scratch:
-        theirs = Service(_unpacked(files, Path(scratch)))
+        theirs = _unpacked(files, Path(scratch))
+        card_file = theirs / service.card_file.own.name
         # All of it is read before any of it is written, so that a backup which is refused changes nothing.
         try:
-            battles = battles_in(theirs.folder / "battles.db")
-            has_cards = bool(cards_in(theirs.card_file.own))
+            battles = battles_in(theirs / "battles.db")
+            has_cards = bool(cards_in(card_file))
         except StoreError as error:
             raise InputError(error.problems) from None
-        campaigns, unread = _campaigns_in(theirs.folder)
+        campaigns, unread = _campaigns_in(theirs)
 
         done = {
             "battle": Counter(merge_battles(service.folder / "battles.db", battles)),
@@ -78,7 +79,7 @@ def restore_backup(service: Service, files: Files) -> Json:
             *(f"The backup's {name} cannot be read, and was left out." for name in unread),
         ]
         if has_cards:
-            notes += _merge_cards(service.card_file.own, theirs.card_file.own)
+            notes += _merge_cards(service.card_file.own, card_file)
     return {"notes": notes or ["The backup holds nothing new."]}
 
 

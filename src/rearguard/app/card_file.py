@@ -4,6 +4,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from rearguard import alphastrike, formats
+from rearguard.alphastrike.card import Card
 from rearguard.app.memo import InWorker
 from rearguard.app.routing import Files
 from rearguard.errors import InputError
@@ -11,7 +12,7 @@ from rearguard.model import Position
 
 Cards = tuple[alphastrike.Unit, ...]
 
-_IN_PLAY = ("side", "at", "facing", "hits", "heat", "stunned")
+_ON_A_CARD = {"name", "base", *Card.model_fields}
 
 
 class CardFile:
@@ -45,7 +46,8 @@ def _cards_of(content: bytes, name: str) -> Cards:
 
 def card_file_text(scenario: Position) -> str:
     """Gives the units of a scenario as unhurt cards, in the form in which they are kept."""
-    unhurt = [unit.written() | dict.fromkeys(_IN_PLAY) for unit in units_of(scenario)]
+    written = (unit.written() for unit in units_of(scenario))
+    unhurt = [{key: value for key, value in unit.items() if key in _ON_A_CARD} for unit in written]
     return formats.dump(alphastrike.Scenario.read({"units": unhurt}), "json")
 
 

@@ -23,7 +23,7 @@ LONGEST_LINK = 50_000
 """Letters. Few chat apps carry a longer message."""
 
 _IN_LINK = "#/positions/"
-_CODE = re.compile(r"(?:/positions/|^)([A-Z2-7]+)", re.IGNORECASE)
+_CODE = re.compile(r"(?:/positions/|^)([A-Za-z2-7]+)")
 _DAMAGED = "This is not the whole of a position's link. Copy it again, to its very end."
 
 
@@ -39,8 +39,9 @@ def read_position(link: str) -> Position:
     code = found[-1][1].upper() if found else ""
     unpacker = zlib.decompressobj()
     try:
-        text = unpacker.decompress(base64.b32decode(code + "=" * (-len(code) % 8)), LARGEST_JSON)
-    except (ValueError, zlib.error):
+        # The packed data says where it ends, so words that follow the link in a message do no harm.
+        text = unpacker.decompress(base64.b32decode(code + "A" * (-len(code) % 8)), LARGEST_JSON)
+    except zlib.error:
         raise InputError(_DAMAGED) from None
     if unpacker.unconsumed_tail:
         raise InputError(f"This position is larger than the limit of {LARGEST_JSON // MEGABYTE} MB.")

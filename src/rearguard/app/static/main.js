@@ -1,4 +1,5 @@
 import "./board.js";
+import "./force.js";
 import "./handover.js";
 import { showCarriedNotes } from "./controls.js";
 import { showRefusals } from "./notice.js";
