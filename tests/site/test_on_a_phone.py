@@ -173,19 +173,26 @@ def player(visitor):
     return visitor
 
 
-SEND_MANY = f"""async ([address, name]) => {{
+# It sends them all at once. `answers` gives each one's address and status, in the order of finishing.
+SEND_ALL = f"""async (requests) => {{
   const {{ request }} = await {HOST};
-  const send = (count) => request(address, {{ method: "POST", body: JSON.stringify({{ kind: "set-title", title: name + count }}) }});
-  window.sent = Promise.all(Array.from({{ length: 20 }}, (_, count) => send(count).then(({{ status }}) => status)));
+  const finished = [];
+  const post = async ([to, body]) => {{
+    const {{ status }} = await request(to, {{ method: "POST", body: JSON.stringify(body) }});
+    finished.push([to, status]);
+  }};
+  window.answers = Promise.all(requests.map(post)).then(() => finished);
 }}"""
 
 
 def test_two_tabs_that_write_at_once_lose_nothing(player):
     tabs = {"a": player, "b": player.in_new_tab("/")}
+    events = f"/api/battles/{player.battle_id}/events"
     for name, tab in tabs.items():
-        tab.page.evaluate(SEND_MANY, [f"/api/battles/{player.battle_id}/events", name])
+        renames = [{"kind": "set-title", "title": f"{name}{count}"} for count in range(20)]
+        tab.page.evaluate(SEND_ALL, [[events, rename] for rename in renames])
     for tab in tabs.values():
-        assert tab.page.evaluate("sent") == [200] * 20
+        assert tab.page.evaluate("answers") == [[events, 200]] * 20
     for tab in tabs.values():
         titles = [line["event"]["title"] for line in tab.api.battle(player.battle_id)["log"]]
         assert sorted(titles) == sorted(f"{name}{count}" for name in tabs for count in range(20))
@@ -214,20 +221,11 @@ def test_a_tap_is_answered_while_long_work_runs(player):
     question = {
         "scenario": {"rules": "alpha-strike", "units": [card | {"name": f"U{n}"} for n in range(4000)]}
     }
-    finished = player.page.evaluate(
-        f"""async ([question, events]) => {{
-          const {{ request }} = await {HOST};
-          const finished = [];
-          const post = (to, body) => request(to, {{ method: "POST", body: JSON.stringify(body) }}).then(({{ status }}) => finished.push([to, status]));
-          await post("/api/rule", {{ scenario: {{ rules: "alpha-strike" }} }});
-          const long = post("/api/rule", question);
-          await post(events, {{ kind: "damage", unit: "Dragon", points: 1 }});
-          await long;
-          return finished.slice(1);
-        }}""",
-        [question, events := f"/api/battles/{player.battle_id}/events"],
-    )
-    assert finished == [[events, 200], ["/api/rule", 200]]
+    player.api.http.post("/api/rule", json={})  # By its answer, the second worker has started.
+    events = f"/api/battles/{player.battle_id}/events"
+    tap = {"kind": "damage", "unit": "Dragon", "points": 1}
+    player.page.evaluate(SEND_ALL, [["/api/rule", question], [events, tap]])
+    assert player.page.evaluate("answers") == [[events, 200], ["/api/rule", 200]]
 
 
 def test_a_position_goes_by_link_and_back_goes_back(player):

@@ -43,6 +43,7 @@ def firefox(need, home):
         "browser.download.dir": str(home / "Downloads"),
         "browser.download.alwaysOpenPanel": False,
         "dom.storageManager.prompt.testing": True,
+        "network.dns.forceResolve": "127.0.0.1",  # Firefox's own services stay on this machine.
     }
     options = {
         "binary": str(Path(need("firefox-esr", "firefox")).resolve()),

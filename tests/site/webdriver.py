@@ -4,17 +4,19 @@ import socket
 import subprocess
 import time
 from contextlib import suppress
+from functools import partial
 
 import httpx
 import psutil
 
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = 60
 _ELEMENT = "element-6066-11e4-a52e-4f735466cecf"
 _FIND = """
 const [name, within] = arguments;
-const scope = (within && document.querySelector(`[aria-label="${within}"]`)) ?? document.querySelector("dialog[open]") ?? document;
+const scope = document.querySelector(within ? `[aria-label="${within}"]` : "dialog[open]") ?? document;
 const words = (control) => (control.getAttribute("aria-label") ?? control.textContent).trim();
-const found = [...scope.querySelectorAll("button, a, summary")].find((one) => words(one).startsWith(name) && one.getClientRects().length);
+const shown = [...scope.querySelectorAll("button, a, summary")].filter((one) => one.getClientRects().length);
+const found = shown.find((one) => words(one).startsWith(name));
 found?.scrollIntoView({ block: "center" });
 return found;
 """
@@ -22,7 +24,8 @@ _ON_SCREEN = """
 const drawing = document.querySelector(".board > svg");
 const [x, y] = drawing.dataset.origin.split(",").map(Number), scale = Number(drawing.dataset.scale);
 scrollTo(0, 0);
-const point = new DOMPoint(x + arguments[0] * scale, y - arguments[1] * scale).matrixTransform(drawing.getScreenCTM());
+const drawn = new DOMPoint(x + arguments[0] * scale, y - arguments[1] * scale);
+const point = drawn.matrixTransform(drawing.getScreenCTM());
 return { x: Math.round(point.x), y: Math.round(point.y) };
 """
 
@@ -30,7 +33,8 @@ return { x: Math.round(point.x), y: Math.round(point.y) };
 def until(condition, what):
     deadline = time.monotonic() + PATIENCE_SECONDS
     while not (found := condition()):
-        assert time.monotonic() < deadline, f"Waited in vain for {what}"
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"Waited in vain for {what}.")
         time.sleep(0.1)
     return found
 
@@ -75,7 +79,10 @@ class Driven:
         return self.send("/execute/sync", script=script, args=arguments)
 
     def sees(self, words):
-        until(lambda: words in self.run("return document.body.innerText"), words)
+        shown = partial(self.run, "return document.body.innerText")
+        with suppress(TimeoutError):
+            return until(lambda: words in shown(), words)
+        raise AssertionError(f"'{words}' is not in: {shown()}")
 
     def rest(self):
         until(lambda: self.run("return document.querySelector('#app:not([aria-busy])') !== null"), "rest")
