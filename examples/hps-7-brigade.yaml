@@ -14,13 +14,13 @@ map:
   levels: {1: [0708, 0807, 0808, 0908]}
   hexsides:
     stream: [[0704, 0804], [0704, 0803], [0705, 0804], [0705, 0805], [0706, 0805]]
-    road: [[0305, 0404], [0404, 0505], [0505, 0604], [0604, 0704], [0704, 0804], [0804, 0905], [0905, 1005]]
+    road: [[0305, 0404], [0404, 0505], [0505, 0604], [0604, 0704], [0704, 0804], [0804, 0905], [0905, 1005], [1005, 1105]]
 units:
-  - {name: IR 3, side: Austria, at: 0704, facing: W, strength: 650}
-  - {name: Jäger, side: Austria, at: 0704, kind: skirmisher, strength: 90}
+  - {name: 1/IR 3, side: Austria, at: 0704, facing: W, strength: 420}
+  - {name: 2/IR 3, side: Austria, at: 0704, facing: W, strength: 380}
   - {name: Battery, side: Austria, at: 0708, facing: W, kind: artillery, strength: 6}
-  - {name: IR 7, side: Austria, at: 1005, facing: W, formation: column, strength: 700}
-  - {name: Hussars, side: Austria, at: 1108, facing: W, kind: cavalry, strength: 220}
+  - {name: IR 7, side: Austria, at: 1105, facing: W, formation: column, strength: 700}
+  - {name: Hussars, side: Austria, at: 1106, facing: W, kind: cavalry, strength: 220}
   - {name: 1/57e, side: France, at: 0505, facing: E, formation: column, strength: 620}
   - {name: 2/57e, side: France, at: 0505, facing: E, formation: column, strength: 580}
   - {name: Lorencez, side: France, at: 0505, kind: leader}

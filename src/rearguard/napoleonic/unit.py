@@ -19,12 +19,13 @@ _IN_WORDS = {
     for facing in get_args(Facing)
     for joiner in ("", "-")
 }
+WrittenFacing = Annotated[Facing, keyword("a facing", Facing, _IN_WORDS)]
 
 
 class Unit(Piece):
     side: Name
     at: WrittenHex
-    facing: Annotated[Facing, keyword("a facing", Facing, _IN_WORDS)] | None = Field(
+    facing: WrittenFacing | None = Field(
         default=None, description="Skirmishers, leaders, wagons and routed units need none."
     )
     kind: WrittenKind = "infantry"

@@ -1,1 +1,1 @@
-"""Napoleonic and Civil War Battles in the app: their tabs, their routes and their templates."""
+"""These are the app's tabs, routes and templates for Napoleonic and Civil War Battles."""

@@ -1,19 +1,27 @@
-"""The tabs of a Napoleonic or Civil War battle, and all else that this game gives the app."""
+"""This lists the tabs of a Napoleonic or Civil War battle, and all else that the game gives the app."""
 
 from typing import get_args
 
 from rearguard.app.napoleonic import routes
-from rearguard.app.napoleonic.melee import alliances, melee
+from rearguard.app.napoleonic.advice import orders_for
+from rearguard.app.napoleonic.brush import brush
+from rearguard.app.napoleonic.melee import melee
+from rearguard.app.napoleonic.sides import alliances
 from rearguard.app.napoleonic.view_state import MeleeScreen, MeleeViewState
 from rearguard.app.routing import Reply
 from rearguard.app.screen import log_tab
 from rearguard.app.screens import Screens
-from rearguard.napoleonic.series import HEXSIDES, KINDS, TERRAIN
+from rearguard.napoleonic.series import KINDS
 from rearguard.napoleonic.unit import Formation
+from rearguard.views.napoleonic.planning import melee_words
+from rearguard.views.napoleonic.rulings import stack_outcome
 
 
 def _map_tab(screen: MeleeScreen) -> Reply:
-    return screen.show("napoleonic/melee.html", board=melee(screen.scenario, screen.view_state))
+    board = melee(screen.scenario, screen.view_state, screen.memo)
+    return screen.show(
+        "napoleonic/melee.html", board=board, brush=brush(screen.battle, screen.view_state, board.losers)
+    )
 
 
 def _battle_tab(screen: MeleeScreen) -> Reply:
@@ -29,8 +37,9 @@ SCREENS = Screens(
     template_names={
         "KINDS": KINDS,
         "FORMATIONS": get_args(Formation),
-        "TERRAIN": TERRAIN,
-        "HEXSIDES": HEXSIDES,
+        "melee_words": melee_words,
+        "orders_for": orders_for,
+        "stack_outcome": stack_outcome,
         "alliances": alliances,
     },
 )

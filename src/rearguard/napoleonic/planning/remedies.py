@@ -1,6 +1,7 @@
 """A remedy is one friendly unit's move after which no attack can capture any of the threatened units."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from rearguard.geometry.hexes import Hex, distance, neighbours
 from rearguard.napoleonic.closing import ARC_ORDER
@@ -22,19 +23,22 @@ class Remedies:
         self._friends, self._attack, self._effort, self._board = friends, attack, effort, friends.board
         self._threatened = [friends.units[name] for name in attack.captures]
         self._replies = Replies(enemies, attack, self._threatened, effort)
+        self._sides = list(
+            zip(neighbours(attack.at), arcs(self._threatened[0], self._board.series), strict=True)
+        )
         self._path = {at for move in attack.moves if len(move.path) > 1 for at in move.path}
 
     def find(self) -> tuple[tuple[Move, ...], bool]:
-        """Returns the remedies, and whether every unit was tried."""
+        """Returns the remedies, those in a rear hex first, and whether every unit was tried."""
         found: list[Move] = []
         try:
-            for unit, place in self._remedies():
+            for unit, place in islice(self._remedies(), MOST_REMEDIES):
                 found.append(self._friends.move(unit.name, place))
-                if len(found) == MOST_REMEDIES:
-                    return tuple(found), False
+            all_tried = len(found) < MOST_REMEDIES
         except Exhausted:
-            return tuple(found), False
-        return tuple(found), True
+            all_tried = False
+        rear = [at for at, arc in self._sides if arc == "rear"]
+        return tuple(sorted(found, key=lambda move: (move.at not in rear, move.cost))), all_tried
 
     def _remedies(self) -> Iterator[tuple[Unit, Place]]:
         """Yields the moves that hold a hex open, and then one move of each other unit that can help."""
@@ -55,8 +59,7 @@ class Remedies:
         """Yields the moves that would hold a hex open. Every friend's best comes before anyone's second."""
         if not all(self._can_be_sheltered(unit) for unit in self._threatened):
             return
-        sides = zip(neighbours(self._attack.at), arcs(self._threatened[0], self._board.series), strict=True)
-        hexes = [at for at, _ in sorted(sides, key=lambda side: ARC_ORDER[side[1]])]
+        hexes = [at for at, _ in sorted(self._sides, key=lambda side: ARC_ORDER[side[1]])]
         later: list[tuple[Unit, Place]] = []
         for unit in self._friends.near(self._attack.at, 1):
             if unit.holds_open and (places := self._cheapest_into(unit, hexes)):

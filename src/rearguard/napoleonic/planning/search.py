@@ -67,7 +67,7 @@ class Search:
         """The weakest that is sure to win alone comes first, to spare the rest. The strongest follow."""
 
         def order(unit: Unit) -> tuple[bool, int]:
-            is_sure = self._chance(target, unit.men) == 1
+            is_sure = chance(self._army.figures, unit.men * self._edges[target][-1][0], target.defence) == 1
             return not is_sure, unit.men if is_sure else -unit.men
 
         return sorted(

@@ -1,1 +1,1 @@
-"""Napoleonic and Civil War Battles turn by turn: moving counters, and losing melees."""
+"""Plays Napoleonic and Civil War Battles turn by turn: counters move, and melees are won or lost."""

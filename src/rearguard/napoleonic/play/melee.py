@@ -1,17 +1,25 @@
-"""A lost melee in a running battle."""
+"""A melee in a running battle ends with the defenders beaten, or with their hex held."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from rearguard.errors import InputError, Stale
 from rearguard.game.play import Handler
-from rearguard.geometry.hexes import label
+from rearguard.model import trusted
 from rearguard.napoleonic import retreat
-from rearguard.napoleonic.play.events import CounterOutcome, LoseMelee, Retreat, SetRetreat
+from rearguard.napoleonic.play.events import CounterOutcome, HoldMelee, LoseMelee, Retreat, SetRetreat
 from rearguard.napoleonic.play.sheet import CounterState, with_loser_renamed
 from rearguard.reasons import listed
 
 
+def _names(state: CounterState, losers: Iterable[str]) -> tuple[str, ...]:
+    """Spells out the units that names and hexes stand for. One that has been captured is refused as that."""
+    losers = [state.in_play(name).unit.name if name in state.sheets else name for name in losers]
+    return tuple(unit.name for unit in state.scenario.named(losers))
+
+
 def _fresh(state: CounterState, event: LoseMelee) -> None:
+    _not_yet_fought(state, event)
     if event.seen_at is None and event.expect is None:
         return
     losers = event.units or state.field.retreat
@@ -25,7 +33,7 @@ def _fresh(state: CounterState, event: LoseMelee) -> None:
 
 def _decide(state: CounterState, event: LoseMelee, _: object) -> CounterOutcome:
     scenario = state.scenario
-    losers = [state.in_play(name).unit.name for name in event.units or scenario.retreat]
+    losers, label = _names(state, event.units or scenario.retreat), scenario.map.label
     if not losers:
         raise InputError("Name the units that lost the melee.")
     rulings = retreat.rule(scenario, losers)
@@ -50,14 +58,34 @@ def _confirm(state: CounterState, event: LoseMelee, outcome: CounterOutcome) -> 
 
 
 def _apply(state: CounterState, event: LoseMelee, outcome: CounterOutcome) -> tuple[CounterState, str]:
-    news = []
+    news, label = [], state.field.map.label
     for way in outcome.retreats:
         sheet = state.sheet(way.unit)
         sheet = sheet.with_unit(at=way.to) if way.to else replace(sheet, captured=True)
         state = with_loser_renamed(state.with_sheet(sheet), way.unit, None)
         fate = f"retreats to {label(way.to)}" if way.to else "is captured"
         news.append(f"{way.unit} loses a melee at {label(way.start)} and {fate}.")
-    return state, " ".join(news)
+    return _spent(state, event.attackers), " ".join(news)
+
+
+def _spent(state: CounterState, attackers: Iterable[str]) -> CounterState:
+    for name in attackers:
+        state = state.with_sheet(state.in_play(name).with_unit(attacked=True, points_left=0))
+    return state
+
+
+def _not_yet_fought(state: CounterState, event: HoldMelee | LoseMelee) -> None:
+    for name in event.attackers:
+        if state.in_play(name).unit.attacked:
+            raise Stale(f"{name} has made its melee this turn already.")
+
+
+def _hold(state: CounterState, event: HoldMelee, _: object) -> tuple[CounterState, str]:
+    return _spent(state, event.attackers), f"The attack by {listed(event.attackers)} is beaten off."
+
+
+def _spelt_out(state: CounterState, event: SetRetreat) -> SetRetreat:
+    return trusted(event, units=_names(state, event.units))
 
 
 def _set_retreat(state: CounterState, event: SetRetreat, _: object) -> tuple[CounterState, str]:
@@ -68,4 +96,5 @@ def _set_retreat(state: CounterState, event: SetRetreat, _: object) -> tuple[Cou
 
 
 LOSE_MELEE = Handler(_apply, fresh=_fresh, decide=_decide, confirm=_confirm)
-SET_RETREAT = Handler(_set_retreat)
+HOLD_MELEE = Handler(_hold, fresh=_not_yet_fought)
+SET_RETREAT = Handler(_set_retreat, tidy=_spelt_out)

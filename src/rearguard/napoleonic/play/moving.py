@@ -1,4 +1,4 @@
-"""A counter's move in a running battle. It is checked once, and what was found is kept with it."""
+"""A move in a running battle is checked once, and what was found is kept with it."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,8 +9,7 @@ from rearguard.battle.handlers import unmoved
 from rearguard.battle.words import move_text
 from rearguard.errors import InputError
 from rearguard.game.play import Handler
-from rearguard.geometry.hexes import Hex, label, neighbours, read_hex
-from rearguard.model import trusted
+from rearguard.geometry.hexes import Hex, read_hex
 from rearguard.napoleonic.board import Board
 from rearguard.napoleonic.play.events import CounterOutcome
 from rearguard.napoleonic.play.sheet import CounterState
@@ -49,16 +48,15 @@ def _path(scenario: Scenario, unit: Unit, event: Move) -> list[Hex]:
 
 def _hindrances(scenario: Scenario, unit: Unit, path: list[Hex]) -> Iterator[Reason]:
     """Looks at terrain, enemies and stacking in the hexes named. Movement points are the players' affair."""
-    board = Board(scenario)
-    board.lift(unit)
+    board, label = Board(scenario), scenario.map.label
     for start, at in pairwise(path):
         if barriers := board.ground.barriers(unit.kind, start, at):
             yield Reason("terrain", f"Hex {label(at)} is closed to it by {listed(barriers)}.", ASSUMED)
         if enemies := tuple(enemy.name for enemy in board.enemies(unit, [at])):
             yield Reason("enemy-unit", f"Hex {label(at)} is held by {listed(enemies)}.", ASSUMED, enemies)
-    north, *_ = board.prospects(trusted(unit, at=neighbours(path[-1])[3]))
-    if north.excess:
-        yield Reason("overstacked", f"Hex {label(path[-1])} would hold {north.excess}.", ASSUMED)
+    if not board.has_room(unit, path[-1]) and not board.enemies(unit, path[-1:]):
+        excess = board.series.excess(*board.load([unit, *board.stack(path[-1])]))
+        yield Reason("overstacked", f"Hex {label(path[-1])} would hold {excess}.", ASSUMED)
 
 
 def _confirm(state: CounterState, event: Move, outcome: CounterOutcome) -> None:

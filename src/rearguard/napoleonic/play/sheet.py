@@ -1,4 +1,4 @@
-"""A counter in play."""
+"""A sheet is a counter in play."""
 
 from dataclasses import dataclass
 from typing import Literal

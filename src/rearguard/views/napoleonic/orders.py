@@ -26,6 +26,8 @@ class Orders(NamedTuple):
     moves: Sequence[Move] = ()
     remedies: Sequence[Move] = ()
     reach: Collection[Hex] = ()
+    marked: Hex | None = None
+    """This hex is outlined, as the one that is being asked about."""
     notes: Sequence[tuple[str, str]] = ()
 
     def subjects(self) -> list[list[Hex]]:
@@ -54,6 +56,10 @@ class OrdersLayer:
             painted = grid.paint(LEGAL)
             grid.shade.append(f'<path class="reach" d="{grid.outline(shown)}" {painted} stroke-width="3"/>')
             grid.key["it can get here this turn"] = f"<rect {SAMPLE} {painted}/>"
+        if orders.marked and grid.window.holds(orders.marked):
+            grid.shade.append(
+                svg.shape(grid.outline([orders.marked]), "#17607d22", "#17607d", 5, ' class="asked"')
+            )
         for move in orders.moves:
             self._move(move, self._colours[self._units[move.unit].side].line, "a move")
         for move in orders.remedies:
@@ -69,7 +75,7 @@ class OrdersLayer:
         x, y = grid.pixel(move.at)
         if len(move.path) > 1:
             grid.under.append(
-                f'<g class="path">{marks.trail(list(map(grid.pixel, move.path)), colour, dashes)}</g>'
+                f'<g class="route">{marks.trail(list(map(grid.pixel, move.path)), colour, dashes)}</g>'
             )
             grid.key[meaning] = svg.stroke("M-12,0h16", colour, 4, dashes) + svg.arrowhead(
                 (13, 0), 90, 12, colour
@@ -88,7 +94,7 @@ class OrdersLayer:
 
     def _attack(self, number: int, attack: Attack) -> None:
         grid, target = self._grid, self._grid.pixel(attack.at)
-        grid.shade.append(svg.shape(grid.outline([attack.at]), "#b3261e22", RED, 4, ' class="target"'))
+        grid.shade.append(svg.shape(grid.outline([attack.at]), "#b3261e22", RED, 4, ' class="target placed"'))
         ends = {move.unit: move.at for move in attack.moves}
         for start in dict.fromkeys(ends.get(name, self._units[name].at) for name in attack.attackers):
             bearing = svg.heading(grid.pixel(start), target)

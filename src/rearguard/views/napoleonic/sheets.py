@@ -1,4 +1,4 @@
-"""A counter in play, as JSON."""
+"""Shows a counter in play as JSON."""
 
 from rearguard.napoleonic.play.sheet import CounterSheet
 from rearguard.views.data import Json
