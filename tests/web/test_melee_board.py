@@ -5,6 +5,29 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from rearguard import api
+
+FAULTS = Path(__file__).parents[1] / "formats" / "faults" / "tiller"
+
+
+def counter(name, side, at, facing="E", **more):
+    return {"name": name, "side": side, "at": at, "facing": facing} | more
+
+
+def melee(*more, size=(9, 9), hexsides=None, **keys):
+    """IR 3, with a wagon in its hex, is attacked from its rear."""
+    units = [
+        counter("IR 3", "Austria", [5, 5]),
+        counter("Baggage", "Austria", [5, 5], kind="wagon"),
+        counter("57e", "France", [4, 4], "SE", strength=600),
+    ]
+    ground = {"columns": size[0], "rows": size[1], "hexsides": hexsides}
+    return {"rules": "napoleonic", "map": ground, "units": [*units, *more]} | keys
+
+
+def units_of(served, player):
+    return {unit["name"]: unit for unit in served.battle(player.battle_id)["scenario"]["units"]}
+
 
 def test_a_melee_from_an_empty_board_to_the_retreat(player, served):
     player.press("Napoleonic An empty")
@@ -99,7 +122,167 @@ def test_a_tiller_scenario_lists_its_endangered_units(join):
     player.upload("Drop a file here", *folder.glob("*/Vitoria.*"), *folder.glob("*/168.*.scn"))
     player.sees("to seal", within="Endangered units")
     player.sees("Reinforcements left out")
+    assert 0 < player.page.locator(".dangers a").count() < 100
     player.page.locator(".dangers a").first.click()
     expect(player.page.locator("#toast")).to_be_hidden()
     player.sees("If it lost a melee now")
     expect(player.page.locator(".chosen")).to_be_in_viewport()
+
+
+def test_a_turn_of_the_brigade_is_planned_and_played(player, served):
+    player.press("A brigade in contact")
+    player.sees("France can capture 800 men and 6 guns in 2 melees")
+    player.press("1. 0704")
+    expect(player.page.locator(".board .target")).to_have_count(1)
+    expect(player.page.locator(".board .route").first).to_be_attached()
+    player.press("Play its moves", within="The attack on 0704")
+    player.press("Play its moves", within="The attack on 0708")
+    player.press("Won", within="The attack on 0704")
+    player.sees("2/IR 3 loses a melee at 0704 and is captured")
+    player.press("Beaten off", within="The attack on 0708")
+    units = units_of(served, player)
+    assert {"1/IR 3", "2/IR 3", "Battery"} & set(units) == {"Battery"}
+    assert (units["1/57e"]["attacked"], units["1/57e"]["points_left"]) == (True, 0)
+    player.press("End turn")
+    player.sees("Turn 2")
+    assert not any({"attacked", "points_left"} & set(unit) for unit in units_of(served, player).values())
+
+
+def test_a_remedy_is_played_and_its_threat_goes(join, served):
+    player = join(f"/battles/{served.begin(api.load(api.examples()['hps-7-brigade']).written())}", "phone")
+    player.press("Threats")
+    player.press("Austria")
+    player.sees("to capture 1/IR 3 and 2/IR 3")
+    player.press("Play the remedy", within="The attack on 0704")
+    assert units_of(served, player)["IR 7"]["at"] == "0804"
+    expect(player.page.get_by_label("The attack on 0704")).to_have_count(0)
+
+
+def test_a_seal_is_placed_with_its_facings(join, served):
+    player = join(f"/battles/{served.begin(melee(retreat='0505'))}", "phone")
+    player.switch("Show the seal")
+    player.press("Place these units")
+    player.sees("the stack in 0505 is already sealed")
+    player.sees("IR 3 and Baggage are eliminated (500 men and 1 wagon)")
+
+
+def test_a_touched_unit_has_its_reach_shaded_and_can_be_sent_there(join, served):
+    player = join(f"/battles/{served.begin(melee())}", "phone")
+    expect(player.page.locator(".board .reach")).to_have_count(0)
+    player.tap((4, 4))
+    expect(player.page.locator(".board .reach")).to_have_count(1)
+    player.tap((4, 5))
+    player.press("Move 57e here, for 3 points")
+    assert [units_of(served, player)["57e"][key] for key in ("at", "points_left")] == ["0405", 7]
+
+
+def test_editing_an_attacker_leaves_the_ruling_with_the_marked_loser(join, served):
+    player = join(f"/battles/{served.begin(melee(retreat='0505'))}", "phone")
+    player.tap((4, 4))
+    player.press("Edit or remove")
+    player.choose("Kind", "artillery")
+    player.press("Save")
+    player.press("Make the retreat")
+    units = units_of(served, player)
+    assert (units["IR 3"]["at"], units["57e"]["at"], "Baggage" in units) == ("0405", "0404", False)
+    # Its 600 men have not become 600 guns.
+    assert (units["57e"]["kind"], "strength" in units["57e"]) == ("artillery", False)
+
+
+def test_the_selection_follows_counters_and_outlasts_empty_hexes(join, served):
+    player = join(f"/battles/{served.begin(melee())}", "phone")
+    outcome = player.page.locator(".outcome")
+    player.tap((5, 5))
+    expect(outcome).to_contain_text("Baggage is eliminated (1 wagon). IR 3 retreats to 0405.")
+    player.tap((4, 5))
+    player.sees("Open to IR 3")
+    player.press("NW 0404")
+    player.sees("It is held by 57e")
+    expect(outcome).to_contain_text("IR 3 retreats")
+    player.tap((4, 4))
+    expect(outcome).to_contain_text("57e retreats")
+    player.press("IR 3", within="Endangered units")
+    expect(outcome).to_contain_text("IR 3 retreats")
+    player.tap((4, 4))
+    expect(outcome).to_contain_text("57e retreats")
+
+
+def test_a_unit_is_found_and_returned_to_and_the_view_outlasts_the_log(join, served):
+    far = counter("10e Léger", "France", [150, 80])
+    player = join(f"/battles/{served.begin(melee(far, size=(200, 100)))}", "phone")
+    player.page.get_by_role("searchbox").fill("leger")
+    player.press("10e Léger", within="Search")
+    expect(player.page.locator(".chosen")).to_be_in_viewport()
+    player.sees("If it lost a melee now, in 150,80")
+    for _ in range(2):
+        player.press("IR 3", within="Endangered units")
+        expect(player.page.locator("[data-unit='IR 3']")).to_be_in_viewport()
+        player.sees("in 5,5")
+        player.touch([[(370, 300)], [(200, 250)], [(20, 160)]])
+        player.touch([[(370, 300)], [(200, 250)], [(20, 160)]])
+        expect(player.page.locator("[data-unit='IR 3']")).not_to_be_in_viewport()
+    expect(player.page.locator(".dangers li")).to_have_count(2)
+    before = player.pixel((10, 8))
+    player.press("Log")
+    player.press("Map")
+    assert player.pixel((10, 8)) == pytest.approx(before, abs=1)
+    player.sees("in 5,5")
+
+
+def test_the_endangered_keep_their_places_until_sorted_again(join, served):
+    id = served.begin(melee())
+    player = join(f"/battles/{id}", "phone")
+    rows = player.page.locator(".dangers b")
+    expect(rows).to_have_text(["IR 3, Baggage", "57e"])
+    player.drag((4, 4), (4, 2))
+    player.drag((4, 2), (1, 1))
+    player.sees("Sort again")
+    expect(rows).to_have_text(["IR 3, Baggage", "57e"])
+    player.press("Sort again")
+    expect(rows).to_have_text(["57e", "IR 3, Baggage"])
+
+
+def test_a_stream_is_told_and_only_what_is_there_is_erased(join, served):
+    id = served.begin(melee(hexsides={"stream": [["0505", "0504"]]}, retreat="0505"))
+    player = join(f"/battles/{id}", "phone")
+    player.tap((5, 4))
+    player.sees("Stream toward 0505")
+    player.press("Hexsides")
+    player.press("Erase")
+    player.tap((5, 4.5))
+    player.sees("There is no creek on that side to erase. It has: stream.")
+    assert served.battle(id)["revision"] == 0
+
+
+def test_place_starts_on_the_attackers_side_and_follows_a_new_name(join, served):
+    player = join(f"/battles/{served.begin(melee(retreat='0404'))}", "phone")
+    player.press("Place")
+    player.tap((5, 4))
+    player.tap((4, 5))
+    assert [unit["side"] for unit in units_of(served, player).values()][3:] == ["Austria", "Austria"]
+
+    alone = {
+        "rules": "napoleonic",
+        "map": {"columns": 9, "rows": 9},
+        "units": [counter("France infantry", "France", [5, 5])],
+    }
+    player = join(f"/battles/{served.begin(alone)}?tab=battle", "phone")
+    player.fill(Side="Prussia")
+    player.page.keyboard.press("Tab")
+    player.rest()
+    player.press("Map")
+    player.press("Place")
+    expect(player.page.get_by_label("Side").get_by_role("link")).to_have_text(["Prussia", "Coalition"])
+    assert [*units_of(served, player)] == ["Prussia infantry"]
+
+
+def test_tiller_files_come_in_any_order_with_a_short_note(join):
+    player = join(screen="phone")
+    for name in ("A.oob", "River.map"):
+        player.upload("Drop a file here", FAULTS / name)
+        player.sees("It needs")
+    player.upload("Drop a file here", FAULTS / "bridge.scn")
+    player.sees("Reina", within="Endangered units")
+    note = player.page.locator("#toast")
+    assert "--set" not in note.inner_text()
+    assert note.bounding_box()["height"] < 844 / 4

@@ -36,7 +36,7 @@ class Advice:
 
     @property
     def orders(self) -> Orders:
-        """Draws the entry that is picked, or else them all. Threats share units, so only one's paths are drawn."""
+        """Draws the picked entry, or else all. Threats share units, so only one has its paths drawn."""
         shown = [entry for entry in self.entries if entry.picked] or self.entries
         with_paths = shown if isinstance(self.found, Plan) else shown[:1]
         return Orders(

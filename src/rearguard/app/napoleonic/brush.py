@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from rearguard.app.napoleonic.sides import sides_to_place
 from rearguard.app.napoleonic.view_state import MeleeViewState
-from rearguard.battle import AnyBattle
+from rearguard.battle import Battle
 from rearguard.napoleonic import Scenario, Unit
+from rearguard.napoleonic.play.sheet import CounterSheet
 from rearguard.napoleonic.series import HEXSIDES, KINDS, TERRAIN
 from rearguard.views.data import Json
 
@@ -22,8 +23,10 @@ class Brush(NamedTuple):
     side: str | None = None
 
 
-def brush(battle: AnyBattle, view_state: MeleeViewState, losers: Sequence[Unit]) -> Brush:
-    scenario: Scenario = battle.scenario
+def brush(
+    battle: Battle[Scenario, CounterSheet], view_state: MeleeViewState, losers: Sequence[Unit]
+) -> Brush:
+    scenario = battle.scenario
     match view_state.tool:
         case "place":
             kinds, paint = _palette("infantry", KINDS, view_state)
@@ -42,7 +45,8 @@ def brush(battle: AnyBattle, view_state: MeleeViewState, losers: Sequence[Unit])
 
 
 def _palette(first: str, kinds: Sequence[str], view_state: MeleeViewState) -> tuple[list[str], str]:
-    return list(dict.fromkeys([first, *kinds])), view_state.paint if view_state.paint in kinds else first
+    paint = view_state.paint if view_state.paint and view_state.paint in kinds else first
+    return list(dict.fromkeys([first, *kinds])), paint
 
 
 def _attacker(scenario: Scenario, sides: Sequence[str], losers: Sequence[Unit]) -> str:

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable
 
-from rearguard.battle import AnyBattle
+from rearguard.battle import Battle
 from rearguard.battle.events import SetSide
 from rearguard.battle.journal import Played
 from rearguard.napoleonic import Scenario
+from rearguard.napoleonic.play.sheet import CounterSheet
 
 _USUAL = {"napoleonic": ("France", "Coalition"), "civil-war": ("Union", "Confederacy")}
 
 
-def sides_to_place(battle: AnyBattle) -> list[str]:
+def sides_to_place(battle: Battle[Scenario, CounterSheet]) -> list[str]:
     """Lists the battle's sides, made up to two with usual names that the players have not given up."""
     usual = _USUAL[battle.scenario.rules]
     sides = list(dict.fromkeys(sheet.unit.side for sheet in battle.sheets.values()))
@@ -29,7 +30,7 @@ def armies(scenario: Scenario) -> dict[str, list[str]]:
 
 
 def alliances(scenario: Scenario, side: str, joins: str | None) -> list[list[str]]:
-    """Returns the option `allies` once `side` has left its friends, to stand alone or with the side it `joins`."""
+    """Returns the option `allies` once `side` has left its friends, to be alone or with `joins`."""
     camps = _by_camp((scenario.camps | {side: joins and scenario.camps[joins]}).items())
     return [sides for sides in camps if len(sides) > 1]
 

@@ -53,7 +53,7 @@ def set_battlefield(state: CounterState, event: SetBattlefield, _: object) -> tu
 
 
 def counters_to_rename(state: CounterState, event: SetSide, _: object) -> CounterOutcome | None:
-    """The page names a new counter for its side, as in 'France infantry 2'. Such a name follows the side's."""
+    """The page names a new counter for its side, as in 'France infantry 2'. That name follows the side's."""
     made_up, renamed = re.compile(rf"{re.escape(event.side)}( (?:{'|'.join(KINDS)})(?: \d+)?)"), {}
     for name, sheet in state.sheets.items():
         if event.rename and sheet.unit.side == event.side and (found := made_up.fullmatch(name)):
