@@ -124,3 +124,25 @@ def test_the_price_of_a_last_resort(ground, belt, card, told):
     (ruling,) = rule(crossing(ground, belt, {"type": "BM", "move": '12"'} | card)[0])
     assert ruling.status == "cut-off"
     assert (ruling.last_resort and ruling.last_resort.toll.text) == told
+
+
+@pytest.mark.parametrize("ground", ["map", "table"])
+def test_a_raised_road_of_the_players_own_stops_a_tank_on_either_ground(ground):
+    boards = {
+        "map": {"columns": 1, "rows": 5, "terrain": {"causeway": ["0103"]}},
+        "table": {"width": 4, "depth": 10, "terrain": [{"kind": "causeway", "rect": [0, 4, 4, 6]}]},
+    }
+    tank = {
+        "name": "A",
+        "side": "A",
+        "type": "CV",
+        "move": '8"t',
+        "armor": 1,
+        "structure": 2,
+        "damage": "1/1/1",
+    }
+    tank |= {"hits": [2], "at": "0101" if ground == "map" else [2, 9]}
+    for height, status in [(1, "withdrawing"), (3, "cut-off")]:
+        position = {ground: boards[ground], "sides": {"A": {"home": "south"}}, "units": [tank]}
+        scenario = Scenario.read(position | {"terrain": {"causeway": {"paves": True, "height": height}}})
+        assert rule(scenario)[0].status == status

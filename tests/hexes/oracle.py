@@ -155,14 +155,12 @@ class Oracle:
         return {kind for kind in self.kinds[at] if kind.endswith("building")}
 
     def decks(self, at):
-        """A road that is given a height is a deck too, unless the height is a building's or a bridge's."""
-        kinds = self.kinds.get(at, set())
-        if "bridge" in kinds:
-            return {"bridge"}
-        return {"road"} if "road" in kinds and self.heights.get(at) and not self.buildings(at) else set()
+        return self.kinds.get(at, set()) & {"bridge"}
 
     def deck_height(self, at):
-        return self.heights.get(at, 0) if self.decks(at) else 0
+        """A hex's height is its road's only if it has no building or bridge."""
+        embankment = "road" in self.kinds[at] and not self.buildings(at)
+        return self.heights.get(at, 0) if self.decks(at) or embankment else 0
 
     def depth(self, at):
         usual = 2 if "deep-water" in self.kinds[at] else 1 if "water" in self.kinds[at] else 0
@@ -172,7 +170,7 @@ class Oracle:
         if at not in self.kinds:
             return []
         room = self.deck_height(at) >= (2 if self.mode == "mech" else 1)
-        passes = room and not self.depth(at) and self.mode not in "vn"
+        passes = room and self.decks(at) and not self.depth(at) and self.mode not in "vn"
         return [(*at, False), (*at, True)] if passes else [(*at, False)]
 
     def present(self, spot):

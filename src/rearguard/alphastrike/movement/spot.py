@@ -106,7 +106,8 @@ class Spot:
 
     def underpass(self, mover: Mover) -> "Spot | None":
         """Returns the ground beneath the deck, if it is dry and the unit has room to pass there."""
-        if self.depth or mover.flies or mover.floats or self.deck < mover.headroom:
+        # A raised road that is not a bridge is an embankment, with no way beneath it.
+        if not self.bridged or self.depth or mover.flies or mover.floats or self.deck < mover.headroom:
             return None
         return Spot(tuple(layer for layer in self.layers if not self._is_deck(layer)), self.table)
 
@@ -139,8 +140,7 @@ class Spot:
         return self.table[layer.kind].height if layer.height is None else layer.height
 
     def _is_deck(self, layer: Layer) -> bool:
-        row = self.table[layer.kind]
-        return row.paves and (row.spans or self._height(layer) > 0)
+        return self.table[layer.kind].paves and self.table[layer.kind].spans
 
     def _bars_paving(self, layer: Layer, bridged: bool) -> bool:
         """Whether a layer that is listed after a road or bridge still counts on it."""
