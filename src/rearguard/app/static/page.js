@@ -92,7 +92,8 @@ async function fill(frame) {
   const state = frames.get(frame) ?? {};
   frames.set(frame, state);
   frame.ariaBusy = state.source !== source;
-  if (state.busy || state.source === source) return;
+  // A frame that holds something marked data-unfinished is asked for again, so a long job comes in slices.
+  if (state.busy || (state.source === source && !frame.querySelector("[data-unfinished]"))) return;
   state.busy = true;
   const html = await read(source);
   state.busy = false;
