@@ -8,11 +8,12 @@ from rearguard.errors import InputError
 if TYPE_CHECKING:
     from rearguard.api import Report, check, draw, legal_ends, load, rule
     from rearguard.geometry.hexfield import cost_to_edge, way_to_edge
-    from rearguard.simulating import simulate
+    from rearguard.simulating import Simulation, simulate
 
 __all__ = [
     "InputError",
     "Report",
+    "Simulation",
     "check",
     "cost_to_edge",
     "draw",
@@ -23,7 +24,12 @@ __all__ = [
     "way_to_edge",
 ]
 
-_MODULES = {"cost_to_edge": "geometry.hexfield", "way_to_edge": "geometry.hexfield", "simulate": "simulating"}
+_MODULES = {
+    "cost_to_edge": "geometry.hexfield",
+    "way_to_edge": "geometry.hexfield",
+    "simulate": "simulating",
+    "Simulation": "simulating",
+}
 
 
 def __getattr__(name: str) -> Any:
