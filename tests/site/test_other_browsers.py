@@ -77,7 +77,9 @@ def test_a_whole_game(name, www, home, request):
     with Host(www) as host:
         player.send("/url", url=host.url)
         player.sees("now opens with no connection")
-    player.send("/refresh")
+    # Firefox's own command to refresh goes past the service worker.
+    player.send("/url", url="about:blank")
+    player.send("/url", url=host.url)
     player.rest()
 
     (home / "ford.yaml").write_text(BATTLE)

@@ -79,7 +79,7 @@ class Driven:
         return self.send("/execute/sync", script=script, args=arguments)
 
     def sees(self, words):
-        shown = partial(self.run, "return document.body.innerText")
+        shown = partial(self.run, r"return document.body.innerText.replace(/\s+/g, ' ')")
         with suppress(TimeoutError):
             return until(lambda: words in shown(), words)
         raise AssertionError(f"'{words}' is not in: {shown()}")

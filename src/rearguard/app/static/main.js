@@ -1,6 +1,7 @@
 import "./board.js";
 import "./force.js";
 import "./handover.js";
+import "./melee.js";
 import { showCarriedNotes } from "./controls.js";
 import { showRefusals } from "./notice.js";
 import { flush } from "./outbox.js";
