@@ -23,7 +23,11 @@ class Screen:
     def __init__(self, service: Service) -> None:
         self.service = service
         # The stamp is read before anything else, so that a change made meanwhile is never missed.
-        self._context: dict[str, object] = {"stamp": service.stamp, "hosting": service.hosting}
+        self._context: dict[str, object] = {
+            "stamp": service.stamp,
+            "hosting": service.hosting,
+            "campaign_folder": service.campaigns,
+        }
 
     def show(self, template: str, **context: object) -> Reply:
         return Reply(templates().get_template(template).render(self._context | context))

@@ -3,8 +3,10 @@
 from rearguard.alphastrike.play.fates import Ending, Result, Victory, ending
 from rearguard.alphastrike.play.repairs import PROFILES, Profile
 from rearguard.battle import Battle, IllegalMove, LogLine, read_event
+from rearguard.campaign.corrections import merge, remove
+from rearguard.campaign.next_scenario import next_battle
 from rearguard.campaign.recording import AlreadyRecorded, record
-from rearguard.campaign.refit import fund, next_battle, repair
+from rearguard.campaign.refit import fund, repair
 from rearguard.campaign.roster import Campaign, Step, Veteran
 from rearguard.game.play import Event
 from rearguard.game.state import Sheet
@@ -26,8 +28,10 @@ __all__ = [
     "Victory",
     "ending",
     "fund",
+    "merge",
     "next_battle",
     "read_event",
     "record",
+    "remove",
     "repair",
 ]

@@ -1,6 +1,19 @@
 """Every game's events under one name, for programs that play a `Battle`."""
 
-from rearguard.alphastrike.play.events import BailOut, Critical, Damage, Heat, Leave, RemoveSide, Roll
+from rearguard.alphastrike.play.attack import Attack
+from rearguard.alphastrike.play.events import (
+    BailOut,
+    Critical,
+    Damage,
+    Heat,
+    HoldFire,
+    Leave,
+    Measure,
+    OrderHome,
+    RemoveSide,
+    Roll,
+)
+from rearguard.alphastrike.play.refit import Refit
 from rearguard.battle.events import (
     AddTerrain,
     AddUnits,
@@ -27,6 +40,7 @@ from rearguard.napoleonic.play.events import LoseMelee, SetRetreat
 __all__ = [
     "AddTerrain",
     "AddUnits",
+    "Attack",
     "BailOut",
     "ChangeTerrain",
     "ChangeUnit",
@@ -36,13 +50,17 @@ __all__ = [
     "Event",
     "Face",
     "Heat",
+    "HoldFire",
     "Leave",
     "LoseMelee",
+    "Measure",
     "Move",
     "MoveTerrain",
+    "OrderHome",
     "PaintHexes",
     "PaintHexside",
     "PlaceUnit",
+    "Refit",
     "RemoveSide",
     "RemoveTerrain",
     "RemoveUnit",

@@ -2,20 +2,23 @@
 
 import hashlib
 import json
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 from itertools import count
 
-from rearguard.alphastrike import Unit
+from rearguard.alphastrike import Scenario, Unit
 from rearguard.alphastrike.play.fates import Ending, Result, side_of, victory
 from rearguard.alphastrike.play.repairs import Profile, grade_of
+from rearguard.campaign.entries import entries_of, surprises
+from rearguard.campaign.matching import Match
 from rearguard.campaign.roster import Campaign, Ledger, Report, Step, Veteran, require_points
 from rearguard.campaign.words import support_points
 from rearguard.errors import InputError, quoted
 from rearguard.game.dice import Dice, throw, who_rolls
 from rearguard.model import trusted
 from rearguard.reasons import some
+
+# Stored digests were made without these keys of a unit, and a battle is the same however it is labelled.
+_NOT_IN_A_DIGEST = {"id", "mul_id", "lance", "pilot", "withdrawn", "bailed_out", "under_bridge"}
 
 
 class AlreadyRecorded(InputError):
@@ -32,8 +35,9 @@ def record(
     dice: Dice | None = None,
     again: bool = False,
 ) -> Step:
-    """`salvage` holds the 2D6 that the players threw for their wrecks; `dice` rolls for the others.
+    """Returns the step that records the battle.
 
+    `salvage` holds the 2D6 that the players threw for their wrecks, and `dice` rolls for the others.
     `profile` holds from this battle on. `purse` is what each side that has none starts with.
     """
     marks = _marks(ending)
@@ -41,33 +45,32 @@ def record(
         if set(marks) & set(earlier.marks):
             raise AlreadyRecorded(f"This battle is already recorded, as {earlier.name}.")
     prices = profile or campaign.ledger.profile
-    thrown, sides = _thrown(ending, prices, salvage), campaign.sides
-    numbers = count(max(campaign.veterans, default=0) + 1)
-    veterans, fought = [], []
-    for result, known in zip(ending.results, campaign.recognise(ending.scenario.units), strict=True):
-        unit = result.unit
-        if known and not known.can_fight and known.unit.hits == unit.hits:
-            text = f"It was {known.fate} before this battle, and is still listed."
-            veterans.append(trusted(known, text=text))
+    thrown = _thrown(ending, prices, salvage)
+    matched, entries = entries_of(campaign, ending)
+    holder = ending.victory.held_by and matched.sides.get(ending.victory.held_by, ending.victory.held_by)
+    numbers, ids, veterans = count(campaign.last_number + 1), set(campaign.by_id), []
+    for entry, fought_as in zip(entries, ending.results, strict=True):
+        unit = entry.result.unit
+        if entry.same and not entry.fought:
+            text = f"It was {entry.same.fate} before this battle, and is still listed."
+            veterans.append(trusted(entry.same, unit=trusted(entry.same.unit, side=unit.side), text=text))
             continue
-        fought.append((result, known))
-        number, battles = (
-            (known.number, known.battles + 1) if known and not known.lost else (next(numbers), 1)
-        )
-        holds = side_of(unit) == ending.victory.held_by
-        salvaged, how = _salvage(result, prices, holds, thrown.get(unit.name), dice)
-        enlisted = replace(result, unit=trusted(unit, side=_side(unit, known, sides)))
-        veterans.append(_veteran(enlisted, prices, number, battles, salvaged, how))
-    ledger, notes = _ledger(campaign, veterans, profile, purse)
-    notes += _surprises([(result.unit, known) for result, known in fought if known])
+        holds = side_of(fought_as.unit) == ending.victory.held_by
+        salvaged, how = _salvage(entry.result, prices, holds, thrown.get(unit.name), dice)
+        veteran = entry.same or _recruit(campaign, unit, next(numbers), ids)
+        veterans.append(_after_battle(campaign, veteran, entry.result, prices, salvaged, how))
+        ids.add(veteran.id)
+    ledger, notes = _ledger(campaign, _with_sides(campaign, ending, matched, veterans), profile, purse)
+    notes += surprises(campaign, matched, entries)
     if unpriced := [one.unit.name for one in veterans if one.needs_repair and one.repair_cost is None]:
         notes.append(f"With no {prices.per} on the card, there is no repair cost for {some(unpriced)}.")
     report = Report(
         number=len(campaign.reports) + 1,
         title=ending.scenario.title,
-        victory=victory([result for result, _ in fought], ending.victory.held_by),
-        setting=trusted(ending.scenario, title=None, turn=1, table=None, map=None, units=()),
+        victory=victory(ending.scenario, [entry.result for entry in entries if entry.fought], holder),
+        setting=_setting(ending.scenario, matched),
         marks=marks,
+        revision=ending.revision if ending.battle_id else None,
     )
     return Step(
         number=campaign.steps + 1,
@@ -77,21 +80,84 @@ def record(
         ledger=ledger,
         report=report,
         veterans=tuple(veterans),
+        renamed_sides=matched.renamed_sides,
     )
 
 
 def _marks(ending: Ending) -> tuple[str, ...]:
-    """The final position, however it was saved; and for a running battle its id, however far it has gone."""
+    """Returns a digest of the final position, and the id of a running battle, which may yet go on."""
     position = ending.scenario.written()
-    position["units"] = sorted(position["units"], key=lambda unit: unit["name"])
+    position.pop("turn", None)
+    for side in position.get("sides", {}).values():
+        side.pop("id", None)
+    position["units"] = [
+        {key: value for key, value in unit.items() if key not in _NOT_IN_A_DIGEST}
+        for unit in sorted(position["units"], key=lambda unit: unit["name"])
+    ]
     digest = hashlib.sha256(json.dumps(position, sort_keys=True).encode()).hexdigest()
     return (digest, ending.battle_id) if ending.battle_id else (digest,)
 
 
+def _setting(scenario: Scenario, matched: Match) -> Scenario:
+    sides = {matched.sides[name]: side for name, side in scenario.sides.items()}
+    return trusted(scenario, title=None, turn=1, table=None, map=None, units=(), sides=sides)
+
+
+def _recruit(campaign: Campaign, unit: Unit, number: int, ids: set[str]) -> Veteran:
+    """Returns a unit that is new to the campaign, as it is before its first battle."""
+    offered = unit.id if campaign.made(unit.id) and unit.id not in ids else None
+    return Veteran(
+        number=number,
+        id=offered or campaign.new_id(ids, side_of(unit), unit.name),
+        unit=trusted(unit, id=None),
+        fate="ready",
+        armor=unit.armor,
+        structure=unit.structure,
+        battles=0,
+        text="It has joined.",
+    )
+
+
+def _after_battle(
+    campaign: Campaign, veteran: Veteran, result: Result, profile: Profile, salvaged: bool, how: str
+) -> Veteran:
+    unit, now = result.unit, result.unit.condition
+    grade = grade_of(unit, result.fate == "destroyed", result.crippled)
+    after = trusted(
+        veteran,
+        unit=trusted(unit, id=unit.id if unit.id and not campaign.made(unit.id) else veteran.unit.id),
+        fate=result.fate,
+        armor=now.armor,
+        structure=now.structure,
+        grade=grade,
+        repair_cost=None,
+        salvaged=salvaged,
+        battles=veteran.battles + 1,
+        last_battle=len(campaign.reports) + 1,
+        text=result.reason.text + how,
+    )
+    return after if after.lost else trusted(after, repair_cost=profile.price(unit, grade))
+
+
+def _with_sides(campaign: Campaign, ending: Ending, matched: Match, veterans: Sequence[Veteran]) -> Ledger:
+    """Returns the ledger with its sides under their new names, and with an id for each new side."""
+    ledger, renamed = campaign.ledger, matched.renamed_sides
+    purses = {renamed.get(side, side): points for side, points in ledger.purses.items()}
+    ids = {renamed.get(side, side): id for side, id in ledger.side_ids.items()}
+    given = {matched.sides[name]: side.id for name, side in ending.scenario.sides.items()}
+    for side in dict.fromkeys(veteran.side for veteran in veterans):
+        if (id := given.get(side)) and id not in ids.values():
+            ids[side] = id
+        elif side not in ids:
+            ids[side] = campaign.new_id(ids.values(), side)
+    return trusted(ledger, purses=purses, side_ids=ids)
+
+
 def _ledger(
-    campaign: Campaign, veterans: Sequence[Veteran], profile: Profile | None, purse: float | None
+    campaign: Campaign, ledger: Ledger, profile: Profile | None, purse: float | None
 ) -> tuple[Ledger, list[str]]:
-    ledger, notes = campaign.ledger, []
+    """Returns the ledger with any new profile, and with a purse for each side that is due one."""
+    notes = []
     if profile and profile != ledger.profile:
         ledger = ledger.changed(profile=profile)
         if campaign.steps:
@@ -101,7 +167,7 @@ def _ledger(
         ledger = ledger.changed(opening_purse=purse)
     if ledger.opening_purse is None:
         return ledger, notes
-    new = [veteran.side for veteran in veterans if veteran.side not in ledger.purses]
+    new = [side for side in ledger.side_ids if side not in ledger.purses]
     if purse is not None and not new:
         notes.append(f"Every side has a purse already, so none was given {support_points(purse)}.")
     return ledger.changed(purses=ledger.purses | dict.fromkeys(new, ledger.opening_purse)), notes
@@ -119,33 +185,10 @@ def _thrown(ending: Ending, profile: Profile, salvage: Mapping[str, int]) -> dic
     return thrown
 
 
-def _side(unit: Unit, known: Veteran | None, sides: Sequence[str]) -> str | None:
-    """As the campaign spells it. A file that gives none leaves the unit on the side that it was on."""
-    if not unit.side:
-        return known.unit.side if known else None
-    alike = (side for side in sides if side.casefold() == side_of(unit).casefold())
-    return unit.side if unit.side in sides else next(alike, unit.side)
-
-
-def _surprises(returned: Sequence[tuple[Unit, Veteran]]) -> Iterator[str]:
-    if new := [unit.name for unit, known in returned if known.lost]:
-        yield f"Taken as new, since a unit of the same name was lost before: {some(new)}."
-    if mended := [unit.name for unit, known in returned if not known.lost and _has_less_damage(unit, known)]:
-        yield f"Less damaged than after the last battle, with no repair recorded: {some(mended)}."
-
-
-def _has_less_damage(unit: Unit, known: Veteran) -> bool:
-    def criticals(of: Unit) -> Counter[str]:
-        return Counter(hit for hit in of.hits if isinstance(hit, str))
-
-    now = unit.condition
-    fewer_points = now.armor > known.armor or now.structure > known.structure
-    return bool(known.unit.hits) and (fewer_points or not criticals(known.unit) <= criticals(unit))
-
-
 def _salvage(
     result: Result, profile: Profile, holds: bool, thrown: int | None, dice: Dice | None
 ) -> tuple[bool, str]:
+    """Returns whether the unit is a wreck that is salvaged, and for a wreck a sentence on why."""
     if result.fate != "destroyed":
         return False, ""
     if (needed := profile.salvage_on.get(result.unit.type)) is None:
@@ -155,22 +198,3 @@ def _salvage(
         why = f"{who_rolls(thrown, total)}, needing {needed}"
     salvaged = profile.salvages(result.unit, total, holds)
     return salvaged, f" {why}: the wreck is {'salvaged' if salvaged else 'lost'}."
-
-
-def _veteran(
-    result: Result, profile: Profile, number: int, battles: int, salvaged: bool, how: str
-) -> Veteran:
-    now = result.unit.condition
-    grade = grade_of(result.unit, result.fate == "destroyed", result.crippled)
-    veteran = Veteran(
-        number=number,
-        unit=result.unit,
-        fate=result.fate,
-        armor=now.armor,
-        structure=now.structure,
-        grade=grade,
-        salvaged=salvaged,
-        battles=battles,
-        text=result.reason.text + how,
-    )
-    return veteran if veteran.lost else trusted(veteran, repair_cost=profile.price(result.unit, grade))

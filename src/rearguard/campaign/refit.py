@@ -1,16 +1,24 @@
-"""Between battles: repairs, funds, and the scenario for the next one."""
+"""The steps that spend and gain support points between battles."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from rearguard.alphastrike import Scenario, Side, Unit
 from rearguard.alphastrike.play.fates import find_side
-from rearguard.campaign.roster import Campaign, Step, Veteran, require_points
+from rearguard.campaign.roster import Campaign, Step, Veteran, only_one, require_points
 from rearguard.campaign.words import figure, support_points
 from rearguard.errors import InputError
 from rearguard.model import trusted
-from rearguard.names import numbered
 from rearguard.reasons import listed, some
+
+
+class NoPrice(InputError):
+    """A repair must be paid for, and the profile cannot price it."""
+
+    def __init__(self, name: str) -> None:
+        self.name, self.cause = name, f"The card of {name} lacks the Size or tons to price it by."
+        super().__init__(f"{self.cause} Give its --cost.")
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self.name,)
 
 
 def repair(
@@ -22,7 +30,7 @@ def repair(
     if names is None:
         chosen = [veteran for veteran in campaign.of_side(side) if veteran.needs_repair]
     else:
-        chosen = list({(one := campaign.veteran(name, side)).number: one for name in names}.values())
+        chosen = list({(one := _meant(campaign, name, side)).number: one for name in names}.values())
     if not chosen:
         raise InputError("No unit needs repair.")
     purses, bills, repaired = dict(campaign.ledger.purses), dict[str, float](), []
@@ -43,6 +51,15 @@ def repair(
     return Step(number=campaign.steps + 1, kind="repair", text=text, ledger=ledger, veterans=tuple(repaired))
 
 
+def _meant(campaign: Campaign, name: str, side: str | None) -> Veteran:
+    """Returns the unit to repair. Of namesakes on one side, that is the one which needs it."""
+    alike = [veteran for veteran in campaign.namesakes(name, side) if not veteran.lost]
+    damaged = [veteran for veteran in alike if veteran.needs_repair]
+    if damaged and len({veteran.side for veteran in alike}) == 1:
+        return only_one(name, damaged)
+    return campaign.veteran(name, side)
+
+
 def _price(veteran: Veteran, cost: float | None, from_purse: bool) -> float | None:
     name = veteran.unit.name
     if veteran.lost:
@@ -52,20 +69,21 @@ def _price(veteran: Veteran, cost: float | None, from_purse: bool) -> float | No
         raise InputError(f"{name} needs no repair.")
     price = veteran.repair_cost if cost is None else cost
     if price is None and from_purse:
-        raise InputError(f"The card of {name} lacks the Size or tons to price it by. Give its --cost.")
+        raise NoPrice(name)
     return price
 
 
 def _repaired(veteran: Veteran, price: float | None) -> Veteran:
     unit = trusted(veteran.unit, hits=())
-    return Veteran(
-        number=veteran.number,
+    return trusted(
+        veteran,
         unit=unit,
         fate="ready",
         armor=unit.armor,
         structure=unit.structure,
-        repair_cost=0,
-        battles=veteran.battles,
+        grade=None,
+        repair_cost=0.0,
+        salvaged=False,
         text="It is repaired." if price is None else f"It is repaired for {support_points(price)}.",
     )
 
@@ -85,48 +103,3 @@ def fund(campaign: Campaign, points: float, side: str | None = None) -> Step:
     )
     ledger = campaign.ledger.changed(purses=campaign.ledger.purses | {side: left})
     return Step(number=campaign.steps + 1, kind="funds", text=text, ledger=ledger)
-
-
-class NextBattle(NamedTuple):
-    scenario: Scenario
-    notes: tuple[str, ...]
-
-
-def next_battle(campaign: Campaign, side: str | None = None, onto: Scenario | None = None) -> NextBattle:
-    """Every unit that can fight, or those of one side, with the damage that was not repaired.
-
-    `onto` gives the battlefield and any newcomers, and a place to each veteran that it names.
-    """
-    field = onto or (campaign.reports[-1].setting if campaign.reports else Scenario())
-    units, placed, absent = dict[str, Unit](), set[int](), list[str]()
-    for unit, veteran in zip(field.units, campaign.recognise(field.units), strict=True):
-        if not veteran:
-            units[unit.name] = unit
-            continue
-        placed.add(veteran.number)
-        if veteran.can_fight:
-            place = {"at": unit.at, "facing": unit.facing, "side": unit.side or veteran.unit.side}
-            units[unit.name] = trusted(veteran.unit, name=unit.name, **place)
-        else:
-            absent.append(unit.name)
-    for veteran in campaign.of_side(side):
-        if not veteran.can_fight:
-            absent.append(veteran.unit.name)
-        elif veteran.number not in placed:
-            name = (
-                numbered([veteran.full_name], units)[0] if veteran.unit.name in units else veteran.unit.name
-            )
-            units[name] = trusted(veteran.unit, name=name)
-    listed_sides = {side.casefold() for side in field.sides}
-    sides = (unit.side for unit in units.values() if unit.side and unit.side.casefold() not in listed_sides)
-    scenario = field.changed(
-        title=field.title or f"Battle {len(campaign.reports) + 1}",
-        sides=field.sides | dict.fromkeys(sides, Side()),
-        units=list(units.values()),
-    )
-    notes = []
-    if absent := [name for name in dict.fromkeys(absent) if name not in units]:
-        notes.append(f"Left out, as destroyed or abandoned: {some(absent)}.")
-    if crippled := [name for name, unit in units.items() if scenario.must_withdraw(unit, unit.condition)]:
-        notes.append(f"Still crippled, and so under Forced Withdrawal from the first turn: {some(crippled)}.")
-    return NextBattle(scenario, tuple(notes))

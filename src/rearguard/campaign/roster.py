@@ -1,8 +1,12 @@
 """A campaign is a list of steps. Each keeps its outcome, so a later change of rules rewrites none."""
 
+import hashlib
+import re
 import unicodedata
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import count
 from typing import Any, Literal
 
 from pydantic import Field
@@ -11,17 +15,12 @@ from rearguard import limits
 from rearguard.alphastrike import Scenario, Unit
 from rearguard.alphastrike.play.fates import Fate, Victory, find_side, side_of
 from rearguard.alphastrike.play.repairs import ACES, Grade, Profile
+from rearguard.campaign.score import Total, with_battle
 from rearguard.errors import InputError, printable, quoted, suggestion
-from rearguard.model import Model, Name, Text
+from rearguard.model import Model, Name, Text, trusted
 from rearguard.reasons import listed
 
 _MOST_POINTS = 1_000_000_000
-# Ways in which two units of one name, letter case aside, are the same unit. The surest comes first.
-_LIKENESSES: tuple[Callable[[Unit, Unit], bool], ...] = (
-    lambda one, other: (one.name, one.side) == (other.name, other.side),
-    lambda one, other: side_of(one).casefold() == side_of(other).casefold(),
-    lambda one, other: not (one.side and other.side),
-)
 
 
 def require_points(points: float) -> None:
@@ -30,9 +29,10 @@ def require_points(points: float) -> None:
 
 
 class Veteran(Model):
-    """A unit as one step left it. `number` follows it through the campaign, for a name can be used again."""
+    """A unit as one step left it."""
 
-    number: int = Field(ge=1, le=1_000_000_000)
+    number: int = Field(ge=1, le=1_000_000_000, description="Units are numbered as they join.")
+    id: Name = Field(description="The campaign made it. `unit` has an id only if the players gave it one.")
     unit: Unit
     fate: Fate
     armor: int
@@ -41,6 +41,9 @@ class Veteran(Model):
     repair_cost: float | None = Field(default=None, ge=0, description="Left out: lost, or with no price.")
     salvaged: bool = False
     battles: int = 1
+    last_battle: int = Field(default=1, description="The number of the last battle that it fought in.")
+    merged: tuple[int, ...] = Field(default=(), description="The numbers of the entries merged into it.")
+    merged_ids: tuple[Name, ...] = ()
     text: Text
 
     @property
@@ -48,13 +51,23 @@ class Veteran(Model):
         return side_of(self.unit)
 
     @property
+    def scenario_id(self) -> str:
+        """This is the `id` that a scenario gives it."""
+        return self.unit.id or self.id
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        """A scenario may know it by any of these."""
+        return tuple(dict.fromkeys([*self.merged_ids, self.id, self.scenario_id]))
+
+    @property
     def full_name(self) -> str:
-        """What it is called in a battle where another side has a unit of its name."""
+        """It is called this in a battle where another side has a unit of its name."""
         return f"{self.unit.name} ({self.side})"[: limits.NAME_LENGTH]
 
     @property
     def lost(self) -> bool:
-        """It is gone for good, and is only remembered."""
+        """Whether it is gone for good, and is only remembered."""
         return self.fate == "abandoned" or (self.fate == "destroyed" and not self.salvaged)
 
     @property
@@ -67,13 +80,14 @@ class Veteran(Model):
 
 
 class Ledger(Model):
-    """The campaign's prices and purses. A side with no purse repairs without limit."""
+    """The campaign's prices, purses and sides. A side with no purse repairs without limit."""
 
     profile: Profile
     opening_purse: float | None = Field(
         default=None, ge=0, le=_MOST_POINTS, description="What a new side starts with."
     )
     purses: dict[Name, float] = Field(default={})
+    side_ids: dict[Name, Name] = Field(default={}, description="Each side's id, by its name.")
 
 
 class Report(Model):
@@ -83,24 +97,32 @@ class Report(Model):
     title: Name | None = None
     victory: Victory
     setting: Scenario = Field(description="Its options and sides, which the next battle starts from.")
-    marks: tuple[str, ...] = Field(description="By these the same battle is known again.")
+    marks: tuple[str, ...] = Field(description="Its final position's digest, and a running battle's id.")
+    revision: int | None = Field(default=None, description="How far a running battle had come.")
 
     @property
     def name(self) -> str:
         plain = f"Battle {self.number}"
-        return plain if self.title in (None, plain) else f"{plain}: {self.title}"
+        return plain if re.fullmatch(r"Battle \d+", self.title or plain) else f"{plain}: {self.title}"
 
 
 class Step(Model):
     """`ledger` is as the step left it, and `veterans` are the units that it touched."""
 
     number: int = Field(ge=1)
-    kind: Literal["battle", "repair", "funds"]
+    kind: Literal["battle", "repair", "funds", "removal", "merge"]
     text: Text
     notes: tuple[Text, ...] = ()
     ledger: Ledger
     report: Report | None = None
     veterans: tuple[Veteran, ...] = ()
+    renamed_sides: dict[Name, Name] = Field(default={}, description="The new name for each old one.")
+    removed: tuple[int, ...] = Field(default=(), description="The numbers of the units that it struck off.")
+
+    @property
+    def sentence(self) -> str:
+        """This is its text with a full stop, which a battle's name lacks."""
+        return f"{self.text}." if self.report else self.text
 
     def written(self) -> dict[str, Any]:
         data = super().written()
@@ -111,57 +133,110 @@ class Step(Model):
 
 @dataclass(frozen=True)
 class Campaign:
-    """Where the steps so far have led. `Campaign()` has had none."""
+    """This is where the steps so far have led. `Campaign()` has had none."""
 
     steps: int = 0
     ledger: Ledger = field(default_factory=lambda: Ledger(profile=ACES))
     reports: tuple[Report, ...] = ()
     veterans: Mapping[int, Veteran] = field(default_factory=dict)
-    """By number, in the order in which they joined."""
+    """They are keyed by number, in the order in which they joined."""
+    id: str = "campaign"
+    """A store gives it a random one, with which every id that the campaign makes begins."""
+    name: str | None = None
+    last_number: int = 0
+    """No unit has had a higher number, not even one that was removed."""
+    former_sides: Mapping[str, str] = field(default_factory=dict)
+    """This gives the present name of a side for each name that it had before."""
+    score: Mapping[str, Total] = field(default_factory=dict)
+    """This is each side's running score, by its present name."""
 
-    def after(self, step: Step) -> "Campaign":
-        reports = (*self.reports, step.report) if step.report else self.reports
-        veterans = {**self.veterans, **{veteran.number: veteran for veteran in step.veterans}}
-        return Campaign(step.number, step.ledger, reports, veterans)
+    def after(self, *steps: Step) -> "Campaign":
+        if not steps:
+            return self
+        veterans, reports, last_number = dict(self.veterans), list(self.reports), self.last_number
+        former, score = dict(self.former_sides), self.score
+        for step in steps:
+            if renamed := step.renamed_sides:
+                veterans = {number: _on_renamed_side(one, renamed) for number, one in veterans.items()}
+                former = {old: renamed.get(side, side) for old, side in former.items()} | renamed
+                score = {renamed.get(side, side): total for side, total in score.items()}
+            for veteran in step.veterans:
+                veterans[veteran.number] = veteran
+                last_number = max(last_number, veteran.number)
+            for number in step.removed:
+                veterans.pop(number, None)
+            if step.report:
+                reports.append(step.report)
+                score = with_battle(score, step.report.victory)
+        return replace(
+            self,
+            steps=steps[-1].number,
+            ledger=steps[-1].ledger,
+            reports=tuple(reports),
+            veterans=dict(sorted(veterans.items())),
+            last_number=last_number,
+            former_sides=former,
+            score=score,
+        )
+
+    def new_id(self, taken: Container[str], *names: str) -> str:
+        """Makes an id from `names`, so that a battle which is undone and recorded again keeps its ids."""
+        digests = (hashlib.sha256(ascii((names, attempt)).encode()).hexdigest() for attempt in count())
+        return next(id for digest in digests if (id := f"{self.id}-{digest[:6]}") not in taken)
+
+    def made(self, id: str | None) -> bool:
+        """Whether this id is one that the campaign made."""
+        return id is not None and id.startswith(f"{self.id}-")
+
+    @cached_property
+    def by_id(self) -> Mapping[str, Veteran]:
+        """Where the players have given one id to a lost unit and its replacement, this has the later."""
+        return {id: veteran for veteran in self.veterans.values() for id in veteran.ids}
 
     @property
     def sides(self) -> list[str]:
         return list(dict.fromkeys(veteran.side for veteran in self.veterans.values()))
 
     def of_side(self, side: str | None) -> list[Veteran]:
-        """With no side, everyone."""
+        """Returns the units of one side, or with None those of every side."""
         found = side and find_side(side, self.sides)
         return [veteran for veteran in self.veterans.values() if not found or veteran.side == found]
 
-    def recognise(self, units: Sequence[Unit]) -> list[Veteran | None]:
-        """For each unit, the latest of its name and side. Where either has no side, the name is enough."""
-        by_name: dict[str, list[Veteran]] = {}
-        for veteran in reversed([*self.veterans.values()]):
-            for name in (veteran.unit.name, veteran.full_name):
-                by_name.setdefault(name.casefold(), []).append(veteran)
-        known: list[Veteran | None] = [None] * len(units)
-        taken = set[int]()
-        for fits in _LIKENESSES:
-            for index, unit in enumerate(units):
-                for one in by_name.get(unit.name.casefold(), ()):
-                    if not known[index] and one.number not in taken and fits(unit, one.unit):
-                        known[index] = one
-                        taken.add(one.number)
-        return known
-
     def namesakes(self, name: str, side: str | None = None) -> Sequence[Veteran]:
-        """The units that have borne this name, oldest first. Letter case matters only to tell two apart."""
-        name, among = printable(unicodedata.normalize("NFC", " ".join(name.split()))), self.of_side(side)
-        alike = [veteran for veteran in among if veteran.unit.name.casefold() == name.casefold()]
-        if not alike:
-            hint = suggestion(name, (veteran.unit.name for veteran in among))
-            raise InputError(f"There is no unit called {quoted(name)} in this campaign.{hint}")
-        return [veteran for veteran in alike if veteran.unit.name == name] or alike
+        """Returns the units of this name, oldest first. An id or a number picks out just one.
+
+        Letter case matters only where it tells two units apart.
+        """
+        name = printable(unicodedata.normalize("NFC", " ".join(name.split())))
+        if self.made(name) and name in self.by_id:
+            return [self.by_id[name]]
+        among = self.of_side(side)
+        if alike := [veteran for veteran in among if veteran.unit.name.casefold() == name.casefold()]:
+            return [veteran for veteran in alike if veteran.unit.name == name] or alike
+        if picked := [veteran for veteran in among if name in (str(veteran.number), *veteran.ids)]:
+            return picked
+        if self.made(name):
+            raise InputError("That unit is no longer in this campaign.")
+        hint = suggestion(name, (veteran.unit.name for veteran in among))
+        raise InputError(f"There is no unit called {quoted(name)} in this campaign.{hint}")
 
     def veteran(self, name: str, side: str | None = None) -> Veteran:
-        """The one that bears this name now."""
+        """Returns the unit that bears this name now."""
         alike = self.namesakes(name, side)
-        if len(serving := [veteran for veteran in alike if not veteran.lost]) > 1:
-            both = listed(f"{veteran.unit.name} of {veteran.side}" for veteran in serving)
-            raise InputError(f"{quoted(name)} could be either of {both}. Name the side too.")
-        return (serving or alike)[-1]
+        return only_one(name, [veteran for veteran in alike if not veteran.lost] or alike[-1:])
+
+
+def only_one(name: str, alike: Sequence[Veteran]) -> Veteran:
+    """Returns the one unit that `name` can mean, or says how to choose between several."""
+    if len(alike) == 1:
+        return alike[0]
+    choices = listed((f"unit {one.number} ({one.side}, {one.fate})" for one in alike), "or")
+    one_a_side = len({veteran.side for veteran in alike}) == len(alike)
+    cure = "Name the side too, or give its number." if one_a_side else "Give its number in place of its name."
+    raise InputError(f"{quoted(name)} could be {choices}. {cure}")
+
+
+def _on_renamed_side(veteran: Veteran, renamed: Mapping[str, str]) -> Veteran:
+    if veteran.side not in renamed:
+        return veteran
+    return trusted(veteran, unit=trusted(veteran.unit, side=renamed[veteran.side]))

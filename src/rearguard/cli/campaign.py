@@ -1,18 +1,19 @@
-"""rearguard campaign ..."""
+"""The commands under `rearguard campaign`."""
 
 import io
 import json
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from rearguard import alphastrike, campaign, formats, store
-from rearguard.cli.arguments import AsJson, of_game, read
+from rearguard.cli.arguments import AsJson, Cards, of_game, read
 from rearguard.cli.campaign_files import about, read_battle, read_export, read_profile, stored_battle
 from rearguard.cli.output import note, show, show_json, working, write
-from rearguard.errors import InputError, quoted, suggestion
+from rearguard.errors import InputError, Stale, quoted, suggestion
 from rearguard.reasons import counted
 from rearguard.store import CampaignStore
 from rearguard.views import battle as battle_views
@@ -61,16 +62,20 @@ def record(
     ] = None,
     again: Annotated[bool, typer.Option("--again", help="Record it even if it is there already.")] = False,
     battle: BattleId = None,
+    name: Annotated[
+        str | None, typer.Option("--name", metavar="NAME", help="What to call a campaign that this starts.")
+    ] = None,
+    cards: Cards = None,
     as_json: AsJson = False,
 ) -> None:
     """Take in a finished battle. If DB is new, this starts the campaign."""
     rolls, prices = dict(map(_salvage_roll, salvage or ())), read_profile(profile) if profile else None
-    fought = read_battle(file, battle)
+    fought = read_battle(file, battle, cards or ())
     with about(file), working("Ruling"):
         ending = campaign.ending(fought, held_by)
     try:
         with working("Recording"):
-            step = CampaignStore(db).record(ending, prices, purse, rolls, again)
+            step = CampaignStore(db).record(ending, prices, purse, rolls, again, name=name)
     except campaign.AlreadyRecorded as error:
         raise InputError(f"{error} Nothing was changed. If it was fought twice, give --again.") from None
     _show_step(step, as_json)
@@ -139,15 +144,80 @@ def history(
     """Tell one unit's story, or list the campaign's steps."""
     with working("Reading"):
         steps = CampaignStore(db).history(unit, side)
-    show_json(views.history_json(steps)) if as_json else show(views.history_lines(steps))
+    lines = views.history_lines if unit is None else views.unit_history_lines
+    show_json(views.history_json(steps)) if as_json else show(lines(steps))
 
 
 @command.command()
-def undo(db: Db, as_json: AsJson = False) -> None:
-    """Take back the last step: a battle, a repair or funds."""
+def remove(
+    db: Db,
+    units: Annotated[list[str], typer.Argument(metavar="UNIT...", help="Each by its name or its number.")],
+    side: Side = None,
+    as_json: AsJson = False,
+) -> None:
+    """Take units off the roster."""
+    with working("Recording"):
+        step = CampaignStore(db).remove(units, side)
+    _show_step(step, as_json)
+
+
+@command.command()
+def merge(
+    db: Db,
+    unit: Annotated[str, typer.Argument(metavar="UNIT", help="The entry that goes, by name or number.")],
+    into: Annotated[str, typer.Argument(metavar="INTO", help="The entry whose name and side stay.")],
+    side: Side = None,
+    as_json: AsJson = False,
+) -> None:
+    """Make one unit of two entries. It has the damage of the one that fought last."""
+    with working("Recording"):
+        step = CampaignStore(db).merge(unit, into, side)
+    _show_step(step, as_json)
+
+
+@command.command()
+def rename(
+    db: Db,
+    name: Annotated[str, typer.Argument(metavar="NAME", help="Its new name.")],
+    as_json: AsJson = False,
+) -> None:
+    """Give the campaign a name."""
+    campaign_store = CampaignStore(db)
+    campaign_store.rename(name)
+    kept = campaign_store.name()
+    show_json({"name": kept}) if as_json else show([Line(f"The campaign is now called {kept}.")])
+
+
+@command.command()
+def undo(
+    db: Db,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="At a terminal, do not ask first.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Take back the last step, such as a battle or a repair."""
+    campaign_store, agreed = CampaignStore(db), None
+    # The question is asked outside the transaction, which would keep the app waiting for the answer too.
+    if not (yes or as_json) and sys.stdin.isatty():
+        agreed = campaign_store.steps()[-1]
+        if not typer.confirm(views.undo_question([agreed]) + "\nGo on?", err=True):
+            note("Nothing was undone.")
+            return
+
+    def as_agreed(going: Sequence[campaign.Step], _revision: int) -> None:
+        if agreed and list(going) != [agreed]:
+            raise Stale("The campaign has changed meanwhile, so nothing was undone.")
+
     with working("Undoing"):
-        step = CampaignStore(db).undo()
+        step = campaign_store.undo(confirm=as_agreed)
     show_json({"undone": views.step_json(step)}) if as_json else show([Line(step.text, "Undone: ")])
+
+
+@command.command()
+def redo(db: Db, as_json: AsJson = False) -> None:
+    """Put back the step that was undone last."""
+    with working("Redoing"):
+        step = CampaignStore(db).redo()
+    show_json({"redone": views.step_json(step)}) if as_json else show([Line(step.text, "Redone: ")])
 
 
 @command.command("next")
@@ -158,12 +228,13 @@ def next_battle(
         typer.Option(metavar="FILE", help="A scenario that gives the battlefield, places and newcomers."),
     ] = None,
     side: Side = None,
+    cards: Cards = None,
     out: Out = None,
     force: Force = False,
     as_json: AsJson = False,
 ) -> None:
     """Write the next battle's scenario. Damage that was not repaired stays."""
-    field = of_game(read(onto), alphastrike.Scenario, "campaign next") if onto else None
+    field = of_game(read(onto, cards=cards), alphastrike.Scenario, "campaign next") if onto else None
     ending = out.suffix.lower() if out and str(out) != "-" else ".json" if as_json else ".yaml"
     if ending not in (".yaml", ".yml", ".json"):
         raise InputError(f"-o: {quoted(out)} must end in .yaml or .json.")
@@ -196,7 +267,7 @@ def export(
         if kind == "csv":
             text = views.roster_csv(CampaignStore(db).campaign())
         elif kind == "html":
-            text = report_html(CampaignStore(db).steps())
+            text = report_html(CampaignStore(db).steps(), CampaignStore(db).name())
         else:
             text = json.dumps(stored_battle(db, battle).written() if battle else store.export(db)) + "\n"
     _put(text, db, out, force, as_json)

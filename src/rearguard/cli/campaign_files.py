@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -29,9 +29,9 @@ def about(file: str) -> Iterator[None]:
         raise InputError(replace(problem, file=problem.file or file) for problem in error.problems) from None
 
 
-def read_battle(file: str, id: str | None) -> AnyBattle:
-    """A running battle from a store or an export, or any other file as a battle that has had no event."""
-    source = formats.open_source(file)
+def read_battle(file: str, id: str | None, cards: Iterable[str]) -> AnyBattle:
+    """Reads a running battle from a store or an export, or any other file as a battle with no events."""
+    source = formats.open_source(file, cards)
     with about(source.name):
         if source.data.startswith(MAGIC):
             if file == "-":
@@ -56,7 +56,7 @@ def read_battle(file: str, id: str | None) -> AnyBattle:
 
 
 def stored_battle(file: str, id: str | None) -> AnyBattle:
-    """`id` may also be a title. It can be left out where the file holds one battle."""
+    """Returns the battle of this id or title, which can be left out where the file holds only one."""
     store = Store(file)
     if not (battles := store.battles()):
         raise NotFound("It holds no running battle.")
@@ -78,7 +78,7 @@ def read_export(source: Source) -> object:
 
 
 def read_profile(name: str) -> Profile:
-    """One of the bundled profiles, or a YAML or JSON file."""
+    """Returns one of the bundled profiles, or reads one from a YAML or JSON file."""
     if profile := PROFILES.get(fold(name)):
         return profile
     if "." not in name:

@@ -1,47 +1,26 @@
-"""One SQLite file: its schema, its transactions, and its failures in a player's words."""
+"""One SQLite file: its transactions, and its failures in a player's words."""
 
 import json
 import os
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, TypeVar
 
 from rearguard.battle.journal import read_key
 from rearguard.errors import InputError, Problem
+from rearguard.store.schema import APPLICATION_ID, SCHEMA_VERSION, migrate
+from rearguard.store.version_1 import MISSHAPEN, name_file
 
 Value = TypeVar("Value")
 Receipt = dict[str, Any]
 
-APPLICATION_ID = int.from_bytes(b"RGRD")
 MAGIC = b"SQLite format 3\0"
 
 _PATIENCE_SECONDS = 30
-_VERSION_1 = (
-    """CREATE TABLE battles (
-        id TEXT PRIMARY KEY, title TEXT, rules TEXT NOT NULL, turn INTEGER NOT NULL, units INTEGER NOT NULL,
-        revision INTEGER NOT NULL, updated TEXT NOT NULL)""",
-    # Apart from the row above, which each event rewrites: a scenario can run to megabytes.
-    """CREATE TABLE starts (
-        battle TEXT PRIMARY KEY REFERENCES battles ON DELETE CASCADE, scenario TEXT NOT NULL)""",
-    """CREATE TABLE journal (
-        battle TEXT NOT NULL REFERENCES battles ON DELETE CASCADE, revision INTEGER NOT NULL, key TEXT,
-        entry TEXT NOT NULL, PRIMARY KEY (battle, revision), UNIQUE (battle, key))""",
-    "CREATE TABLE steps (number INTEGER PRIMARY KEY, kind TEXT NOT NULL, step TEXT NOT NULL)",
-    "CREATE INDEX steps_by_kind ON steps (kind)",
-    """CREATE TABLE veterans (
-        number INTEGER NOT NULL, step INTEGER NOT NULL REFERENCES steps ON DELETE CASCADE,
-        veteran TEXT NOT NULL, UNIQUE (number, step))""",
-    "CREATE INDEX veterans_by_step ON veterans (step)",
-    f"PRAGMA application_id = {APPLICATION_ID}",
-)
-_VERSION_2 = ("CREATE TABLE receipts (key TEXT PRIMARY KEY, answer TEXT NOT NULL)",)
-_MIGRATIONS = (_VERSION_1, _VERSION_2)
-"""Each holds what turns a file of the version before into one of its own. An empty file is version 0."""
-SCHEMA_VERSION = len(_MIGRATIONS)
 _FOREIGN = "This is not a Rearguard database."
 _CAUSES = {
     sqlite3.SQLITE_FULL: "The disk is full.",
@@ -71,7 +50,7 @@ def encoded(data: object) -> str:
 
 
 def decoded(text: str, read: Callable[[dict[str, Any]], Value]) -> Value:
-    """What a row's JSON holds. It was checked when it was written, so any fault in it is damage."""
+    """Reads a row's JSON. It was checked when it was written, so any fault in it is damage."""
     try:
         if isinstance(data := json.loads(text), dict):
             return read(data)
@@ -87,6 +66,11 @@ def scoped(purpose: str, key: str | None) -> str | None:
 
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="microseconds")
+
+
+def _receipt(connection: sqlite3.Connection, key: str | None) -> Receipt | None:
+    row = connection.execute("SELECT answer FROM receipts WHERE key = ?", [key]).fetchone()
+    return decoded(row[0], dict) if row else None
 
 
 class Database:
@@ -118,7 +102,7 @@ class Database:
                         return
                     if version:
                         connection.backup(copy)
-            _migrate(copy, version)
+            self._migrate(copy, version)
             yield copy
 
     @contextmanager
@@ -129,19 +113,34 @@ class Database:
             # The commit is the deleting of the journal, and EXTRA waits for that to reach the disk too.
             connection.execute("PRAGMA synchronous = EXTRA")
             connection.execute("BEGIN IMMEDIATE")
-            _migrate(connection, self._version(connection))
+            version = self._version(connection)
+            self._migrate(connection, version)
             yield connection
             connection.execute("COMMIT")
+        if version == 1 and (taken_in := name_file(self.path)):
+            with suppress(OSError):
+                taken_in.unlink()
+
+    def receipt(self, key: str | None) -> Receipt | None:
+        """Returns what a write gave that has run under `key`, if one has."""
+        with self.reading() as connection:
+            return _receipt(connection, key)
 
     def once(self, key: str | None, write: Callable[[sqlite3.Connection], Receipt]) -> Receipt:
         """Runs `write` in one transaction, unless it has run under `key` before. Returns what it gave."""
         with self.writing() as connection:
-            if row := connection.execute("SELECT answer FROM receipts WHERE key = ?", [key]).fetchone():
-                return decoded(row[0], dict)
+            if (earlier := _receipt(connection, key)) is not None:
+                return earlier
             receipt = write(connection)
             if key:
                 connection.execute("INSERT INTO receipts VALUES (?, ?)", [key, encoded(receipt)])
             return receipt
+
+    def _migrate(self, connection: sqlite3.Connection, version: int) -> None:
+        try:
+            migrate(connection, version, self.path)
+        except MISSHAPEN:
+            raise _Damaged from None
 
     def _connected(self) -> closing[sqlite3.Connection]:
         # Absolute, so that a file called ":memory:" is a file. Closing rolls back what is not committed.
@@ -172,10 +171,3 @@ class Database:
             raise StoreError(self.problem(cause + sequel)) from None
         except _Damaged:
             raise StoreError(self.problem(_CAUSES[sqlite3.SQLITE_CORRUPT] + sequel)) from None
-
-
-def _migrate(connection: sqlite3.Connection, version: int) -> None:
-    for number, statements in enumerate(_MIGRATIONS[version:], version + 1):
-        for statement in statements:
-            connection.execute(statement)
-        connection.execute(f"PRAGMA user_version = {number}")

@@ -3,21 +3,23 @@
 import csv
 import io
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import get_args
 
 from rearguard.alphastrike.play.fates import Fate
 from rearguard.campaign import Campaign, Step, Veteran
 from rearguard.campaign.words import figure, support_points
-from rearguard.reasons import counted, listed
+from rearguard.reasons import counted, listed, some
 from rearguard.views.alphastrike.ending import SCORE_HEADER, score_rows, victory_json, victory_text
 from rearguard.views.data import Json
 from rearguard.views.lines import STRONG, WARNING, Line, columns
 
 ROSTER_HEADER = ("Unit", "Side", "Fate", "Armor", "Structure", "Repair", "Notes")
+RUNNING_SCORE_HEADER = ("Side", "Won", "Drawn", "Lost", "PV defeated", "Kill points")
 
-# What a spreadsheet would run as a formula, or turn into a number, a date or a truth value.
+_MOST_LISTED = 10
+# A spreadsheet would run these as a formula, or turn them into a number, a date or a truth value.
 _NOT_TEXT = re.compile(r"[=+\-@'＝＋－＠].*|[\d.($][\d\s.,:/%)eE+-]*|true|false", re.IGNORECASE)
 
 
@@ -28,6 +30,8 @@ def status_json(campaign: Campaign, side: str | None = None) -> Json:
         "steps": campaign.steps,
         "profile": campaign.ledger.profile.name,
         "purses": {side: _number(points) for side, points in campaign.ledger.purses.items()},
+        "name": campaign.name,
+        "score": [{"side": side, **total._asdict()} for side, total in campaign.score.items()],
     }
 
 
@@ -41,6 +45,8 @@ def veteran_json(veteran: Veteran) -> Json:
         "structure": veteran.structure,
         "repair_cost": None if veteran.repair_cost is None else _number(veteran.repair_cost),
         "number": veteran.number,
+        "id": veteran.scenario_id,
+        "pilot": unit.pilot,
         "full_armor": unit.armor,
         "full_structure": unit.structure,
         "hits": list(unit.hits),
@@ -78,13 +84,14 @@ def fate_label(veteran: Veteran) -> str:
 
 
 def criticals(veteran: Veteran) -> str:
-    """'weapon x2, mp'."""
+    """Lists its critical hits, as in 'weapon x2, mp'."""
     hits = Counter(hit for hit in veteran.unit.hits if isinstance(hit, str))
     return ", ".join(hit if times == 1 else f"{hit} x{times}" for hit, times in hits.items())
 
 
 def roster_row(veteran: Veteran) -> tuple[str, ...]:
     cost = "no price" if veteran.repair_cost is None else figure(veteran.repair_cost)
+    pilot = veteran.unit.pilot and f"pilot {veteran.unit.pilot}"
     return (
         veteran.unit.name,
         veteran.side,
@@ -92,18 +99,61 @@ def roster_row(veteran: Veteran) -> tuple[str, ...]:
         f"{veteran.armor}/{veteran.unit.armor}",
         f"{veteran.structure}/{veteran.unit.structure}",
         cost if veteran.needs_repair else "-",
-        "salvaged" if veteran.salvaged else criticals(veteran),
+        "; ".join(filter(None, [pilot, "salvaged" if veteran.salvaged else criticals(veteran)])),
     )
+
+
+def roster_rows(veterans: Sequence[Veteran]) -> Iterator[tuple[str, ...]]:
+    """Yields each unit's row. Namesakes on one side show the numbers that commands know them by."""
+    bearers = Counter((veteran.side, veteran.unit.name) for veteran in veterans)
+    for veteran in veterans:
+        *cells, notes = roster_row(veteran)
+        if bearers[veteran.side, veteran.unit.name] > 1:
+            notes = "; ".join(filter(None, [f"unit {veteran.number}", notes]))
+        yield *cells, notes
+
+
+def running_score_rows(campaign: Campaign) -> list[tuple[str, ...]]:
+    """Gives a row for each side, with the leader first."""
+    ranked = sorted(campaign.score.items(), key=lambda one: (-one[1].won, -one[1].kill_points))
+    return [(side, *(f"{figure:,}" for figure in total)) for side, total in ranked]
+
+
+def fates_by_side(step: Step) -> Iterator[str]:
+    """Yields a sentence for each side of a battle, on what became of its units."""
+    names = defaultdict[str, defaultdict[Fate, list[str]]](lambda: defaultdict(list))
+    for veteran in step.veterans:
+        names[veteran.side][veteran.fate].append(veteran.unit.name)
+    for side, by_fate in names.items():
+        parts = (f"{some(by_fate[fate])} {fate}" for fate in get_args(Fate) if fate in by_fate)
+        yield f"{side}: {'; '.join(parts)}."
+
+
+def undo_question(steps: Sequence[Step]) -> str:
+    """Asks whether to take back these steps, and names each of them."""
+    first, *later = steps
+    what = "Undo this step?" if not first.report else "Take this battle out of the campaign?"
+    lines = [what, "", f"• {_headline(first)}"]
+    if later:
+        lines += [
+            "",
+            "What came after it goes too:",
+            *(f"• {step.sentence}" for step in later[:_MOST_LISTED]),
+        ]
+        if len(later) > _MOST_LISTED:
+            lines.append(f"• And {counted(len(later) - _MOST_LISTED, 'more step')}.")
+    return "\n".join([*lines, "", "Redo can put it back, until you take another step."])
 
 
 def summary(campaign: Campaign, veterans: Sequence[Veteran]) -> str:
     fates = Counter(veteran.fate for veteran in veterans)
     parts = listed(f"{fates[fate]} {fate}" for fate in get_args(Fate) if fates[fate])
-    return f"{counted(len(veterans), 'unit')} after {counted(len(campaign.reports), 'battle')}: {parts}."
+    whole = f"{counted(len(veterans), 'unit')} after {counted(len(campaign.reports), 'battle')}"
+    return f"{whole}: {parts}." if parts else f"{whole}."
 
 
 def accounts(campaign: Campaign, veterans: Sequence[Veteran]) -> Iterator[str]:
-    """A sentence for each side that has a purse or a repair bill."""
+    """Yields a sentence for each side that has a purse or a repair bill."""
     bills = dict.fromkeys((veteran.side for veteran in veterans), 0.0)
     for veteran in veterans:
         bills[veteran.side] += veteran.repair_cost or 0
@@ -119,8 +169,13 @@ def accounts(campaign: Campaign, veterans: Sequence[Veteran]) -> Iterator[str]:
 
 def status_lines(campaign: Campaign, side: str | None = None) -> Iterator[Line]:
     veterans = campaign.of_side(side)
-    yield from columns(ROSTER_HEADER, map(roster_row, veterans))
+    if campaign.name:
+        yield Line(campaign.name, style=STRONG)
+    yield from columns(ROSTER_HEADER, roster_rows(veterans))
     yield Line()
+    if score := running_score_rows(campaign):
+        yield from columns(RUNNING_SCORE_HEADER, score)
+        yield Line()
     yield Line(f"{summary(campaign, veterans)} Profile: {campaign.ledger.profile.name}.", style=STRONG)
     yield from map(Line, accounts(campaign, veterans))
 
@@ -128,6 +183,7 @@ def status_lines(campaign: Campaign, side: str | None = None) -> Iterator[Line]:
 def step_lines(step: Step) -> Iterator[Line]:
     if not step.report:
         yield Line(step.text)
+        yield from _note_lines(step)
         return
     yield Line(f"Recorded {step.text}", style=STRONG)
     yield Line(victory_text(step.report.victory))
@@ -137,29 +193,35 @@ def step_lines(step: Step) -> Iterator[Line]:
     yield Line()
     rows = [(one.unit.name, one.side, one.fate, one.text) for one in step.veterans]
     yield from columns(("Unit", "Side", "Fate", "Why"), rows)
+    yield from _note_lines(step)
+
+
+def _note_lines(step: Step) -> Iterator[Line]:
     if step.notes:
         yield Line()
         yield from (Line(note, "Note: ", lead_style=WARNING) for note in step.notes)
 
 
 def history_lines(steps: Sequence[Step]) -> Iterator[Line]:
-    """Of the campaign, or of one unit where the steps carry it."""
-    if not any(step.veterans for step in steps):
-        rows: list[tuple[str, ...]] = [(str(step.number), _headline(step)) for step in steps]
-        return columns(("Step", "What happened"), rows)
+    """Lists a campaign's steps, with the fates of each battle."""
+    rows = []
+    for step in steps:
+        rows.append((str(step.number), _headline(step)))
+        if step.report:
+            rows += [("", sentence) for sentence in fates_by_side(step)]
+    return columns(("Step", "What happened"), rows)
+
+
+def unit_history_lines(steps: Sequence[Step]) -> Iterator[Line]:
+    """Tells the story of the unit, or the namesakes, that these steps carry."""
     several = len({veteran.number for step in steps for veteran in step.veterans}) > 1
-    rows = [
-        (
-            str(step.number),
-            veteran.fate,
-            *roster_row(veteran)[3:5],
-            f"Unit {veteran.number}, {veteran.side}. " * several
-            + f"{step.text}. " * bool(step.report)
-            + veteran.text,
-        )
-        for step in steps
-        for veteran in step.veterans
-    ]
+    rows = []
+    for step in steps:
+        for veteran in step.veterans:
+            sentences = [step.sentence, veteran.text] if step.report else [veteran.text]
+            if several:
+                sentences.insert(0, f"Unit {veteran.number}, {veteran.side}.")
+            rows.append((str(step.number), veteran.fate, *roster_row(veteran)[3:5], " ".join(sentences)))
     return columns(("Step", "Fate", "Armor", "Structure", "What happened"), rows)
 
 
@@ -168,7 +230,7 @@ def _headline(step: Step) -> str:
 
 
 def roster_csv(campaign: Campaign) -> str:
-    """It starts with a byte-order mark, by which Excel knows UTF-8."""
+    """Writes the roster. It starts with a byte-order mark, by which Excel knows UTF-8."""
     keys = (
         "name",
         "side",
@@ -182,10 +244,11 @@ def roster_csv(campaign: Campaign) -> str:
     )
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow([*keys, "salvaged", "criticals"])
+    writer.writerow([*keys, "salvaged", "criticals", "pilot"])
     for veteran in campaign.veterans.values():
         cells = map(veteran_json(veteran).get, keys)
-        writer.writerow([*map(_inert, cells), "yes" if veteran.salvaged else "no", criticals(veteran)])
+        more = "yes" if veteran.salvaged else "no", criticals(veteran), veteran.unit.pilot
+        writer.writerow(map(_inert, [*cells, *more]))
     return "\ufeff" + text.getvalue()
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from rearguard.alphastrike import Ruling, Scenario, Unit, rule
+from rearguard.alphastrike.play.arrivals import Arrival, arrivals
 from rearguard.alphastrike.play.end_phase import end_phase
 from rearguard.alphastrike.play.sheet import CardSheet
 from rearguard.alphastrike.ruling import Status
@@ -17,7 +18,7 @@ Fate = Literal["ready", "damaged", "withdrawn", "recovered", "abandoned", "destr
 
 NOBODY = "nobody"
 UNASSIGNED = "Unassigned"
-"""The side of the units that name none."""
+"""Units that name no side are on this one."""
 
 _PASSING = (
     "at",
@@ -44,31 +45,34 @@ def lasting(unit: Unit) -> Unit:
 
 @dataclass(frozen=True, slots=True)
 class Result:
-    """What became of one unit. `unit` has only its lasting damage."""
+    """This is what became of one unit. `unit` has only its lasting damage."""
 
     unit: Unit
     fate: Fate
     reason: Reason
     crippled: bool = False
     bailed_out: bool = False
+    arrival: Arrival | None = None
 
     @property
     def defeated(self) -> bool:
-        """Under standard victory (CE p.31). An immobile unit with its crew aboard may still fire."""
+        """Whether it counts for standard victory (CE p.31). An immobile unit with its crew may still fire."""
         return self.bailed_out or self.fate in ("withdrawn", "abandoned", "destroyed")
 
     @property
     def killed(self) -> bool:
-        """Under kill scoring (CE p.127)."""
+        """Whether it counts for kill scoring (CE p.127)."""
         return self.bailed_out or self.fate == "destroyed"
 
 
 class Score(Model):
+    """One side's score. Its points are PV adjusted for Skill."""
+
     side: Name
     standing: int
-    """Its own units that are not defeated."""
+    """This counts its own units that are not defeated."""
     defeated: int
-    """Enemy units that are destroyed, withdrawn, abandoned or without a crew."""
+    """This counts the enemy units that are destroyed, withdrawn, abandoned or without a crew."""
     defeated_pv: int
     kill_points: int
 
@@ -80,25 +84,38 @@ class Victory(Model):
     standard: Name | None = None
     kills: Name | None = None
     scores: tuple[Score, ...] = ()
+    decided_by: Literal["field", "turn-limit"] | None = None
+    """This says what settled a battle that standard victory leaves undecided."""
+
+    @property
+    def winner(self) -> str | None:
+        if self.decided_by == "field":
+            return self.held_by
+        return self.kills if self.decided_by == "turn-limit" else self.standard
 
 
 @dataclass(frozen=True, slots=True)
 class Ending:
     scenario: Scenario
-    """After the last End Phase."""
+    """This is the position after the last End Phase."""
     results: tuple[Result, ...]
     victory: Victory
     notes: tuple[str, ...] = ()
     battle_id: str | None = None
+    revision: int = 0
+    """The running battle had come this far."""
 
     @property
     def salvage(self) -> tuple[str, ...]:
-        """The wrecks and the abandoned units that are left lying on the field."""
+        """Names the wrecks and the abandoned units that are left lying on the field."""
         return tuple(one.unit.name for one in self.results if one.fate in ("destroyed", "abandoned"))
 
 
 def ending(battle: Battle[Any, Any] | Position, held_by: str | None = None) -> Ending:
-    """How it ends if it stops now. `held_by` is a side or 'nobody'; unless given, the last side fighting."""
+    """Returns how the battle ends if it stops now.
+
+    `held_by` is a side or 'nobody'. Unless it is given, the last side fighting holds the field.
+    """
     battle = battle if isinstance(battle, Battle) else Battle.begin(battle)
     if not isinstance(battle.scenario, Scenario):
         raise InputError(f"Fates and campaigns are for Alpha Strike. These rules are {battle.start.rules}.")
@@ -111,12 +128,14 @@ def ending(battle: Battle[Any, Any] | Position, held_by: str | None = None) -> E
     sides = list(dict.fromkeys([*scenario.sides, *map(side_of, scenario.units)]))
     fighting = {side_of(last.sheets[one.unit].unit) for one in rulings if one.status == "fighting"}
     holder = _only(fighting) if held_by is None else _named(held_by, sides)
-    results = tuple(_result(last.sheets[ruling.unit], ruling, holder) for ruling in rulings)
+    came = arrivals(battle)
+    results = tuple(_result(last.sheets[one.unit], one, holder, came.get(one.unit)) for one in rulings)
     if held_by is None and not holder and (lost := [r.unit.name for r in results if r.fate == "abandoned"]):
         notes.append(f"Nobody recovers {some(lost)}. If a side holds the field, name it.")
     if unvalued := [result.unit.name for result in results if result.killed and result.unit.pv is None]:
         notes.append(f"With no PV on the card, {some(unvalued)} scored nothing.")
-    return Ending(scenario, results, victory(results, holder), tuple(notes), battle.id)
+    score = victory(scenario, results, holder)
+    return Ending(scenario, results, score, tuple(notes), battle.id, battle.revision)
 
 
 def _only(sides: set[str]) -> str | None:
@@ -130,7 +149,7 @@ def _named(held_by: str, sides: Sequence[str]) -> str | None:
 
 
 def find_side(name: str, sides: Sequence[str], *others: str) -> str:
-    """Letter case matters only where it tells two sides apart."""
+    """Returns the side of this name. Letter case matters only where it tells two sides apart."""
     alike = (side for side in sides if side.casefold() == name.casefold())
     if found := (name if name in sides else next(alike, None)):
         return found
@@ -150,7 +169,7 @@ def fate_of(status: Status, hurt: bool, holds_field: bool) -> Fate:
             return "damaged" if hurt else "ready"
 
 
-def _result(sheet: CardSheet, ruling: Ruling, holder: str | None) -> Result:
+def _result(sheet: CardSheet, ruling: Ruling, holder: str | None, arrival: Arrival | None) -> Result:
     unit, bailed_out = lasting(sheet.unit), sheet.unit.bailed_out
     holds = side_of(unit) == holder
     fate, source = fate_of(ruling.status, bool(unit.hits), holds), OUR_READING
@@ -166,11 +185,15 @@ def _result(sheet: CardSheet, ruling: Ruling, holder: str | None) -> Result:
             text = f"{plight}, and {'its side' if holds else holder or NOBODY} holds the field."
         case "fighting":
             text = "It was still fighting at the end." if unit.hits else "It took no lasting damage."
-    return Result(unit, fate, Reason(fate, text, source), bool(ruling.crippled_by), bailed_out)
+    return Result(unit, fate, Reason(fate, text, source), bool(ruling.crippled_by), bailed_out, arrival)
 
 
-def victory(results: Sequence[Result], holder: str | None) -> Victory:
-    """The score, and the winner under each kind of victory."""
+def victory(scenario: Scenario, results: Sequence[Result], holder: str | None) -> Victory:
+    """Returns the score, and the winner under each kind of victory.
+
+    Where standard victory is undecided, the side that holds the field wins. Where none does either and the
+    last turn has been reached, kill scoring decides.
+    """
     by_side: dict[str, list[Result]] = {}
     for result in results:
         by_side.setdefault(side_of(result.unit), []).append(result)
@@ -178,20 +201,25 @@ def victory(results: Sequence[Result], holder: str | None) -> Victory:
     if len(scores) < 2:
         return Victory(held_by=holder, scores=scores)
     most = max(score.kill_points for score in scores)
-    return Victory(
+    found = Victory(
         held_by=holder,
         standard=_only({score.side for score in scores if score.standing}),
         kills=_only({score.side for score in scores if score.kill_points == most}),
         scores=scores,
     )
+    if found.standard:
+        return found
+    if holder:
+        return trusted(found, decided_by="field")
+    return trusted(found, decided_by="turn-limit") if scenario.turn >= scenario.options.turns else found
 
 
 def _scores(by_side: Mapping[str, Sequence[Result]]) -> Iterator[Score]:
     losses = {
         side: (
             sum(one.defeated for one in own),
-            sum(one.unit.pv or 0 for one in own if one.defeated),
-            sum(one.unit.pv or 0 for one in own if one.killed),
+            sum(one.unit.adjusted_pv or 0 for one in own if one.defeated),
+            sum(one.unit.adjusted_pv or 0 for one in own if one.killed),
         )
         for side, own in by_side.items()
     }

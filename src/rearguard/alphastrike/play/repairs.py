@@ -28,7 +28,7 @@ def grade_of(unit: Unit, destroyed: bool, crippled: bool) -> Grade | None:
 
 
 class Costs(Model):
-    """In support points. A unit pays for the worst grade that it has reached, and no other."""
+    """These are in support points. A unit pays for the worst grade that it has reached, and no other."""
 
     armor: Points
     structure: Points = Field(description="Structure damage, or any critical or motive hit.")
@@ -37,6 +37,8 @@ class Costs(Model):
 
 
 class Profile(Model):
+    """A campaign prices its repairs and salvages its wrecks by one of these."""
+
     name: Name
     per: Annotated[Measure, keyword("a measure", Measure)] = Field(
         description="What a cost is multiplied by."
@@ -50,7 +52,7 @@ class Profile(Model):
     )
 
     def price(self, card: Card, grade: Grade | None) -> float | None:
-        """None where the card lacks the Size or the tons that the price goes by."""
+        """Returns a repair's price, or None where the card lacks the Size or the tons that it goes by."""
         if grade is None:
             return 0
         measure = 1 if self.per == "unit" else getattr(card, self.per)

@@ -1,39 +1,66 @@
-"""The campaigns in the data folder, each in a file of its own and known by its number."""
+"""What the pages ask of the campaigns in the data folder."""
 
-from pathlib import Path
+from contextlib import suppress
+from typing import Any, NamedTuple
 
-from rearguard import formats
-from rearguard.campaign import Campaign
+from rearguard.battle import Battle
+from rearguard.campaign import Campaign, Step
+from rearguard.campaign.next_scenario import came_from
 from rearguard.errors import InputError
-from rearguard.store import CampaignStore, NotFound
+from rearguard.store import NotFound
+from rearguard.store.campaign_folder import CampaignFolder
+
+NEW = 0
+"""In an address, this number stands for a campaign that is yet to be started."""
 
 
-class Campaigns:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+class Membership(NamedTuple):
+    """This says that a running battle belongs to a campaign."""
 
-    def store(self, number: int, new: bool = False) -> CampaignStore:
-        path = self._folder / f"campaign-{number}.db"
-        if not (new or path.exists()):
-            raise NotFound(f"There is no campaign {number}.")
-        return CampaignStore(path)
+    number: int
+    name: str
+    recorded: Step | None
+    expected: bool
+    """Whether the campaign began the battle, or has had its record undone."""
 
+
+def name_of(number: int, name: str | None) -> str:
+    return name or f"Campaign {number}"
+
+
+class Campaigns(CampaignFolder):
     def name(self, number: int) -> str:
-        path = self._folder / f"campaign-{number}.name"
-        return path.read_text("utf-8", "replace") if path.exists() else f"Campaign {number}"
-
-    def rename(self, number: int, name: str | None) -> None:
-        formats.save(self._folder / f"campaign-{number}.name", name or f"Campaign {number}", overwrite=True)
+        try:
+            return name_of(number, self.store(number).name())
+        except InputError:
+            return name_of(number, None)
 
     def all(self) -> dict[int, Campaign | None]:
-        """None stands for a file that cannot be read. Its own page says why."""
-        numbers = (path.stem.removeprefix("campaign-") for path in self._folder.glob("campaign-*.db"))
+        """Returns each campaign by its number. None stands for a file that cannot be read."""
         found: dict[int, Campaign | None] = {}
-        for number in sorted(map(int, filter(str.isdecimal, numbers))):
+        for number in self.numbers():
             try:
-                found[number] = self.store(number).campaign()
+                found[number] = self.store(number).overview().campaign
             except NotFound:
-                continue  # Its only battle was undone.
+                continue
             except InputError:
                 found[number] = None
         return found
+
+    def of(self, battle: Battle[Any, Any]) -> list[Membership]:
+        """Returns the campaigns that have recorded this battle, or that expect it."""
+        found = []
+        for number in self.numbers():
+            with suppress(InputError):  # A file that cannot be read says so on its own page.
+                if tie := self.store(number).tie(str(battle.id)):
+                    found.append(Membership(number, name_of(number, tie.name), tie.recorded, tie.expected))
+        return found
+
+    def own_number(self, battle: Battle[Any, Any]) -> int:
+        """Returns the number of the campaign that this battle is for, or NEW. Mere namesakes do not count."""
+        numbers = [one.number for one in self.of(battle) if one.expected] or [
+            number
+            for number, campaign in self.all().items()
+            if campaign and came_from(campaign, battle.start)
+        ]
+        return numbers[0] if len(numbers) == 1 else NEW

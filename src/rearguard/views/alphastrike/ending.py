@@ -24,7 +24,7 @@ def ending_json(ending: Ending) -> Json:
 
 
 def victory_json(victory: Victory) -> Json:
-    return victory.model_dump(mode="json") | {"text": victory_text(victory)}
+    return victory.model_dump(mode="json") | {"winner": victory.winner, "text": victory_text(victory)}
 
 
 def victory_text(victory: Victory) -> str:
@@ -32,6 +32,11 @@ def victory_text(victory: Victory) -> str:
     if len(victory.scores) > 1:
         text += f" Standard victory: {victory.standard or 'undecided'}."
         text += f" Kill scoring: {victory.kills or 'a draw'}."
+    if victory.decided_by == "field":
+        text += f" {victory.winner} wins by holding the field."
+    elif victory.decided_by == "turn-limit":
+        result = f"{victory.winner} wins on kill points" if victory.winner else "it is a draw"
+        text += f" At the turn limit, {result}."
     return text
 
 
@@ -39,7 +44,7 @@ SCORE_HEADER = ("Side", "Standing", "Enemies defeated", "Their PV", "Kill points
 
 
 def score_rows(victory: Victory) -> list[tuple[str, ...]]:
-    """None for a battle with one side, which scores nothing."""
+    """Gives a row for each side. A battle with one side scores nothing, and has no rows."""
     return [
         (score.side, *map(str, (score.standing, score.defeated, score.defeated_pv, score.kill_points)))
         for score in victory.scores
