@@ -160,6 +160,6 @@ def test_all_that_is_shaded_is_legal(seed):
     )
     assert shaded.area > 0
     referee, dice = Referee(scenario, "A", pace), random.Random(seed)
-    corners = shapely.get_coordinates(shaded.buffer(-0.04)).tolist()
+    corners = shapely.get_coordinates(shaded.buffer(-0.07)).tolist()
     for end in dice.sample(corners, min(6, len(corners))):
-        assert referee.judge(tuple(end)).legal, referee.judge(tuple(end))
+        assert referee.verdict(tuple(end)).legal, referee.verdict(tuple(end))

@@ -1,40 +1,27 @@
 """A table cut into faces by a set of outlines, and the nodes that routes run between."""
 
-import math
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 
-from rearguard.geometry import mesh_kernels
-from rearguard.geometry.kernels import Kernels
-from rearguard.geometry.mesh_arrays import Flags, Floats, Ints, NodeArrays, Points, Walls
+from rearguard.geometry.mesh_arrays import (
+    GRID,
+    NUDGE,
+    EdgeArrays,
+    Flags,
+    Floats,
+    Ints,
+    NodeArrays,
+    Points,
+    Runs,
+)
+from rearguard.geometry.mesh_calls import Packed
+from rearguard.geometry.mesh_walls import Walls, counting, points_of
 
-KERNELS = Kernels(mesh_kernels)
-
-# Vertices snap to this grid, so shapes that should touch do, whatever the rounding of their corners.
-GRID = 1e-7
-_NUDGE = GRID / 5
-_Number = TypeVar("_Number", np.int64, np.float64, np.complex128)
-
-
-def points_of(shapes: Any) -> Points:
-    return shapely.get_coordinates(shapes).view(np.complex128).ravel()
-
-
-def counting(counts: Ints) -> tuple[Ints, Ints]:
-    """For counts 2, 3: the owners 0 0 1 1 1, and the places 0 1 0 1 2."""
-    owners = np.repeat(np.arange(len(counts)), counts)
-    return owners, np.arange(len(owners)) - (np.cumsum(counts) - counts)[owners]
-
-
-def distinct(values: NDArray[_Number]) -> NDArray[_Number]:
-    """In order. `np.unique` hashes, which at these sizes takes several times as long."""
-    values = np.sort(values)
-    return values.compress(np.append(True, values[1:] != values[:-1])[: len(values)])
+_RUN = 12
 
 
 class Mesh:
@@ -48,7 +35,7 @@ class Mesh:
         corners = points_of(rings)
         counts = shapely.get_num_coordinates(rings).astype(np.int64) - 1
         ring, place = counting(counts)
-        index = np.arange(len(ring))
+        index = np.arange(len(ring), dtype=np.int64)
         self.tail, self.head = corners[index + ring], corners[index + ring + 1]
         self.face: Ints = owners[ring].astype(np.int64)
         self.next: Ints = index - place + (place + 1) % counts[ring]
@@ -57,143 +44,104 @@ class Mesh:
         self.heading: Points = (self.head - self.tail) / self.length
         self.opening: Floats = np.angle(-self.heading[self.previous] / self.heading) % (2 * np.pi)
         """The angle of the face at each edge's tail."""
-        self.convex = np.bincount(self.face, self.opening > np.pi) == 0
+        self.convex = np.bincount(self.face.astype(np.intp), self.opening > np.pi) == 0
         self.twin = self._twins()
         self.beyond: Ints = np.where(self.twin < 0, -1, self.face[self.twin])
 
     def _twins(self) -> Ints:
-        vertex = np.unique(self.tail, return_inverse=True)[1]
+        vertex = np.unique(self.tail, return_inverse=True)[1].astype(np.int64)
         there, back = vertex * len(vertex) + vertex[self.next], vertex[self.next] * len(vertex) + vertex
         order = np.argsort(there)
         found = order[np.searchsorted(there, back, sorter=order).clip(max=len(order) - 1)]
-        return np.where(there[found] == back, found, -1)
+        return np.where(there[found] == back, found, -1).astype(np.int64)
 
     @cached_property
     def inner_points(self) -> Points:
-        """One point well inside each face."""
+        """There is one point well inside each face."""
         return points_of(shapely.point_on_surface(self.faces))
 
     @cached_property
     def walls(self) -> Walls:
         kept = np.flatnonzero(self.twin < np.arange(len(self.twin)))
-        edges = np.column_stack([self.tail[kept], self.head[kept]]).view(np.float64)
-        size = (
-            max(math.sqrt(self.width * self.depth / (len(kept) + 1)), (self.width + self.depth) / 2000) * 1.4
+        return Walls(
+            self.tail[kept], self.head[kept], self.face[kept], self.beyond[kept], self.width, self.depth
         )
-        columns, rows = int(self.width / size) + 1, int(self.depth / size) + 1
-        low, high = (
-            (corner / size).astype(np.int64).clip(0, (columns - 1, rows - 1))
-            for corner in (
-                np.minimum(edges[:, :2], edges[:, 2:]) - GRID,
-                np.maximum(edges[:, :2], edges[:, 2:]) + GRID,
-            )
-        )
-        span = high - low + 1
-        wall, place = counting(span[:, 0] * span[:, 1])
-        column, row = low[wall, 0] + place % span[wall, 0], low[wall, 1] + place // span[wall, 0]
-        # A long slanted wall passes through few of the squares in the box around it.
-        along = self.heading[kept][wall]
-        aside = (((column + 0.5 + 1j * (row + 0.5)) * size - self.tail[kept][wall]) / along).imag
-        near = np.abs(aside) < size * 0.71
-        square, wall = (row * columns + column)[near], wall[near]
-        order = np.argsort(square, kind="stable")
-        first = np.searchsorted(square[order], np.arange(columns * rows + 1)).astype(np.int64)
-        sides = np.column_stack([self.face[kept], self.beyond[kept]])
-        return Walls(edges, sides, first, wall[order], size, columns, rows)
+
+    @cached_property
+    def edges(self) -> Packed[EdgeArrays]:
+        before = np.where(self.beyond[self.previous] == self.beyond, self.previous, -1)
+        after = np.where(self.beyond[self.next] == self.beyond, self.next, -1)
+        return Packed(EdgeArrays(self.tail, self.heading, self.length, before, after))
 
     def locate(self, points: Points) -> Ints:
-        """The face that holds each point, or -1."""
-        faces: Ints = KERNELS.expecting(30 * len(points)).locate(self.walls, points)
-        return faces
-
-    def in_sight(self, starts: Points, ends: Points) -> Flags:
-        """Whether each line stays inside one face."""
-        seen: Flags = KERNELS.expecting(30 * len(starts)).in_sight(self.walls, starts, ends)
-        return seen
+        """Returns the face that holds each point, or -1."""
+        return self.walls.locate(points)
 
     def crossings(self, start: complex, end: complex) -> Floats:
-        """How far along the line, from 0 to 1, it meets each wall that it meets, in order."""
-        ends = (self.walls.edges.view(np.complex128) - start) / (end - start)
-        a, b = ends[(ends[:, 0].imag * ends[:, 1].imag <= 0) & (ends[:, 0].imag != ends[:, 1].imag)].T
-        along = a.real + (b.real - a.real) * a.imag / (a.imag - b.imag)
-        return distinct(along[(along > 0) & (along < 1)])
+        """Returns how far along the line, from 0 to 1, it meets each edge that it meets, in order."""
+        return self.walls.crossings(start, end)
 
-    def along(self, edges: Ints, shares: Floats) -> Points:
-        """Points part of the way along edges, a hair inside their faces."""
-        inside: Points = self.tail[edges] + self.heading[edges] * (shares * self.length[edges] + 1j * _NUDGE)
+    def along(self, edges: Ints, shares: Floats, depth: Floats | float = NUDGE) -> Points:
+        """Returns points part of the way along edges, and `depth` inside their faces."""
+        inside: Points = self.tail[edges] + self.heading[edges] * (shares * self.length[edges] + 1j * depth)
+        return inside
+
+    def inside_corners(self, edges: Ints, depth: Floats | float = NUDGE) -> Points:
+        """Returns points `depth` inside the faces at the tails of edges."""
+        inside: Points = self.tail[edges] + depth * self.heading[edges] * np.exp(0.5j * self.opening[edges])
         return inside
 
 
+def runs_of(points: Points, groups: Ints) -> tuple[Runs, Ints]:
+    """Cuts points into runs that each lie in one group, and says which run each point is in."""
+    begins = np.flatnonzero(np.diff(groups, prepend=-1 - groups[:1]))
+    place = counting(np.diff(begins, append=len(points)))[1]
+    first = np.append(np.flatnonzero(place % _RUN == 0), len(points)).astype(np.int64)
+    run = np.cumsum(place % _RUN == 0, dtype=np.int64) - 1
+    middle = np.add.reduceat(points, first[:-1].astype(np.intp)) / np.diff(first)
+    radius = np.maximum.reduceat(np.abs(points - middle[run]), first[:-1].astype(np.intp)) + 100 * GRID
+    return Runs(middle.real.copy(), middle.imag.copy(), radius, first), run
+
+
 class Nodes:
-    """Corners of faces, and pairs of points on either side of the edges that can be crossed.
+    """The corners of the open faces, and pairs of points at most `spacing` apart along `crossable` edges."""
 
-    Edge `e` is cut into `parts[e]` equal parts, and `marks` says which cuts of `edges` get a pair.
-    """
-
-    def __init__(
-        self, mesh: Mesh, crossable: Flags, parts: Ints, corners: Ints, edges: Ints, marks: Ints
-    ) -> None:
-        self.mesh, self.crossable, self.parts = mesh, crossable, parts
-        edge = np.concatenate([corners, edges, mesh.twin[edges]])
-        mark = np.concatenate([np.zeros_like(corners), marks, parts[edges] - marks])
-        self._stride = int(parts.max(initial=0)) + 1
-        # Edges are numbered around each face in turn, so this also sorts the nodes by face.
-        self._keys = distinct(edge * self._stride + mark)
-        self.edge, self.mark = edge, mark = np.divmod(self._keys, self._stride)
-        corner = mark == 0
-        before = np.where(corner, mesh.previous[edge], edge)
-        on, back, turn = mesh.heading[edge], -mesh.heading[before], mesh.opening[edge]
-        inward = mesh.tail[edge] + _NUDGE * on * np.exp(0.5j * turn)
-        self.points: Points = np.where(corner, inward, mesh.along(edge, mark / parts[edge]))
-        twin = mesh.twin[edge]
-        links = np.column_stack(
-            [
-                self._find(np.where(corner, mesh.next[twin], twin), np.where(corner, 0, parts[edge] - mark)),
-                np.where(corner, self._find(mesh.twin[before], mark), -1),
-            ]
+    def __init__(self, mesh: Mesh, open_faces: Flags, crossable: Flags, spacing: float) -> None:
+        self.mesh = mesh
+        parts = np.where(crossable, np.ceil(mesh.length / spacing - GRID), 1).astype(np.int64).clip(min=1)
+        parts[~open_faces[mesh.face]] = 0
+        # Edges are numbered around each face in turn, so the nodes come out in that order too.
+        self.edge, mark = counting(parts)
+        edge, first, corner = self.edge, np.cumsum(parts) - parts, mark == 0
+        before, twin = np.where(corner, mesh.previous[edge], edge), mesh.twin[edge]
+        self.points: Points = np.where(
+            corner, mesh.inside_corners(edge), mesh.along(edge, mark / parts[edge])
         )
-        across = np.column_stack([edge, before])
-        links[~crossable[across]] = -1
-        face = mesh.face[edge]
-        self.arrays = NodeArrays(
-            self.points.real.copy(),
-            self.points.imag.copy(),
-            face,
-            np.searchsorted(face, np.arange(len(mesh.faces) + 1)).astype(np.int64),
-            mesh.convex,
-            np.column_stack([back, on]).view(np.float64),
-            corner & (turn > np.pi),
-            (links[:, 0] >= 0) | (links[:, 1] >= 0),
-            links,
-            across,
+        self.face: Ints = mesh.face[edge]
+        over_edge = np.where(corner, first[mesh.next[twin]], first[twin] + parts[edge] - mark)
+        over_before = np.where(corner, first[mesh.twin[before]], -1)
+        self.across: Ints = np.column_stack([edge, before])
+        self.links: Ints = np.where(crossable[self.across], np.column_stack([over_edge, over_before]), -1)
+        self.juts: Flags = corner & (mesh.opening[edge] > np.pi)
+        runs, self.run = runs_of(self.points, self.face)
+        self.runs = Packed(runs)
+        first_run = np.searchsorted(self.face[runs.first[:-1]], np.arange(len(mesh.faces) + 1))
+        self.packed = Packed(
+            NodeArrays(
+                self.points.real.copy(),
+                self.points.imag.copy(),
+                self.face,
+                first_run.astype(np.int64),
+                mesh.convex,
+                -mesh.heading[before],
+                mesh.heading[edge],
+                self.juts,
+                self.links.ravel(),
+                self.across.ravel(),
+            )
         )
 
-    def _find(self, edges: Ints, marks: Ints) -> Ints:
-        keys = edges * self._stride + marks
-        found = np.searchsorted(self._keys, keys).clip(max=len(self._keys) - 1)
-        return np.where(self._keys[found] == keys, found, -1)
-
-    def inward(self, node: int, depth: float) -> complex:
-        """A point this far into the face from a corner node."""
-        step = complex(self.points[node] - self.mesh.tail[self.edge[node]])
-        return complex(self.points[node]) + depth * step / abs(step)
-
-    @classmethod
-    def spaced(cls, mesh: Mesh, open_faces: Flags, crossable: Flags, spacing: float) -> "Nodes":
-        parts = np.where(crossable, np.ceil(mesh.length / spacing), 1).astype(np.int64)
-        edges, marks = counting(np.where(mesh.twin > np.arange(len(parts)), parts - 1, 0))
-        return cls(mesh, crossable, parts, np.flatnonzero(open_faces[mesh.face]), edges, marks + 1)
-
-    def around(self, chosen: Flags, finer: int) -> "Nodes":
-        """The chosen nodes and their neighbours, with `finer` times as many crossing places among them."""
-        mesh, parts = self.mesh, self.parts * finer
-        edge, mark = self.edge[chosen], self.mark[chosen] * finer
-        corners = edge[mark == 0]
-        before = mesh.previous[corners]
-        edge, mark = np.concatenate([edge, before]), np.concatenate([mark, parts[before]])
-        edge, mark = edge[self.crossable[edge]], mark[self.crossable[edge]]
-        twin = mesh.twin[edge]
-        corners = np.concatenate([corners, edge, mesh.next[edge], twin, mesh.next[twin]])
-        marks = mark[:, None] + np.arange(-finer, finer + 1)
-        row, column = np.nonzero((marks > 0) & (marks < parts[edge, None]))
-        return Nodes(mesh, self.crossable, parts, corners, edge[row], marks[row, column])
+    def in_each_run(self, pick: np.ufunc, values: Floats) -> Floats:
+        """Returns the least or the greatest of the nodes' values in each run."""
+        picked: Floats = pick.reduceat(values, self.runs.arrays.first[:-1].astype(np.intp))
+        return picked

@@ -10,18 +10,26 @@ Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 Points = NDArray[np.complex128]
 
-AT_GOAL = -1
-"""As a node's parent: it goes straight to the goal."""
-UNREACHED = -2
+UNREACHED = -1
+AT_GOAL = -2
+"""A node that goes straight to goal number `g` has `AT_GOAL - g` as its parent."""
+
+GRID = 1e-7
+"""Vertices snap to this grid, so shapes that should touch do, whatever the rounding of their corners."""
+NUDGE = GRID / 5
+"""A point of an edge stands this far inside its face."""
 
 
-class Walls(NamedTuple):
-    """Every edge between faces, filed under the squares of a grid."""
+class WallArrays(NamedTuple):
+    """Straight walls, filed under the squares of a grid."""
 
-    edges: Floats
-    """x0, y0, x1, y1."""
-    sides: Ints
-    """The face to the left and the face to the right; -1 outside."""
+    x0: Floats
+    y0: Floats
+    x1: Floats
+    y1: Floats
+    left: Ints
+    """The face to the left of each wall, or -1 outside."""
+    right: Ints
     first: Ints
     """Where each square's list starts in `members`."""
     members: Ints
@@ -30,23 +38,69 @@ class Walls(NamedTuple):
     rows: int
 
 
+class Runs(NamedTuple):
+    """Circles around short runs of places that lie close together, so that one test can skip a whole run."""
+
+    x: Floats
+    y: Floats
+    radius: Floats
+    first: Ints
+    """Where each run's places start."""
+
+
 class NodeArrays(NamedTuple):
-    """Places on the edges of faces where a route can bend, sorted by face."""
+    """Places on the edges of faces where a route can bend, in order around each face."""
 
     x: Floats
     y: Floats
     face: Ints
-    first: Ints
-    """Where each face's nodes start."""
+    first_run: Ints
+    """Where each face's runs start."""
     convex: Flags
     """For each face, whether all of it is in sight from anywhere in it."""
-    wedges: Floats
-    """Unit vectors back along its face's outline, and on along it."""
+    back: Points
+    """The unit vector back along the face's outline."""
+    on: Points
+    """The unit vector on along the face's outline."""
     juts: Flags
-    """Whether it is a corner that juts into its face."""
-    ends: Flags
-    """Whether a leg can end here to cross into another face."""
+    """Whether the node is a corner that juts into its face."""
     links: Ints
-    """The same place in the faces across its two edges, or -1."""
+    """Each node has two entries: the same place in the face across either of its edges, or -1."""
     across: Ints
-    """The edges that those links cross."""
+    """The edge that each link crosses."""
+
+
+class FieldArrays(NamedTuple):
+    """What a finished search knows of each node."""
+
+    weights: Floats
+    """What an inch of each face counts for."""
+    goals: Points
+    bends: Floats
+    """Its cost to the goal, or infinity where no best route bends at it."""
+    taut: Flags
+    """Whether its way goes on in its own face."""
+    run: Ints
+    least: Floats
+    """The least of `bends` in each run."""
+
+
+class EdgeArrays(NamedTuple):
+    """The edges of faces, along which a route's crossings can slide."""
+
+    tail: Points
+    heading: Points
+    length: Floats
+    before: Ints
+    """The previous edge, if it lies between the same two faces, or else -1."""
+    after: Ints
+
+
+class Origins(NamedTuple):
+    """Places that a straight hop can be made to, with what lies beyond each."""
+
+    x: Floats
+    y: Floats
+    face: Ints
+    spent: Floats
+    """The part of the turn's inches that is needed beyond the place."""

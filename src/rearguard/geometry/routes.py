@@ -1,28 +1,41 @@
 """Cheapest routes over a mesh whose faces each have a cost for an inch, and whose edges a cost to cross."""
 
+import cmath
+import math
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from rearguard.geometry.mesh import KERNELS, Nodes
-from rearguard.geometry.mesh_arrays import AT_GOAL, UNREACHED, Flags, Floats, Ints, Points
+from rearguard.geometry import mesh_kernels
+from rearguard.geometry.mesh import Nodes
+from rearguard.geometry.mesh_arrays import AT_GOAL, UNREACHED, FieldArrays, Flags, Floats, Ints, Points
+from rearguard.geometry.mesh_calls import Packed, run
+from rearguard.geometry.shapes import BLUR
 
-SPACING = 0.4
-"""Inches between the places where the first search may cross from one face to another."""
-_FINER = 5
-_FOOTHOLD = 0.005
-# How much dearer than the best a route may look at one spacing and still win at the next.
-_MARGINS = (0.3, 0.03)
+SPACING = 0.5
+"""A search may cross from one face to another at places this many inches apart. They are slid afterwards."""
+
+# A route that uses the corner of a face as a stair steps this far onto it.
+_STAIR = 4 * BLUR
+# A first search allows for routes this many inches dearer than a straight line.
+_FIRST_SPARE = 2.0
+# Any search takes about as long as this many pairs of nodes would.
+_PAIRS_TO_START = 100_000
 
 
 class Goal(NamedTuple):
-    """A point; or, with one of the two left open, anywhere on a line."""
+    """It is a point; or, with one of the two left open, anywhere on a line."""
 
     x: float | None
     y: float | None
 
-    def nearest(self, points: Points) -> Points:
+    def foot(self, at: complex) -> complex:
+        """Returns the point of the goal that is nearest to `at`."""
+        return complex(at.real if self.x is None else self.x, at.imag if self.y is None else self.y)
+
+    def feet(self, points: Points) -> Points:
         feet = points.copy()
         if self.x is not None:
             feet.real = self.x
@@ -35,17 +48,16 @@ class Goal(NamedTuple):
         return cls(point.real, point.imag)
 
 
-def gap(points: Points, goals: Sequence[Goal]) -> Floats:
-    """The straight distance from each point to the nearest goal."""
-    least: Floats = np.minimum.reduce([np.abs(goal.nearest(points) - points) for goal in goals])
+def nearest_foot(at: complex, goals: Sequence[Goal]) -> complex:
+    if len(goals) == 1:
+        return goals[0].foot(at)
+    return min((goal.foot(at) for goal in goals), key=lambda foot: abs(foot - at))
+
+
+def gaps(points: Points, goals: Sequence[Goal]) -> Floats:
+    """Returns the straight distance from each point to the nearest goal."""
+    least: Floats = np.minimum.reduce([np.abs(goal.feet(points) - points) for goal in goals])
     return least
-
-
-def nearest_feet(points: Points, goals: Sequence[Goal]) -> Points:
-    """For each point, the nearest place on any goal."""
-    feet = np.array([goal.nearest(points) for goal in goals])
-    nearest: Points = feet[np.abs(feet - points).argmin(axis=0), np.arange(len(points))]
-    return nearest
 
 
 class Stretch(NamedTuple):
@@ -54,99 +66,232 @@ class Stretch(NamedTuple):
     start: complex
     end: complex
     face: int
+    edge: int = -1
+    """The edge that the route crosses at the end, if it can slide along one."""
+
+
+class Prices(NamedTuple):
+    """What a route is charged. Infinity closes a face or an edge."""
+
+    weights: Floats
+    """What an inch of each face counts for. It is never less than 1."""
+    climbs: Floats
+    """The cost of crossing each edge out of its face."""
+
+
+class Tree:
+    """The cheapest way from each node to some goal."""
+
+    def __init__(self, nodes: Nodes, prices: Prices, cost: Floats, parent: Ints) -> None:
+        """Spreads from the nodes that have a `parent`. Any other is reached only for less than its `cost`."""
+        self.nodes, self.prices, self.cost, self.parent = nodes, prices, cost, parent
+        self.taut: Flags = np.ones(len(cost), dtype=np.bool_)
+        live = np.flatnonzero((cost > 0) | (parent != UNREACHED))
+        sizes = np.bincount(nodes.face[live].astype(np.intp)).astype(np.float64)
+        run(
+            mesh_kernels.spread,
+            float(sizes @ sizes) / 4 + 100 * len(live),
+            nodes.mesh.walls.packed,
+            nodes.packed,
+            nodes.runs,
+            prices.weights,
+            prices.climbs[nodes.mesh.twin],
+            live.astype(np.int64),
+            nodes.in_each_run(np.maximum, cost),
+            cost,
+            parent,
+            self.taut,
+        )
+        cost[parent == UNREACHED] = np.inf
+        self.bends: Flags = np.isfinite(cost) & (nodes.juts | ~self.taut)
+        """Whether a best route can bend at each node."""
+
+    def stretches(self, start: complex, face: int, node: int) -> tuple[list[Stretch], complex, int, int]:
+        """Follows the way by `node`, and returns it with the start, face and goal of its last leg."""
+        nodes, found = self.nodes.packed.lists, []
+        while node >= 0:
+            point, parent = complex(nodes.x[node], nodes.y[node]), self.parent.item(node)
+            if parent < 0 or nodes.face[parent] == face:
+                found.append(Stretch(start, point, face))
+                start, node = point, parent
+                continue
+            edge = nodes.across[2 * node + (nodes.links[2 * node] != parent)]
+            if found and abs(point - start) < BLUR and self._is_stair(found[-1], edge):
+                stair = complex(self.nodes.mesh.inside_corners(self.nodes.edge[[node]], _STAIR)[0])
+                found[-1] = found[-1]._replace(edge=-1)
+                found += [Stretch(start, stair, face), Stretch(stair, point, face)]
+            else:
+                found.append(Stretch(start, point, face, edge))
+            start, face = complex(nodes.x[parent], nodes.y[parent]), nodes.face[parent]
+            # The way goes on from the far side, unless it crosses again at once.
+            node = self.parent.item(parent)
+            if node >= 0 and nodes.face[node] != face:
+                node = parent
+        return found, start, face, AT_GOAL - node
+
+    def _is_stair(self, before: Stretch, edge: int) -> bool:
+        """Whether a route pays both to get onto a face and to get off it by `edge`."""
+        return bool(before.edge >= 0 and self.prices.climbs[before.edge] and self.prices.climbs[edge])
 
 
 class Field:
-    """The least cost from every node to the nearest goal.
+    """The cheapest routes to the nearest goal.
 
-    `tolls[e]` is the cost of crossing edge `e` out of its face. Nodes dearer than their `bound` are left out.
+    It knows only the routes that cost at most `most`, counting their start's distance from any `centre`.
     """
 
     def __init__(
-        self, nodes: Nodes, weights: Floats, tolls: Floats, goals: Sequence[Goal], bound: Floats | None = None
+        self, nodes: Nodes, prices: Prices, goals: Sequence[Goal], centre: complex | None, most: float
     ) -> None:
-        self.nodes, self.weights, self.tolls, self.goals = nodes, weights, tolls, goals
-        self.cost = np.full(len(nodes.points), np.inf) if bound is None else bound
-        self.parent = np.where(
-            self._straight(nodes.points, nodes.arrays.face, self.cost) < 0, UNREACHED, AT_GOAL
+        self.nodes, self.prices, self.goals, self.centre, self.most = nodes, prices, goals, centre, most
+        marks = [complex(*(math.nan if part is None else part for part in goal)) for goal in goals]
+        self._goals = np.array(marks)
+        cost, parent = _bounds(nodes, goals, centre, most), np.full(len(nodes.points), UNREACHED, np.int64)
+        live = np.flatnonzero(cost > 0).astype(np.int64)
+        walls = nodes.mesh.walls.packed
+        run(
+            mesh_kernels.seed,
+            50 * len(live),
+            walls,
+            nodes.packed,
+            prices.weights,
+            self._goals,
+            live,
+            cost,
+            parent,
         )
-        spread(nodes, weights, tolls[nodes.mesh.twin], self.cost, self.parent)
+        self.tree = Tree(nodes, prices, cost, parent)
+        self._tails: dict[int, tuple[list[Stretch], int]] = {}
+        self._gains: dict[tuple[int, int, int], float] = {}
+        self._slid_tails: dict[int, list[Stretch]] = {}
 
-    def _straight(self, points: Points, faces: Ints, cost: Floats) -> Ints:
-        """Lowers `cost` where a goal is in sight, and says which."""
-        which = np.full(len(points), -1)
-        for index, goal in enumerate(self.goals):
-            feet = goal.nearest(points)
-            direct = self.weights[faces] * (np.abs(feet - points) + 1e-12)
-            better = np.flatnonzero(direct < cost)
-            better = better[self.nodes.mesh.in_sight(points[better], feet[better])]
-            cost[better], which[better] = direct[better], index
-        return which
+    @cached_property
+    def _arrays(self) -> tuple[object, ...]:
+        nodes, tree = self.nodes, self.tree
+        bends = np.where(tree.bends, tree.cost, np.inf)
+        least = nodes.in_each_run(np.minimum, bends)
+        field = FieldArrays(self.prices.weights, self._goals, bends, tree.taut, nodes.run, least)
+        return nodes.mesh.walls.packed, nodes.packed, nodes.runs, Packed(field)
 
-    def cost_from(self, points: Points, faces: Ints, bound: float = np.inf) -> tuple[Floats, Ints]:
-        """Each point's cost, or `bound` if that is less, and the first node on its way."""
-        best = np.full(len(points), bound)
-        by = np.where(self._straight(points, faces, best) < 0, UNREACHED, AT_GOAL)
-        kernels = KERNELS.expecting(len(points) * len(self.cost))
-        kernels.onward(
-            self.nodes.mesh.walls, self.nodes.arrays, self.weights, self.cost, points, faces, best, by
+    @cached_property
+    def _steps_a_look(self) -> float:
+        return 50 + int(self.tree.bends.sum()) / 2
+
+    def knows(self, start: complex, cost: float) -> bool:
+        """Whether it holds every route from `start` that costs at most `cost`."""
+        return cost + (0 if self.centre is None else abs(start - self.centre)) <= self.most
+
+    def route_from(self, start: complex, face: int) -> list[Stretch] | None:
+        by = self.first_leg(start, face)[1]
+        return None if by == UNREACHED else self.route(start, face, by)
+
+    def rough_route(self, start: complex, face: int, by: int, cost: float) -> list[Stretch]:
+        """Is a quick `route` for an answer of `first_legs`. Its first leg has the right cost, not place."""
+        if by < 0:
+            return self.route(start, face, by)
+        if by not in self._slid_tails:
+            self._slid_tails[by] = self.route(complex(self.nodes.points[by]), face, by, fixed=1)[1:]
+        node = complex(self.nodes.points[by])
+        inches = max(cost - self.tree.cost.item(by), 0) / self.prices.weights.item(face)
+        start = node + (start - node) * inches / abs(start - node) if start != node else node
+        return [Stretch(start, node, face), *self._slid_tails[by]]
+
+    def first_leg(self, start: complex, face: int) -> tuple[float, int, int]:
+        """Returns the cost from `start`, the node or goal that its way goes to first, and any rival."""
+        return run(mesh_kernels.onward, self._steps_a_look, *self._arrays, start, face, math.inf, -1)
+
+    def first_legs(self, points: Points, faces: Ints, most: float) -> tuple[Floats, Ints]:
+        """Does `first_leg` for many points. One that costs `most` or more is `UNREACHED`."""
+        costs, by = np.full(len(points), float(most)), np.empty(len(points), dtype=np.int64)
+        run(
+            mesh_kernels.onward_all, self._steps_a_look * len(points), *self._arrays, points, faces, costs, by
         )
-        return best, by
+        return np.where(by == UNREACHED, np.inf, costs), by
 
-    def backward(self, start: complex, most: float) -> "Field":
-        """The cost from `start` to each node that lies on some route costing at most `most`."""
-        tolls = self.tolls[self.nodes.mesh.twin]
-        return Field(self.nodes, self.weights, tolls, [Goal.at(start)], most - self.cost)
+    def costs_near(self, points: Points, faces: Ints, limits: Floats) -> Floats:
+        """Returns each point's cost. Where that is just over its limit, the crossings are slid into place."""
+        costs, by = self.first_legs(points, faces, self.most)
+        for index in np.flatnonzero((by >= 0) & (costs > limits) & (costs < limits + 2 * SPACING)).tolist():
+            point, node = complex(points[index]), int(by[index])
+            # Points that lie alike from their first node gain alike.
+            toward = point - complex(self.nodes.points[node])
+            key = node, round(6 * cmath.phase(toward)), min(round(2 * abs(toward)), 4)
+            if key not in self._gains:
+                self._gains[key] = costs[index] - self._slid_cost(point, int(faces[index]), node)
+            costs[index] -= max(self._gains[key], 0)
+        return costs
 
-    @property
-    def reached(self) -> Flags:
-        return np.not_equal(self.parent, UNREACHED)
+    def _slid_cost(self, start: complex, face: int, node: int) -> float:
+        def inches(route: Sequence[Stretch]) -> float:
+            return sum(self.prices.weights.item(part.face) * abs(part.end - part.start) for part in route)
 
-    def route(self, start: complex, face: int) -> list[Stretch] | None:
-        """Searches again, more finely, near every route that comes close to the best."""
-        field, best = self, self._traced(start, face)
-        for margin in _MARGINS:
-            if best is None or not field.nodes.arrays.ends.any():
-                break
-            dearest = max(self.weights[stretch.face] for stretch in best[1])
-            near = field.backward(start, best[0] + margin * max(dearest / 10, 1)).reached
-            if not field.nodes.arrays.ends[near].any():
-                break
-            field = Field(field.nodes.around(near, _FINER), self.weights, self.tolls, self.goals)
-            finer = field._traced(start, face)
-            if finer is None or finer[0] > best[0] + 1e-6:
-                break
-            best = finer
-        return best[1] if best else None
+        slid, rest = self.route(start, face, node), self._tails[node][0][1:]
+        return self.tree.cost.item(node) - inches(rest) + inches(slid)
 
-    def _traced(self, start: complex, face: int) -> tuple[float, list[Stretch]] | None:
-        cost, by = self.cost_from(np.array([start]), np.array([face]))
-        if by[0] == UNREACHED:
-            return None
-        stretches, node = [], int(by[0])
-        while node >= 0:
-            point, parent = complex(self.nodes.points[node]), int(self.parent[node])
-            if (beyond := int(self.nodes.arrays.face[node])) == face:
-                stretches.append(Stretch(start, point, face))
-            start, face = point, beyond
-            if parent >= 0 and self._is_stepping_stone(stretches[-1].face, node, parent):
-                foot = self.nodes.inward(node, _FOOTHOLD)
-                stretches += [Stretch(point, foot, face), Stretch(foot, point, face)]
-            node = parent
-        here = np.array([start])
-        goal = self.goals[self._straight(here, np.array([face]), np.array([np.inf]))[0]]
-        return float(cost[0]), [*stretches, Stretch(start, complex(goal.nearest(here)[0]), face)]
+    def route(self, start: complex, face: int, by: int, fixed: int = 0) -> list[Stretch]:
+        """Returns the way that goes first to the node or goal `by`, with its crossings slid into place."""
+        if by < 0:
+            return [Stretch(start, self.goals[AT_GOAL - by].foot(start), face)]
+        if by not in self._tails:
+            found, last, last_face, goal = self.tree.stretches(start, face, by)
+            self._tails[by] = [*found, Stretch(last, self.goals[goal].foot(last), last_face)], goal
+        (first, *rest), goal = self._tails[by]
+        route = [Stretch(start, first.end, face, -1 if fixed else first.edge), *rest]
+        return self._slid(route, goal) if any(stretch.edge >= 0 for stretch in route) else route
 
-    def _is_stepping_stone(self, before: int, node: int, after: int) -> bool:
-        """Whether a route only touches this node's face at a corner, and pays to get on and off it."""
-        nodes = self.nodes.arrays
-        touches = before != nodes.face[node] != nodes.face[after] and (nodes.links[node] >= 0).all()
-        return bool(touches and self.tolls[nodes.across[node]].all())
+    def _slid(self, route: list[Stretch], goal: int) -> list[Stretch]:
+        mesh = self.nodes.mesh
+        starts, ends, faces, edges = zip(*route, strict=True)
+        legs = (
+            self.prices.weights[list(faces)],
+            np.array(edges, dtype=np.int64),
+            np.array(starts),
+            np.array(ends),
+        )
+        job = mesh.walls.packed, mesh.edges, complex(self._goals[goal]), *legs, SPACING / 2
+        steps = 500 * len(route)
+        points = run(mesh_kernels.slide, steps, *job, False) or run(mesh_kernels.slide, steps, *job, True)
+        return list(map(Stretch, points[::2], points[1::2], faces))
 
 
-def spread(nodes: Nodes, weights: Floats, tolls: Floats, cost: Floats, parent: Ints) -> None:
-    """Extends the search in `cost` and `parent` as far as it goes. What it does not reach costs infinity."""
-    sizes = np.diff(nodes.arrays.first)
-    kernels = KERNELS.expecting(float(sizes @ sizes) + 50 * len(cost))
-    kernels.spread(nodes.mesh.walls, nodes.arrays, weights, tolls, cost, parent)
-    cost[parent == UNREACHED] = np.inf
+def _bounds(nodes: Nodes, goals: Sequence[Goal], centre: complex | None, most: float) -> Floats:
+    """Returns the most that each node may cost in a field, or 0 for one that cannot be of use."""
+    if most == math.inf:
+        return np.full(len(nodes.points), np.inf)
+    allowed = np.full(len(nodes.points), most) if centre is None else most - np.abs(nodes.points - centre)
+    return np.where(gaps(nodes.points, goals) < allowed, allowed, 0)
+
+
+class Router:
+    """Finds routes to the same goals from many starts.
+
+    It searches only near each start, until that has taken as much work as one search of everything would.
+    A route is the same either way.
+    """
+
+    def __init__(self, nodes: Nodes, prices: Prices, goals: Sequence[Goal]) -> None:
+        self.nodes, self.prices, self.goals = nodes, prices, goals
+        self._field: Field | None = None
+        self._pairs_left = len(nodes.points) ** 2
+
+    def field(self, centre: complex, most: float) -> Field:
+        """Returns a field that knows the routes which cost at most `most`, with their way from `centre`."""
+        field = self._field
+        if field is None or not field.knows(centre, most):
+            live = int(np.count_nonzero(_bounds(self.nodes, self.goals, centre, most)))
+            self._pairs_left -= live**2 + len(self.nodes.points) ** 2 // 10 + _PAIRS_TO_START
+            most = most if self._pairs_left > 0 else math.inf
+            self._field = field = Field(self.nodes, self.prices, self.goals, centre, most)
+        return field
+
+    def routes(self, start: complex, face: int) -> list[list[Stretch]]:
+        """Returns the cheapest route, if any. Of two that are just as cheap, the eastern comes first."""
+        gap, spare = abs(nearest_foot(start, self.goals) - start), _FIRST_SPARE
+        field = self._field or self.field(start, gap + spare)
+        while True:
+            cost, *firsts = field.first_leg(start, face)
+            if field.knows(start, cost):
+                routes = [field.route(start, face, by) for by in firsts if by != UNREACHED]
+                return sorted(routes, key=lambda route: (-round(route[0].end.real, 3), route[0].end.imag))
+            spare *= 2.5
+            field = self.field(start, min(cost + SPACING, gap + spare))

@@ -7,11 +7,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import shapely
 
-from rearguard.geometry.mesh import GRID, points_of
+from rearguard.geometry.mesh_arrays import GRID
+from rearguard.geometry.mesh_walls import points_of
 from rearguard.geometry.table import Area
 
 # A curve becomes straight sides that lie outside it, and at most this many inches from it.
 _BULGE = 0.004
+BLUR = 0.005
+"""Curves are drawn this finely, so a point that is within this many inches of a border is on it."""
 # A gap exactly one base wide must stay open after its corners have snapped to the grid.
 _PLAY = 4 * GRID
 SEAM = 1e-5
@@ -19,7 +22,7 @@ SEAM = 1e-5
 
 
 class Shape(NamedTuple):
-    """Everything within `radius` of `core`: a disc around a point, or a polygon with radius 0."""
+    """It is everything within `radius` of `core`: a disc around a point, or a polygon with radius 0."""
 
     core: Any
     radius: float = 0
@@ -41,14 +44,14 @@ def outline(area: Area) -> Any:
 
 
 def surroundings(width: float, depth: float) -> list[Shape]:
-    """What lies beyond a table's north, east, south and west sides."""
+    """Returns what lies beyond a table's north, east, south and west sides."""
     far = 10_000
     boxes = ((-far, depth, far, far), (width, -far, far, far), (-far, -far, far, 0), (-far, -far, 0, far))
     return [Shape(shapely.box(*box)) for box in boxes]
 
 
 def kept_off(shapes: Sequence[Shape], clearance: float) -> Any:
-    """For each shape, where the centre of a base of radius `clearance` cannot be."""
+    """Returns, for each shape, where the centre of a base of radius `clearance` cannot be."""
     margin = max(clearance - _PLAY, SEAM)
     cores = np.array([shape.core for shape in shapes], dtype=object)
     radii = np.array([shape.radius for shape in shapes])

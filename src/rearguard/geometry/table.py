@@ -18,7 +18,7 @@ INCH_MARKS = "\"'”“″’‘`\\"
 
 
 def read_point(value: object) -> Point:
-    """`[24, 20]` or `24,20`."""
+    """Reads `[24, 20]` or `24,20`."""
     parts = re.split(r"\s*[,;]\s*|\s+", value.strip(" []()")) if isinstance(value, str) else value
     try:
         if isinstance(parts, list | tuple):
@@ -31,12 +31,12 @@ def read_point(value: object) -> Point:
 
 
 def point_label(at: Point) -> str:
-    """As near as a tape measures: '30.1, 14.8'."""
+    """Writes a point as near as a tape measures: '30.1, 14.8'."""
     return f"{round(at[0], 1) + 0:g}, {round(at[1], 1) + 0:g}"
 
 
 def bearing(a: Point, b: Point) -> float:
-    """Compass degrees from `a` to `b`."""
+    """Returns the compass degrees from `a` to `b`."""
     return math.degrees(math.atan2(b[0] - a[0], b[1] - a[1])) % 360
 
 
@@ -65,8 +65,15 @@ class Area(Model):
     height: Level | None = Field(default=None, description="Of a roof or a bridge's deck, above its level.")
 
     @property
+    def common_name(self) -> str:
+        """What a player calls its kind. Clear ground with a level is a hill or a hollow."""
+        if self.kind == "clear" and self.level:
+            return "hill" if self.level > 0 else "hollow"
+        return self.kind
+
+    @property
     def corners(self) -> tuple[Point, ...]:
-        """Of the shape, or for a circle of the square around it."""
+        """A circle has the corners of the square around it."""
         if self.polygon is not None:
             return self.polygon
         x, y, radius = self.circle or (0, 0, 0)
@@ -96,7 +103,7 @@ class Table(Model):
         return 0 <= at[0] <= self.width and 0 <= at[1] <= self.depth
 
     def off_map(self, at: Point) -> str:
-        """The cause of a refusal."""
+        """Says why a point that is off the table is refused."""
         return f"{at[0]:g}, {at[1]:g} is off the table, which is {self.width:g} by {self.depth:g} inches."
 
     def faults(self) -> Iterator[Problem]:

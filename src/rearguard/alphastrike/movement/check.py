@@ -3,190 +3,223 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from rearguard import limits
 from rearguard.alphastrike.movement.battlefield import Battlefield
 from rearguard.alphastrike.movement.harm import toll
-from rearguard.alphastrike.movement.planner import Duty, Planner, Priced
+from rearguard.alphastrike.movement.planner import MINIMUM_MOVE, UNSEEN, Duty, Planner, Priced, fits
 from rearguard.alphastrike.movement.tape import inches, length
 from rearguard.alphastrike.movement.withdrawal import BOOK, WayHome, named, units_among
-from rearguard.alphastrike.ruling import LegalEnds, Move, Pace, Verdict, read_pace, total_cost
-from rearguard.alphastrike.scenario import Place, Scenario
+from rearguard.alphastrike.ruling import (
+    Beneath,
+    LegalEnds,
+    Move,
+    OnDeck,
+    Pace,
+    Toll,
+    Verdict,
+    read_pace,
+    total_cost,
+)
+from rearguard.alphastrike.scenario import Scenario, Unit
 from rearguard.errors import InputError, quoted
+from rearguard.geometry.places import Place
 from rearguard.reasons import OUR_READING, Reason, counted
 
 MOVEMENT = "CE p.32-38"
-_ROUNDING = 1e-6
-_MOST_TRIED = 40
 
 
 def check(
     scenario: Scenario, name: str, to: object, via: Sequence[object] = (), pace: str = "ground"
 ) -> Verdict:
-    """The verdict on moving the unit called `name` to `to`. With no `via` it takes the cheapest safe way."""
+    """Judges moving the unit called `name` to `to`. With no `via` it takes the cheapest safe way."""
     referee = Referee(scenario, name, pace)
     if len(via) > limits.VIA:
         raise InputError(f"A move can go by at most {limits.VIA:,} points.")
     *by, end = (referee.place(value) for value in (*via, to))
-    verdict = referee.judge(end, by)
-    return verdict if verdict.legal else replace(verdict, nearest=referee.nearest(end))
+    verdict = referee.verdict(end, by)
+    if verdict.legal:
+        return verdict
+    # A unit that must jump or sprint to get home may have no legal move at the pace asked for.
+    if not (nearest := referee.nearest(end)) and referee.due_pace not in (None, referee.speed.pace):
+        referee = Referee(scenario, name, str(referee.due_pace))
+        nearest = referee.nearest(end)
+    return replace(verdict, nearest=nearest, nearest_pace=referee.speed.pace if nearest else None)
 
 
 def legal_ends(scenario: Scenario, name: str, pace: str = "ground") -> LegalEnds:
-    """Every place where the unit called `name` may end this turn's move."""
-    return Referee(scenario, name, pace).legal_ends()
+    """Returns every place where the unit called `name` may end this turn's move."""
+    referee = Referee(scenario, name, pace)
+    return referee.planner.legal_ends(referee.start, referee.speed, referee)
+
+
+def _place_of(unit: Unit) -> Place:
+    """Returns where a unit stands, or says why it has no move to check."""
+    if unit.at is None:
+        cause = "has no place on a table or map, so it has no move"
+    elif unit.withdrawn or unit.bailed_out:
+        cause = f"{'has withdrawn' if unit.withdrawn else 'has no crew left'}, so it has no move"
+    elif unit.condition.destroyed or unit.is_aerospace:
+        what = "is destroyed" if unit.condition.destroyed else "is an aerospace unit"
+        cause = f"{what}, so it has no move on the ground"
+    else:
+        return unit.at
+    raise InputError(f"{quoted(unit.name)} {cause} to check.")
 
 
 class Referee:
     """Judges one unit's moves at one pace."""
 
     def __init__(self, scenario: Scenario, name: str, pace: str) -> None:
-        unit = scenario.unit(name)
-        now = unit.condition
-        if unit.at is None:
-            raise InputError(
-                f"{quoted(unit.name)} has no place on a table or map, so it has no move to check."
-            )
-        if unit.withdrawn or unit.bailed_out:
-            what = "has withdrawn" if unit.withdrawn else "has no crew left"
-            raise InputError(f"{quoted(unit.name)} {what}, so it has no move to check.")
-        if now.destroyed or unit.is_aerospace:
-            what = "is destroyed" if now.destroyed else "is an aerospace unit"
-            raise InputError(f"{quoted(unit.name)} {what}, so it has no move on the ground to check.")
-        self.scenario, self.unit, self.now, self.start = scenario, unit, now, unit.at
-        self.way = WayHome(Battlefield(scenario), unit, now, unit.at)
+        self.scenario, self.unit = scenario, scenario.unit(name)
+        self.now, self.start = self.unit.condition, _place_of(self.unit)
+        self.way = WayHome(Battlefield(scenario), self.unit, self.now, self.start)
         self.planner, self.speed = self.way.planner, self.way.speed(read_pace(pace))
-        self.bound = now.mobile and scenario.must_withdraw(unit, now)
-        self._plans: dict[frozenset[str], tuple[Planner, tuple[Move, ...] | None]] = {}
+        self.withdraws = self.now.mobile and scenario.must_withdraw(self.unit, self.now)
+        self._opened: dict[frozenset[str], tuple[Planner, tuple[Move, ...] | None]] = {}
+        self._plans: dict[Pace, tuple[Move, ...] | None] = {}
 
     def place(self, value: object) -> Place:
         at = self.scenario.read_place(value)
-        ground = self.scenario.map or self.scenario.table
-        if ground and max(map(abs, at)) > 2 * limits.MAP_SIDE:
+        if max(map(abs, at)) > 2 * limits.MAP_SIDE:
             raise InputError(f"{at[0]:g}, {at[1]:g} is nowhere near the battlefield.")
-        return at
+        # A place may say whether it is on a bridge or beneath it.
+        return type(value)(at) if isinstance(value, Beneath | OnDeck) else at
 
-    def judge(self, end: Place, via: Sequence[Place] = ()) -> Verdict:
-        """At jump pace a turn is a jump or a walk, so the move is legal if either is."""
+    def verdict(self, end: Place, via: Sequence[Place] = ()) -> Verdict:
+        """The move is legal if any reading of it is. At jump pace it may be a jump or a walk."""
         verdicts = []
-        for mode, path in self._readings(end, via):
-            verdicts.append(self._verdict(mode, path))
+        for move, priced in self._readings(end, via):
+            verdicts.append(self._verdict(move, priced))
             if verdicts[-1].legal:
                 return verdicts[-1]
         return min(verdicts, key=lambda verdict: len(verdict.reasons))
 
-    def __call__(self, end: Place) -> bool:
-        return self.judge(end).legal
-
-    def verdict(self, end: Place) -> Verdict:
-        return self.judge(end)
-
-    def duties(self, exposure: Mapping[str, float]) -> Sequence[Duty]:
-        planner, plan = self._plan(frozenset(exposure))
-        return [Duty(planner, self.speed.next_turn, len(plan) - 1, total_cost(plan[1:]))] if plan else []
-
-    def _readings(self, end: Place, via: Sequence[Place]) -> Iterator[tuple[Pace, tuple[Place, ...]]]:
-        planner, on_foot = self.planner, self.speed.on_foot
+    def _readings(self, end: Place, via: Sequence[Place]) -> Iterator[tuple[Move, Priced]]:
+        speed = self.speed
         if end == self.start and not via:
-            yield on_foot, (end,)
+            yield Move(speed.on_foot, 0, (self.start,)), Priced(0, True, (), {})
             return
-        if self.speed.pace == "jump" and not via and self.now.jump:
-            yield "jump", planner.way_to(self.start, end, "jump") or (self.start, end)
-        straight = planner.straight((self.start, *via, end))
-        if via:
-            yield on_foot, straight
-            return
-        everything = frozenset(self.scenario.terrain_rules)
-        way = planner.way_to(self.start, end, on_foot)
-        yield on_foot, way or planner.opening(everything).way_to(self.start, end, on_foot) or straight
-        # The cheapest way can be longer than the minimum move where the straight one is not.
-        if way and way != straight and planner.price(straight, on_foot).minimum:
-            yield on_foot, straight
+        modes: tuple[Pace, ...] = (
+            ("jump", speed.on_foot) if speed.later.jump and not via else (speed.on_foot,)
+        )
+        for mode in modes:
+            for path, priced in self.planner.readings((self.start, *via, end), mode, speed):
+                yield Move(mode, priced.cost, path), priced
 
-    def _verdict(self, mode: Pace, path: tuple[Place, ...]) -> Verdict:
-        priced = self.planner.price(path, mode, self.now.jump)
-        move = self.way.told(Move(mode, priced.cost, path))
+    def _verdict(self, move: Move, priced: Priced) -> Verdict:
         faults = [*self._too_far(move, priced)]
         if priced.obstacles:
             text = f"The move is blocked by {named(priced.obstacles)}."
             faults.append(Reason("blocked", text, MOVEMENT, units_among(priced.obstacles)))
-        home = self.bound and self.scenario.at_home(self.unit, move.end)
-        if self.bound and not (home or priced.obstacles):
-            faults += self._too_slow(move.end, frozenset(priced.exposure))
-        price = toll(self.scenario, self.unit, self.now, [priced.exposure])
+        home = self.withdraws and self.scenario.at_home(self.unit, move.end)
+        if not (home or priced.obstacles):
+            faults += self._too_slow(move.end, priced.exposure)
+        price, move = self._toll(priced.exposure), self.way.told(move)
         if faults:
             return Verdict(self.unit.name, False, tuple(faults), move, price)
         notes = (Reason("damaging-terrain", f"It moves with {price.text}.", BOOK),) if price else ()
         return Verdict(self.unit.name, True, notes, move, price, home)
 
+    def _toll(self, exposure: Mapping[str, float]) -> Toll | None:
+        return toll(self.scenario, self.unit, self.now, [exposure]) if exposure else None
+
     def _too_far(self, move: Move, priced: Priced) -> Iterator[Reason]:
         jumps = move.mode == "jump"
         allowed = self.speed.first.jump if jumps else self.speed.first.on_foot(priced.wet)
-        if priced.cost <= allowed + self.planner.slack + _ROUNDING or (
-            allowed and priced.minimum and not jumps
-        ):
+        paid_for = fits(priced.cost, allowed + self.planner.slack) or (priced.minimum and not jumps)
+        if move.stands or (allowed and paid_for):
             return
         has = f"its {'Move' if move.mode == 'ground' else move.mode} is {inches(allowed)}"
         text = f"The move costs {inches(priced.cost)}, and {has if allowed else 'it cannot move this turn'}."
         yield Reason("too-far", text, MOVEMENT)
 
-    def _plan(self, opened: frozenset[str]) -> tuple[Planner, tuple[Move, ...] | None]:
-        if opened not in self._plans:
-            planner = self.planner.opening(opened) if opened else self.planner
-            self._plans[opened] = planner, planner.route(self.start, self.speed) if self.bound else None
-        return self._plans[opened]
+    def _plan(self, pace: Pace) -> tuple[Move, ...] | None:
+        if pace not in self._plans:
+            self._plans[pace] = self.way.plan(self.planner, self.start, pace)
+        return self._plans[pace]
 
-    def _too_slow(self, end: Place, opened: frozenset[str]) -> list[Reason]:
-        if not (plan := self._plan(frozenset())[1]):
-            return []
-        fault = self._falls_behind(end, opened)
-        # A unit that has to walk out of damaging terrain has not chosen to use it.
-        if fault and opened and self.planner.price(plan[0].path, plan[0].mode, self.now.jump).exposure:
-            fault = self._falls_behind(end, frozenset())
-        return [fault] if fault else []
-
-    def _falls_behind(self, end: Place, opened: frozenset[str]) -> Reason | None:
-        planner, plan = self._plan(opened)
-        if not plan or math.dist(end, plan[0].end) <= planner.slack:
+    @cached_property
+    def due_pace(self) -> Pace | None:
+        """A move is held to the plan at this pace: its own if that has a safe route, else the recommended."""
+        if not self.withdraws:
             return None
-        due = plan[1:]
-        left = planner.route(end, self.speed.next_turn)
-        if left is not None:
-            turns = len(left) - (bool(left) and length(left[-1].path) <= planner.slack)
-            if turns <= len(due) and total_cost(left) <= total_cost(due) + planner.slack + _ROUNDING:
-                return None
-        best = f"leaves {_to_go(due)}" if due else "reaches the edge"
-        text = f"It must withdraw as quickly as it can. This move leaves {_to_go(left)}; the best one {best}."
-        return Reason("too-slow", text, f"{BOOK}, and {OUR_READING}")
+        return self.speed.pace if self._plan(self.speed.pace) else self.way.recommended()
 
-    def legal_ends(self) -> LegalEnds:
-        return self.planner.legal_ends(self.start, self.speed, self)
+    def duties(self, exposure: Mapping[str, float]) -> Sequence[Duty]:
+        """Going around damaging terrain is a permission, so a move through it is judged with it open."""
+        if not (self.due_pace and (plan := self._plan(self.due_pace))):
+            return ()
+        speed, duties = self.way.speed(self.due_pace), []
+        if kinds := frozenset(exposure):
+            if kinds not in self._opened:
+                planner = self.planner.opening(kinds)
+                self._opened[kinds] = planner, planner.route(self.start, speed)
+            planner, moves = self._opened[kinds]
+            if moves:
+                duties.append(
+                    Duty(planner, speed.next_turn, moves[0].end, len(moves) - 1, total_cost(moves[1:]))
+                )
+        # A unit that has to walk out of damaging terrain has not chosen to use it.
+        if not duties or self.planner.starts_in_harm(self.start):
+            heated = self.way.heat_planner(self.due_pace).speed(self._heat(exposure))
+            duties.append(Duty(self.planner, heated, plan[0].end, len(plan) - 1, total_cost(plan[1:])))
+        return duties
 
-    def nearest(self, end: Place) -> Move | None:
-        """The legal move that ends closest to `end`."""
-        ends, plan = self.legal_ends(), self._plan(frozenset())[1]
-        wanted = self.way.field.point(end)
-        near = [*ends.hexes, *ends.points_near(end), plan[0].end if plan else self.start]
-        for place in sorted(near, key=lambda at: math.dist(self.way.field.point(at), wanted))[:_MOST_TRIED]:
-            if (verdict := self.judge(place)).legal:
-                return self._without_slack(verdict, plan) if self.planner.slack else verdict.move
-        return self.way.told(plan[0]) if plan else None
+    def _heat(self, exposure: Mapping[str, float]) -> int:
+        price = self._toll(exposure)
+        return price.heat if price else 0
 
-    def _without_slack(self, verdict: Verdict, plan: Sequence[Move] | None) -> Move | None:
+    def _too_slow(self, end: Place, exposure: Mapping[str, float]) -> list[Reason]:
+        faults = []
+        for duty in self.duties(exposure):
+            if duty.planner is self.planner:
+                left = self.way.plan(self.planner, end, duty.speed.pace, self._heat(exposure))
+            else:
+                left = duty.planner.route(end, duty.speed)
+            if left is not None and duty.is_met(len(left), total_cost(left)):
+                return []
+            this = "no safe route home" if left is None else _to_go(len(left), total_cost(left))
+            best = f"leaves {_to_go(duty.turns, duty.cost)}" if duty.turns else "reaches the edge"
+            pace = "" if duty.speed.pace == self.speed.pace else f", at {duty.speed.pace} pace,"
+            text = (
+                f"It must withdraw as quickly as it can. This move leaves {this}; the best one{pace} {best}."
+            )
+            faults.append(Reason("too-slow", text, f"{BOOK}, and {OUR_READING}"))
+        return faults[-1:]
+
+    def nearest(self, wanted: Place) -> Move | None:
+        """Returns the legal move that ends closest to `wanted`, of those that do the least harm."""
+        plan = self._plan(self.due_pace) if self.due_pace else None
+        usual = self.verdict(plan[0].end if plan else self.start)
+        found = [(usual.toll, self.way.told(plan[0]) if plan else usual.move)] if usual.legal else []
+        most_harm = _harm(usual.toll if usual.legal else None)
+        for end in self.planner.offers(self.start, self.speed, self, wanted):
+            verdict = self.verdict(end)
+            if self._can_offer(verdict, end) and _harm(verdict.toll) <= most_harm:
+                found.insert(0, (verdict.toll, verdict.move))
+                break
+        point = self.way.field.point
+        ranked = {
+            (_harm(price), math.dist(point(move.end), point(wanted))): move for price, move in found if move
+        }
+        return ranked[min(ranked)] if ranked else None
+
+    def _can_offer(self, verdict: Verdict, end: Place) -> bool:
         """The quarter inch is for a player's tape. A move that the referee offers should not need it."""
-        assert verdict.move is not None
-        end, surely = complex(*verdict.move.end), complex(*(plan[0].end if plan else self.start))
-        allowed = self.speed.first.jump if verdict.move.mode == "jump" else self.speed.first.ground
-        for share in (0, 0.01, 0.03, 0.1, 0.3, 1):
-            place = end + (surely - end) * share
-            tried = self.judge((round(place.real, 4), round(place.imag, 4))) if share else verdict
-            paid = tried.move and tried.move.cost < allowed + 0.05
-            if tried.legal and paid and (tried.withdrawn or len(plan or ()) != 1):
-                return tried.move
-        return verdict.move
+        if not (verdict.legal and (move := verdict.move)):
+            return False
+        first = self.speed.first
+        allowed = first.jump if move.mode == "jump" else max(first.ground, first.swim or 0)
+        paid_for = move.cost < allowed + UNSEEN or length(move.path) < MINIMUM_MOVE + UNSEEN
+        return not self.planner.slack or (paid_for and move.end == end and move.cost >= UNSEEN)
 
 
-def _to_go(moves: Sequence[Move] | None) -> str:
-    if moves is None:
-        return "no safe route home"
-    return f"{counted(len(moves), 'turn')} and {inches(total_cost(moves))} of Move to go"
+def _harm(price: Toll | None) -> tuple[bool, int, int, bool]:
+    """Returns a key that sorts tolls from the mildest to the worst."""
+    return (not price.survives, price.damage, price.heat, True) if price else (False, 0, 0, False)
+
+
+def _to_go(turns: int, cost: float) -> str:
+    return f"{counted(turns, 'turn')} and {inches(cost)} of Move to go"

@@ -1,13 +1,18 @@
 """What withdrawal and checking ask of a battlefield. A table and a hex map each answer in their own way."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from rearguard.alphastrike.hits import Condition, heated_move, out_of_action, sprint, swimming_move
 from rearguard.alphastrike.ruling import LegalEnds, Move, Pace, Verdict
-from rearguard.alphastrike.scenario import Place, Unit
+from rearguard.alphastrike.scenario import Unit
+from rearguard.geometry.places import Place
 
 MINIMUM_MOVE = 2
+ROUNDING = 1e-4
+"""Inches of Move are worked out to this precision."""
+UNSEEN = 0.05
+"""A length under this does not show in a figure that is printed to a tenth of an inch."""
 
 
 class Allowance(NamedTuple):
@@ -71,17 +76,21 @@ class Obstacle(NamedTuple):
 
 
 class Priced(NamedTuple):
-    """A path as the referee measures it."""
+    """What a path costs, and what it runs into."""
 
     cost: float
     minimum: bool
     """Whether it is no longer than the minimum move."""
     obstacles: tuple[Obstacle, ...]
-    """What makes it illegal whatever it costs, including a unit at its end and leaving by another edge."""
+    """These make it illegal whatever it costs. A unit at its end and another edge are among them."""
     exposure: Mapping[str, float]
-    """Inches of Move spent in each kind of damaging terrain that it enters."""
+    """The inches of Move that it spends in each kind of damaging terrain."""
     wet: bool = False
     """Whether it is walked wholly in water."""
+
+
+Reading = tuple[tuple[Place, ...], Priced]
+"""It is one path that a player's move can mean, with its price."""
 
 
 class Duty(NamedTuple):
@@ -90,19 +99,23 @@ class Duty(NamedTuple):
     planner: "Planner"
     speed: Speed
     """The speed at which the rest of the way is planned."""
+    planned: Place
+    """The end of the planned move, which leaves `turns` and `cost` to go."""
     turns: int
     cost: float
 
     def is_met(self, turns: int, cost: float) -> bool:
         """Whether a unit with this many turns and inches of Move to go has lost no time."""
-        return turns < self.turns or (turns == self.turns and cost <= self.cost + self.planner.slack)
+        return turns < self.turns or (turns == self.turns and fits(cost, self.cost + self.planner.slack))
+
+
+def fits(cost: float, inches: float) -> bool:
+    """Whether a cost is within so many inches, but for the rounding of sums."""
+    return cost <= inches + ROUNDING
 
 
 class Judge(Protocol):
     """What a planner may ask of the referee while it looks for the legal ends of a move."""
-
-    def __call__(self, end: Place) -> bool:
-        """Whether a move to `end` is legal."""
 
     def verdict(self, end: Place) -> Verdict:
         """Returns the verdict on a move to `end` by the cheapest safe way."""
@@ -121,31 +134,37 @@ class Planner(Protocol):
     """The measuring error that a comparison allows, in inches."""
 
     def opening(self, kinds: frozenset[str]) -> "Planner":
-        """The same view with these damaging kinds taken as ordinary ground."""
+        """Returns the same view with these damaging kinds taken as ordinary ground."""
 
     def starts_in_harm(self, start: Place) -> bool:
         """Whether a unit at `start` stands in terrain that damages it."""
 
     def route(self, start: Place, speed: Speed) -> tuple[Move, ...] | None:
-        """The safe way home, one move a turn: none at all from home itself, None where there is no way."""
+        """Returns the safe way home, one move a turn. It is empty at home, and None if there is no way."""
 
     def last_resort(self, start: Place, speed: Speed) -> tuple[Move, ...] | None:
-        """The least damaging way home through damaging terrain that does not destroy the unit outright."""
+        """Returns the least damaging way home, through any terrain that does not destroy it outright."""
 
     def blockers(self, start: Place) -> Sequence[Obstacle]:
-        """What closes in a unit that has no safe route on the ground."""
+        """Returns what closes in a unit that has no safe route on the ground."""
 
     def detour(self, start: Place, speed: Speed) -> tuple[Sequence[Obstacle], tuple[Move, ...]]:
-        """What lies on the straight way home, and the moves that the unit would make on an empty field."""
+        """Returns what lies on the straight way home, and the moves that it would make on an empty field."""
 
     def way_to(self, start: Place, end: Place, mode: Pace) -> tuple[Place, ...] | None:
-        """The cheapest safe path on the ground, or for a jump just its two ends."""
-
-    def price(self, path: Sequence[Place], mode: Pace, jump: float = 0) -> Priced:
-        """`path` goes straight from each point to the next. A jump of value `jump` must clear the heights."""
+        """Returns the cheapest safe path on the ground, or for a jump just its two ends."""
 
     def straight(self, path: Sequence[Place]) -> tuple[Place, ...]:
-        """`path` with every hex between its points filled in; on a table, itself."""
+        """Returns `path` with every hex between its points filled in. On a table it is unchanged."""
 
-    def legal_ends(self, start: Place, speed: Speed, judge: Judge, /) -> LegalEnds:
+    def price(self, path: Sequence[Place], mode: Pace, jump: float = 0) -> Priced:
+        """Prices a path that goes straight from each point to the next, with a jump value of `jump`."""
+
+    def readings(self, path: Sequence[Place], mode: Pace, speed: Speed) -> Iterator[Reading]:
+        """Yields what a move by these points can mean, the likeliest first. There is always a reading."""
+
+    def legal_ends(self, start: Place, speed: Speed, judge: Judge) -> LegalEnds:
         """Returns every place where this turn may end."""
+
+    def offers(self, start: Place, speed: Speed, judge: Judge, wanted: Place) -> Iterable[Place]:
+        """Returns legal ends to offer in place of `wanted`, the nearer of any two equally safe ones first."""

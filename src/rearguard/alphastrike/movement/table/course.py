@@ -1,7 +1,7 @@
-"""The ground that one base can cover on an open table, and the cheapest ways over it."""
+"""The ground that one base can cover on an open table, and what it is charged there."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import Any, Literal, NamedTuple, get_args
 
@@ -9,15 +9,17 @@ import numpy as np
 import shapely
 
 from rearguard import limits
-from rearguard.alphastrike.movement.planner import MINIMUM_MOVE, Obstacle
+from rearguard.alphastrike.movement.planner import MINIMUM_MOVE, Allowance, Obstacle
+from rearguard.alphastrike.movement.table.crowd import Base
 from rearguard.alphastrike.movement.table.terrain import Barrier, Terrain
+from rearguard.alphastrike.movement.table.trail import Leg
 from rearguard.alphastrike.movement.terrain import HAZARD, WOUNDING
-from rearguard.alphastrike.scenario import TOUCHING
 from rearguard.errors import InputError
-from rearguard.geometry.mesh import Mesh, Nodes, points_of
-from rearguard.geometry.mesh_arrays import Flags, Floats
-from rearguard.geometry.routes import SPACING, Field, Goal, Stretch
-from rearguard.geometry.shapes import Shape, kept_off, surroundings
+from rearguard.geometry.mesh import Mesh, Nodes
+from rearguard.geometry.mesh_arrays import Flags, Floats, Ints
+from rearguard.geometry.mesh_calls import Packed
+from rearguard.geometry.routes import SPACING, Goal, Prices, Router, Stretch
+from rearguard.geometry.shapes import BLUR, Shape, kept_off, surroundings
 from rearguard.model import EdgeName
 
 Harm = Literal["avoided", "left", "risked", "suffered"]
@@ -26,42 +28,42 @@ where it takes no points; or even where it does."""
 
 SIDES = get_args(EdgeName)
 CLIFF = Obstacle("a change of level too steep for it")
-# How many inches of safe ground a unit would rather walk than spend one inch of Move at hazard 1.
-_DREAD = 16
-_RIM = 0.25
+
+# Damaging terrain is open where its hazard is below this.
+_HAZARD_LIMITS = {"avoided": 0, "left": math.inf, "risked": WOUNDING, "suffered": HAZARD["drowning"]}
+# A unit would rather walk this many inches of safe ground than spend one inch of Move at hazard 1.
+_SAFE_INCHES = 16
+# This is the hazard where only the rim of a base is in damaging terrain.
+_RIM_HAZARD = 0.25
+# The places to cross a border are closer on a table with few borders, and further apart on one with many.
+_FEWEST_CROSSINGS = 500
 _MOST_CROSSINGS = 12_000
-# The first probe is the point itself, off any edge. The others forgive a position rounded onto a border.
-_AROUND = np.exp(1j * (np.arange(12) + 0.37) * np.pi / 6)
-PROBES = np.concatenate([[3e-8 + 1.7e-8j], 2e-6 * _AROUND, 1.5e-4 * _AROUND, 0.008 * _AROUND])
 
 
-class Base(NamedTuple):
-    name: str
-    x: float
-    y: float
-    radius: float
+class Faces(NamedTuple):
+    """What each face of a course is like. The last, at index -1, is all that lies outside the mesh."""
+
+    rate: Floats
+    """It is infinite where the base cannot be."""
+    level: Ints
+    wet: Flags
+    hazard: Floats
 
 
-class Leg(NamedTuple):
-    """A straight piece of a path at one `rate`. The `climb` is paid as it starts."""
+class Gait(NamedTuple):
+    """One of the ways to pay for a turn on foot."""
 
-    start: complex
-    end: complex
-    rate: float
-    climb: float = 0
+    name: Literal["ground", "swim", "minimum"]
+    prices: Prices
 
-    @property
-    def cost(self) -> float:
-        return self.climb + self.rate * abs(self.end - self.start)
-
-    @property
-    def is_easy(self) -> bool:
-        """Whether it costs only its length."""
-        return self.rate == 1 and not self.climb
+    def inches(self, allowance: Allowance) -> float:
+        if self.name == "minimum":
+            return MINIMUM_MOVE if allowance.walk else 0
+        return allowance.ground if self.name == "ground" else allowance.swim or 0
 
 
 class Course:
-    """`terrain` with every barrier grown by the base's `radius`, so that the base can be taken as a point."""
+    """It is `terrain` with every barrier grown by the base's `radius`, so that the base is a point."""
 
     def __init__(self, terrain: Terrain, radius: float, bases: tuple[Base, ...], harm: Harm) -> None:
         self.terrain, self.radius, self.harm = terrain, radius, harm
@@ -70,162 +72,193 @@ class Course:
         self.barriers = [
             *(Barrier(shape, Obstacle(f"the table's {side} edge")) for shape, side in sides),
             *terrain.barriers,
-            *(Barrier(Shape(shapely.Point(x, y), size), Obstacle(name, name)) for name, x, y, size in bases),
+            *(
+                Barrier(Shape(shapely.Point(at.real, at.imag), size), Obstacle(name, name))
+                for name, at, size in bases
+            ),
         ]
         self.cores = np.array([barrier.shape.core for barrier in self.barriers], dtype=object)
         self.reach = np.array([barrier.shape.radius + radius for barrier in self.barriers])
-        self._tree = shapely.STRtree(self.cores)
-        self._fields: dict[tuple[tuple[Goal, ...], bytes], Field] = {}
+        self.closed = np.array([not 0 < barrier.hazard < _HAZARD_LIMITS[harm] for barrier in self.barriers])
+        self._routers: dict[tuple[tuple[Goal, ...], float], Router] = {}
+        self._joined: dict[int, Flags] = {}
 
-    def overlaps(self, shape: Any) -> dict[int, float]:
-        """By how many inches a base with its centre on `shape` reaches into each barrier that it touches."""
-        near = np.sort(self._tree.query(shape, predicate="dwithin", distance=self.reach.max()))
-        depths = self.reach[near] - shapely.distance(self.cores[near], shape)
-        return {
-            index: depth for index, depth in zip(near.tolist(), depths.tolist(), strict=True) if depth >= 0
-        }
+    @cached_property
+    def _tree(self) -> shapely.STRtree:
+        return shapely.STRtree(self.cores)
+
+    def overlaps(self, shape: Any, within: float = 0) -> dict[int, float]:
+        """Returns how deep a base with its centre on `shape` reaches into each barrier `within` reach."""
+        near = np.sort(self._tree.query(shape, predicate="dwithin", distance=self.reach.max() + within))
+        depths = (self.reach[near] - shapely.distance(self.cores[near], shape)).tolist()
+        return {index: depth for index, depth in zip(near.tolist(), depths, strict=True) if depth >= -within}
 
     @cached_property
     def grown(self) -> Any:
         return kept_off([barrier.shape for barrier in self.barriers], self.radius)
 
     @cached_property
-    def _closed(self) -> Flags:
-        worst = {"avoided": 0, "left": math.inf, "risked": WOUNDING, "suffered": HAZARD["drowning"]}[
-            self.harm
-        ]
-        return np.array([not 0 < barrier.hazard < worst for barrier in self.barriers])
-
-    @cached_property
     def room(self) -> Any:
-        """Where its centre can be."""
-        room = self.terrain.layout.top.difference(shapely.union_all(self.grown[self._closed]))
-        shapely.prepare(room)
-        return room
+        """This is where the base's centre can be."""
+        return self.terrain.layout.top.difference(shapely.union_all(self.grown[self.closed]))
 
     @cached_property
-    def mesh(self) -> Mesh:
-        layout, spots = self.terrain.layout.mesh, self.terrain.spots
-        shut = np.array([bool(spot.prohibited or (spot.hazard and self.harm == "avoided")) for spot in spots])
-        values = np.array([(spot.rate, spot.level, spot.wet, spot.hazard) for spot in spots])
+    def rims(self) -> Any:
+        """This is where the base touches damaging terrain that is open to it."""
+        return shapely.union_all(self.grown[~self.closed])
+
+    @cached_property
+    def borders(self) -> list[Any]:
+        """These are the lines across which the going changes."""
+        layout, goings = self.terrain.layout.mesh, self.terrain.goings
+        shut = np.array(
+            [bool(going.prohibited or (going.hazard and self.harm == "avoided")) for going in goings]
+        )
+        values = np.array([(going.rate, going.level, going.wet, going.hazard) for going in goings])
         face, beyond = layout.face, layout.beyond
         border = (beyond > face) & ~shut[face] & ~shut[beyond] & (values[face] != values[beyond]).any(axis=1)
         ends = np.column_stack([layout.tail[border], layout.head[border]]).view(np.float64).reshape(-1, 2, 2)
-        borders = shapely.line_merge(shapely.multilinestrings(ends)) if len(ends) else None
-        rims = shapely.boundary(self.grown[~self._closed])
-        return Mesh([self.room.boundary, borders, *rims], layout.width, layout.depth)
+        lines = [shapely.line_merge(shapely.multilinestrings(ends))] if len(ends) else []
+        rims = shapely.intersection(shapely.boundary(self.grown[~self.closed]), self.terrain.layout.top)
+        return [*lines, *rims[shapely.length(rims) > 0]]
 
     @cached_property
-    def faces(self) -> "Faces":
+    def mesh(self) -> Mesh:
+        table = self.terrain.layout.table
+        return Mesh([self.room.boundary, *self.borders], table.width, table.depth)
+
+    @cached_property
+    def faces(self) -> Faces:
         inner = self.mesh.inner_points
-        spots = [self.terrain.spots[face] for face in self.terrain.layout.mesh.locate(inner)]
-        rims = shapely.union_all(self.grown[~self._closed])
-        hazard = np.maximum(
-            [spot.hazard for spot in spots], _RIM * shapely.contains_xy(rims, inner.real, inner.imag)
-        )
-        rate = np.where(
-            shapely.contains_xy(self.room, inner.real, inner.imag), [spot.rate for spot in spots], np.inf
-        )
-        # One more face, at index -1, stands for all that is outside the mesh.
+        goings = [self.terrain.goings[face] for face in self.terrain.layout.mesh.locate(inner)]
+        in_room = shapely.contains_xy(self.room, inner.real, inner.imag)
+        on_rim = shapely.contains_xy(self.rims, inner.real, inner.imag)
         return Faces(
-            np.append(rate, np.inf),
-            np.array([*(spot.level for spot in spots), 0]),
-            np.array([*(spot.wet for spot in spots), False]),
-            np.append(hazard, 0),
+            np.append(np.where(in_room, [going.rate for going in goings], np.inf), np.inf),
+            np.array([*(going.level for going in goings), 0], dtype=np.int64),
+            np.array([*(going.wet for going in goings), False]),
+            np.append(np.maximum([going.hazard for going in goings], _RIM_HAZARD * on_rim), 0),
         )
 
     @cached_property
-    def climbs(self) -> Floats:
-        """The cost of crossing each edge out of its face; infinite where that is not allowed."""
+    def _goings(self) -> list[tuple[float, int, bool]]:
+        return list(zip(*(column.tolist() for column in self.faces[:3]), strict=True))
+
+    def leg(self, start: complex, end: complex, face: int) -> Leg:
+        return Leg(start, end, face, *self._goings[face])
+
+    def legs(self, stretches: Sequence[Stretch]) -> list[Leg]:
+        goings = self._goings
+        return [Leg(start, end, face, *goings[face]) for start, end, face, _ in stretches]
+
+    def is_easy(self, start: complex, end: complex, face: int) -> bool:
+        """Whether the straight line is safe and costs only its length, so that no way is better."""
+        return self._goings[face][0] == 1 and not self.faces.hazard[face] and self.mesh.walls.sees(start, end)
+
+    @cached_property
+    def ranks(self) -> Packed[Floats]:
+        """On a border a centre stands on the lower level, and of two alike on the better ground."""
+        faces = self.faces
+        ranks = np.argsort(np.lexsort((faces.rate, faces.wet, faces.hazard, faces.level)))
+        return Packed(np.where(np.isfinite(faces.rate), ranks, np.inf))
+
+    def stand(self, at: complex) -> tuple[complex, int]:
+        """Returns the point and face on which a base at `at` stands. The face is -1 if it is not clear."""
+        return self.mesh.walls.stand(at, self.ranks, BLUR)
+
+    @cached_property
+    def prices(self) -> Prices:
+        """These are the true costs in inches of Move."""
         faces, here, there = self.faces, self.mesh.face, self.mesh.beyond
         steps = np.abs(faces.level[here] - faces.level[there])
         allowed = np.isfinite(faces.rate[here] + faces.rate[there]) & (steps <= self.terrain.climb_limit)
         if self.harm == "left":
             allowed &= faces.hazard[there] <= faces.hazard[here]
-        return np.where(allowed, steps * self.terrain.climb_cost, np.inf)
+        return Prices(faces.rate, np.where(allowed, steps * self.terrain.climb_cost, np.inf))
+
+    @cached_property
+    def dearest(self) -> tuple[float, float]:
+        """These are the greatest costs of an inch and of a step."""
+        rate, climb = (float(costs[np.isfinite(costs)].max(initial=0)) for costs in self.prices)
+        return rate, climb
+
+    def gaits(self, allowance: Allowance) -> list[Gait]:
+        """Returns the gaits that may take the unit somewhere that those before them do not."""
+        (rates, climbs), (rate, climb), wet = self.prices, self.dearest, self.faces.wet
+        gaits = [Gait("ground", self.prices)]
+        if allowance.swim and wet.any():
+            in_water = wet[self.mesh.face] & wet[self.mesh.beyond]
+            gaits.append(
+                Gait("swim", Prices(np.where(wet, rates, np.inf), np.where(in_water, climbs, np.inf)))
+            )
+        if allowance.ground < MINIMUM_MOVE * rate + 2 * climb:
+            lengths = Prices(np.where(rates < np.inf, 1.0, np.inf), np.where(climbs < np.inf, 0.0, np.inf))
+            gaits.append(Gait("minimum", lengths))
+        return [gait for gait in gaits if gait.inches(allowance)]
+
+    def joined(self, face: int) -> Flags:
+        """Returns whether each face can be walked to from this one, in any number of turns."""
+        if face not in self._joined:
+            mesh, reached = self.mesh, np.zeros(len(self.faces.rate), dtype=bool)
+            passable = np.isfinite(self.prices.climbs)
+            here, there = mesh.face[passable], mesh.beyond[passable]
+            reached[face] = True
+            while (more := reached[here] & ~reached[there]).any():
+                reached[there[more]] = True
+            self._joined[face] = reached
+        return self._joined[face]
 
     @cached_property
     def nodes(self) -> Nodes:
-        mesh = self.mesh
+        mesh, climbs = self.mesh, self.prices.climbs
         if np.isfinite(self.faces.rate[mesh.face]).sum() > limits.TABLE_EDGES:
             raise InputError(
                 f"The terrain and bases here make more than the limit of {limits.TABLE_EDGES:,} edges "
                 "to plan around. Use fewer or simpler shapes."
             )
-        crossable = (mesh.twin >= 0) & np.isfinite(np.minimum(self.climbs, self.climbs[mesh.twin]))
-        spacing = max(SPACING, mesh.length[crossable].sum() / _MOST_CROSSINGS)
-        return Nodes.spaced(mesh, np.isfinite(self.faces.rate), crossable, spacing)
+        crossable = (mesh.twin >= 0) & np.isfinite(np.minimum(climbs, climbs[mesh.twin]))
+        borders = float(mesh.length[crossable].sum())
+        spacing = max(min(SPACING, borders / _FEWEST_CROSSINGS), SPACING / 2, borders / _MOST_CROSSINGS)
+        return Nodes(mesh, np.isfinite(self.faces.rate), crossable, spacing)
 
-    def weights(self, allowance: float) -> tuple[Floats, Floats]:
-        """What an inch of each face, and each edge, counts for in choosing a route.
+    def preferences(self, allowance: float) -> Prices:
+        """Returns what each inch and step counts for in choosing a route, with harm counting for much.
 
         The minimum move carries a slow unit through, so no 2 inches count for more than a whole turn.
         """
 
         def capped(costs: Floats, most: float) -> Floats:
+            # Of two that are both over the cap, the cheaper still wins a tie.
             return np.minimum(costs, most) + 1e-4 * np.maximum(costs - most, 0)
 
-        most = min(max(allowance, MINIMUM_MOVE), 1e6)
-        weights = capped(self.faces.rate, most / MINIMUM_MOVE) * (1 + _DREAD * np.sqrt(self.faces.hazard))
-        return weights, capped(self.climbs, most - MINIMUM_MOVE)
+        most, (rates, climbs) = self._telling(allowance), self.prices
+        weights = capped(rates, most / MINIMUM_MOVE) * (1 + _SAFE_INCHES * np.sqrt(self.faces.hazard))
+        return Prices(weights, capped(climbs, most - MINIMUM_MOVE))
 
-    def field(self, goals: tuple[Goal, ...], allowance: float) -> Field:
-        """Shared by all allowances that weigh the table alike."""
-        weights, tolls = self.weights(allowance)
-        key = goals, weights.tobytes() + tolls[np.isfinite(tolls)].max(initial=0).tobytes()
-        if key not in self._fields:
-            self._fields[key] = Field(self.nodes, weights, tolls, goals)
-        return self._fields[key]
+    def _telling(self, allowance: float) -> float:
+        """Returns the allowance, or one that caps nothing if it caps nothing either."""
+        rate, climb = self.dearest
+        return min(max(allowance, MINIMUM_MOVE), max(MINIMUM_MOVE * rate, MINIMUM_MOVE + climb))
 
-    def footholds(self, at: complex) -> list[tuple[complex, int]]:
-        """Where a base at `at` stands in the mesh: in several faces on a border, in none if it overlaps."""
-        found: dict[int, complex] = {}
-        for probe, face in zip((at + PROBES).tolist(), self.mesh.locate(at + PROBES).tolist(), strict=True):
-            if self.faces.rate[face] < math.inf:
-                found.setdefault(face, probe)
-        return [(probe, face) for face, probe in found.items()]
-
-    def clear_of(self, at: complex) -> Iterator[complex]:
-        """The nearest clear places for a base that overlaps something, with no barrier on the way."""
-        here = shapely.Point(at.real, at.imag)
-        lines = shapely.shortest_line(here, self.mesh.faces[np.isfinite(self.faces.rate[:-1])])
-        for line in lines[np.argsort(shapely.length(lines), kind="stable")][:8]:
-            if not any(self._closed[index] for index in self.deepened(line, self.overlaps(line))):
-                yield complex(points_of(line)[1])
-
-    def deepened(self, line: Any, among: Iterable[int]) -> list[int]:
-        """Those barriers that a base does more than get clear of along `line`, or walk out from inside."""
-        start = shapely.get_point(line, 0)
-        before, along = self.overlaps(start), self.overlaps(line)
-        cores = {
-            index: self.cores[index].buffer(self.reach[index] - self.radius - TOUCHING) for index in before
-        }
-        buried = any(core.contains(start) for core in cores.values())
-
-        def deeper(index: int) -> bool:
-            if index not in before:
-                return along[index] > 0.05 or self.radius <= 0.05
-            if cores[index].contains(start) or (buried and self.barriers[index].kind):
-                return False
-            return along[index] > before[index] + 0.05 or bool(cores[index].intersects(line))
-
-        return list(filter(deeper, among))
-
-    def legs(self, stretches: Sequence[Stretch]) -> list[Leg]:
-        levels = self.faces.level[[stretch.face for stretch in stretches]]
-        climbs = np.abs(np.diff(levels, prepend=levels[0])) * self.terrain.climb_cost
-        return [
-            Leg(start, end, float(self.faces.rate[face]), climb)
-            for (start, end, face), climb in zip(stretches, climbs.tolist(), strict=True)
-        ]
+    def router(self, goals: tuple[Goal, ...], allowance: float) -> Router:
+        """All allowances that weigh the table alike share one router."""
+        key = goals, self._telling(allowance)
+        if key not in self._routers:
+            self._routers[key] = Router(self.nodes, self.preferences(allowance), goals)
+        return self._routers[key]
 
 
-class Faces(NamedTuple):
-    rate: Floats
-    """Infinite where the base cannot be."""
-    level: Floats
-    wet: Flags
-    hazard: Floats
+class Corridor(Course):
+    """The part of a course that lies within `width` of a path."""
+
+    def __init__(self, course: Course, path: Sequence[complex], width: float) -> None:
+        self.terrain, self.harm, self.rims = course.terrain, course.harm, course.rims
+        strip = shapely.LineString([(at.real, at.imag) for at in path]).buffer(width + BLUR, quad_segs=4)
+        pieces = shapely.get_parts(course.room.intersection(strip))
+        self.room = shapely.multipolygons(pieces[shapely.get_dimensions(pieces) == 2])
+        near = shapely.get_parts(shapely.clip_by_rect(course.borders, *strip.buffer(1).bounds))
+        self.borders = list(near)
+        self._joined = {}
 
 
 course_of = lru_cache(maxsize=48)(Course)

@@ -1,128 +1,187 @@
-"""Where on an open table a unit may end its move, as outlines to shade."""
+"""Where on an open table a unit may end its move.
+
+`Survey` asks of many places at once what `readings` and `check` ask of one, on the same courses and by the
+same duties.
+"""
 
 import math
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
-import shapely
 
-from rearguard.alphastrike.movement.planner import MINIMUM_MOVE, Allowance, Speed
-from rearguard.alphastrike.movement.table.course import PROBES, Course
-from rearguard.alphastrike.movement.table.paths import cost_of, get_clear
-from rearguard.alphastrike.ruling import Move, total_cost
-from rearguard.alphastrike.scenario import Place
-from rearguard.geometry.mesh import KERNELS
-from rearguard.geometry.mesh_arrays import Flags, Floats, Points
-from rearguard.geometry.routes import Field, Goal, gap, nearest_feet
+from rearguard.alphastrike.movement.planner import ROUNDING, UNSEEN, Allowance, Duty, Speed
+from rearguard.alphastrike.movement.table.course import Gait
+from rearguard.alphastrike.movement.table.footholds import Footholds, get_clear, settle_all
+from rearguard.alphastrike.movement.table.jumps import TakeOff
+from rearguard.alphastrike.movement.table.readings import barely_home, ends_at_edge
+from rearguard.alphastrike.movement.table.trail import Trail, corners
+from rearguard.alphastrike.movement.table.view import View
+from rearguard.alphastrike.movement.table.ways import meets
+from rearguard.alphastrike.scenario import TAPE
+from rearguard.geometry.mesh_arrays import Flags, Ints, Points
+from rearguard.geometry.mesh_regions import Regions
+from rearguard.geometry.places import Place
+from rearguard.geometry.routes import SPACING, Field, Goal, gaps, nearest_foot
 
-if TYPE_CHECKING:
-    from rearguard.alphastrike.movement.table.planner import TablePlanner
+ILLEGAL, SAFE, HARMFUL = range(3)
 
-# Less than the referee allows, so that all that is shaded is legal although it is drawn from a grid.
-_SLACK = 0.17
-_FINEST = 0.06
-
-
-def outlines(planner: "TablePlanner", start: Place, speed: Speed) -> tuple[tuple[Place, ...], ...]:
-    here, first = complex(*start), speed.first
-    if not any(first):
-        return ()
-    bound = planner.ground.scenario.must_withdraw(planner.unit, planner.now)
-    plan = planner.route(start, speed) if bound else None
-    reach = first.reach + _SLACK
-    step = max(reach / (130 if plan else 60), _FINEST)
-    across = np.arange(-math.ceil(reach / step), math.ceil(reach / step) + 1) * step
-    # The planned end is always legal, so it is a point of the grid.
-    offset = complex(*plan[0].end) - here if plan else 0j
-    middle = here + complex(offset.real % step, offset.imag % step) + PROBES[0]
-    grid = middle + across + 1j * across[:, None]
-    maybe = np.abs(grid - here) <= reach
-    if plan:
-        maybe &= gap(grid, planner.home) <= total_cost(plan[1:]) + _SLACK
-    course, points = planner.course, grid[maybe]
-    legal = np.isfinite(course.faces.rate[course.mesh.locate(points)]) & planner.crowd.clear(points)
-    if plan:
-        legal[legal] = _keeps_pace(planner, points[legal], speed, plan[1:])
-    ends = points[legal]
-    jumps = _jumps(course, np.full(len(ends), here), ends, first.jump, _SLACK)
-    legal[legal] = jumps | _walks(planner, here, ends, first.ground)
-    maybe[maybe] = legal
-    shape = _traced(grid, maybe, step)
-    if plan:
-        shape = shape.union(shapely.Point(plan[0].end).buffer(_FINEST, quad_segs=2))
-    rings = shapely.get_rings(shapely.get_parts(shape))
-    return tuple(tuple(map(tuple, shapely.get_coordinates(ring).round(3).tolist())) for ring in rings)
+Duties = Callable[[frozenset[str]], Sequence[tuple[View, Duty]]]
+"""It gives the duties of a move through these damaging kinds, each with the view that it is planned in."""
 
 
-def _walks(planner: "TablePlanner", start: complex, ends: Points, allowance: float) -> Flags:
-    course = planner.course_from((start.real, start.imag))
-    holds, lead = get_clear(course, start)
-    if not (allowance and holds):
-        return np.zeros(len(ends), dtype=bool)
-    most = allowance + _SLACK - cost_of(lead)
-    mesh, nodes = course.mesh, course.nodes
-    bound = np.where(np.abs(nodes.points - start) < most, most, -np.inf)
-    field = Field(nodes, course.faces.rate, course.climbs[mesh.twin], [Goal.at(holds[0][0])], bound)
-    walks = field.cost_from(ends, mesh.locate(ends), most)[0] < most
-    near = np.flatnonzero(~walks & (np.abs(ends - start) <= MINIMUM_MOVE + _SLACK))
-    walks[near] = mesh.in_sight(np.full(len(near), holds[0][0]), ends[near])
-    return walks
+class _Walker:
+    """How far a walk from `start` goes with some damaging kinds open."""
 
+    def __init__(self, view: View, start: complex, allowance: Allowance, slack: float) -> None:
+        self.course, self.allowance, self.slack = view.course, allowance, slack
+        self.foothold = get_clear(self.course, start)
 
-def _jumps(course: Course, starts: Points, ends: Points, jump: float, slack: float) -> Flags:
-    """Whether a jump clears from each start to its end."""
-    clears: Flags = np.abs(ends - starts) < jump + slack * bool(jump)
-    terrain, tried = course.terrain, np.flatnonzero(clears)
-    kernels = KERNELS.expecting(len(tried) * (1 + len(terrain.ridges)))
-    for index, face in zip(tried.tolist(), terrain.layout.mesh.locate(starts[tried]).tolist(), strict=True):
-        spot, a, b = terrain.spots[face], starts[index], ends[index]
-        ceiling = spot.ceiling(jump)
-        high = len(terrain.ridges) and terrain.ridges[0, 4] > ceiling
-        clears[index] = not spot.wet and not (
-            high and kernels.ridge_between(terrain.ridges, ceiling, a.real, a.imag, b.real, b.imag) >= 0
+    def is_joined(self, faces: Ints) -> Flags:
+        """Returns whether each face can be walked to at all."""
+        return (
+            self.course.joined(self.foothold.face)[faces]
+            if self.foothold
+            else np.zeros(len(faces), dtype=bool)
         )
-    return clears
+
+    @cached_property
+    def _fields(self) -> list[tuple[Gait, Field, float]]:
+        assert self.foothold is not None
+        point, face, lead = self.foothold
+        getting_clear = Trail([*lead, self.course.leg(point, point, face)], self.course.terrain.climb_cost)
+        fields = []
+        for gait in self.course.gaits(self.allowance):
+            spent = getting_clear.length if gait.name == "minimum" else getting_clear.cost
+            inches = gait.inches(self.allowance) + self.slack - spent
+            fields.append(
+                (
+                    gait,
+                    Field(self.course.nodes, gait.prices, [Goal.at(point)], None, inches + 2 * SPACING),
+                    inches,
+                )
+            )
+        return fields
+
+    def pays_for(self, ends: Footholds) -> Flags:
+        """Returns whether one turn gets to each end."""
+        paid, costs = np.zeros(len(ends.points), dtype=bool), {}
+        for gait, field, inches in self._fields:
+            weights = gait.prices.weights[ends.faces]
+            near = np.isfinite(weights) & (np.abs(ends.points - field.goals[0].foot(0j)) <= inches)
+            tried = np.flatnonzero(near & (~paid | (gait.name == "swim")))
+            cost = costs[gait.name] = np.full(len(paid), np.inf)
+            left = inches - weights[tried] * ends.overlaps[tried]
+            cost[tried] = field.costs_near(ends.points[tried], ends.faces[tried], left)
+            if gait.name == "swim" and "ground" in costs:
+                # Where the cheapest way is wholly in water, only its Move in water counts.
+                paid &= cost > costs["ground"] + UNSEEN
+            paid[tried] |= cost[tried] <= left
+        return paid
 
 
-def _keeps_pace(planner: "TablePlanner", points: Points, speed: Speed, rest: Sequence[Move]) -> Flags:
-    """Whether a route from each point is known that takes no more turns than `rest`, and costs no more."""
-    course, keeps = planner.course, np.zeros(len(points), dtype=bool)
-    if not rest:
-        return ~keeps
-    if all(move.mode != "jump" for move in rest):
-        field = course.field(planner.home, speed.later.ground)
-        holds = course.footholds(complex(*rest[0].path[0])) or [(0j, -1)]
-        planned, faces = map(np.array, zip(*holds, strict=True))
-        due = field.cost_from(planned, faces)[0].min()
-        most = float(due) + _SLACK if due < math.inf else 0
-        return np.less(field.cost_from(points, course.mesh.locate(points), most)[0], most)
-    # With jumps there is no field to look up. So try the planned turns, as they are and moved along with it.
-    for share in (0, 0.5, 1):
-        left = np.flatnonzero(~keeps)
-        here, cost = points[left], np.zeros(len(left))
-        shift = share * (here - complex(*rest[0].path[0]))
-        for move in rest:
-            there = nearest_feet(here, planner.home) if move is rest[-1] else complex(*move.end) + shift
-            cost += _straight_turn(course, here, there, speed.later)
-            cost[~planner.crowd.clear(there) & (move is not rest[-1])] = np.inf
-            here = there
-        keeps[left] = cost <= total_cost(rest) + _SLACK
-    return keeps
+class Survey:
+    """Grades the ends of one unit's move. A move may be `slack` inches too dear, or overlap by as much."""
+
+    def __init__(self, view: View, start: Place, speed: Speed, duties: Duties, slack: float) -> None:
+        self.view, self.start, self.allowance, self.duties = view, complex(*start), speed.first, duties
+        self.slack = slack + ROUNDING
+        self._openings = [frozenset[str](), *view.openings(self.start, self.allowance.reach)]
+        self._views = dict.fromkeys(self._openings[:1], view)
+        self._walkers: dict[frozenset[str], _Walker] = {}
+
+    def regions(self, step: float, hints: Sequence[complex]) -> Regions:
+        """Grades a grid of points `step` apart, looking closely at `hints` and wherever the grade changes."""
+        reach, table = self.allowance.reach + self.slack, self.view.top.layout.table
+        if self.view.must_withdraw and self.view.gap(self.start) < reach + TAPE:
+            # A slanting move that is drawn past the edge still ends on it.
+            reach += 2 * self.view.unit.base + 2 * TAPE
+        low = complex(max(self.start.real - reach, 0), max(self.start.imag - reach, 0))
+        high = complex(min(self.start.real + reach, table.width), min(self.start.imag + reach, table.depth))
+        return Regions(
+            low, high, step * 2 ** max(math.ceil(math.log2(reach / step / 260)), 0), self.grades, hints
+        )
+
+    def grades(self, places: Points) -> Ints:
+        view, home = self.view, np.zeros(len(places), dtype=bool)
+        ends = ends_at_edge(view, self.start, places)
+        if view.must_withdraw and not view.is_home(self.start):
+            home = gaps(ends, view.home) <= TAPE
+        grades = self._grades(ends, home)
+        if len(short := np.flatnonzero(home & (grades == ILLEGAL))) and self.slack > TAPE:
+            grades[short] = self._grades(barely_home(view, ends[short]), home[short])
+        return grades
+
+    def _grades(self, ends: Points, home: Flags) -> Ints:
+        crowd, grades = self.view.crowd, np.full(len(ends), ILLEGAL, dtype=np.int64)
+        possible = np.abs(ends - self.start) <= self.allowance.reach + self.slack
+        tried = np.flatnonzero(possible & ~home)
+        point, base = crowd.overlaps(ends[tried], self.slack)
+        possible[tried[point[base != crowd.index(self.view.unit.name)]]] = False
+        for moves in (self._jumps, self._walks):
+            tried = np.flatnonzero(possible & (grades == ILLEGAL))
+            for kinds, reached in moves(ends[tried]):
+                reached = tried[reached]
+                legal = self._keeps_pace(kinds, ends[reached], home[reached])
+                grades[reached[legal]] = HARMFUL if kinds else SAFE
+        return grades
+
+    def _view(self, kinds: frozenset[str]) -> View:
+        if kinds not in self._views:
+            self._views[kinds] = self.view.opening(kinds)
+        return self._views[kinds]
+
+    def _settled(self, kinds: frozenset[str], ends: Points) -> Footholds:
+        footholds = settle_all(self._view(kinds).course, ends)
+        footholds.faces[footholds.overlaps > self.slack] = -1
+        return footholds
+
+    def _jumps(self, ends: Points) -> Iterator[tuple[frozenset[str], Ints]]:
+        """Yields the ends that a jump gets to, with the damaging kinds that it lands in."""
+        take_off, jump = TakeOff.of(self.view, self.start), self.allowance.jump
+        left = np.flatnonzero(np.abs(ends - self.start) <= jump + self.slack)
+        for kinds in self._openings if jump and not take_off.wet else ():
+            if not len(left):
+                break
+            points, faces, overlaps = self._settled(kinds, ends[left])
+            inches = take_off.spent + np.abs(points - take_off.point) + overlaps
+            near = np.flatnonzero((faces >= 0) & (inches <= jump + self.slack))
+            heights = self.view.terrain.heights(take_off.ceiling(jump))
+            yield kinds, left[near[heights.in_sight(np.full(len(near), take_off.point), points[near])]]
+            left = left[faces < 0]
+
+    def _walks(self, ends: Points) -> Iterator[tuple[frozenset[str], Ints]]:
+        """Yields the ends that a walk gets to, with the damaging kinds that it crosses."""
+        left = np.flatnonzero(np.abs(ends - self.start) <= self.allowance.walk + self.slack)
+        openings = self._openings[1:] if self.view.in_harm(self.start) else self._openings
+        for kinds in openings if self.allowance.walk else ():
+            if not len(left):
+                break
+            if kinds not in self._walkers:
+                self._walkers[kinds] = _Walker(self._view(kinds), self.start, self.allowance, self.slack)
+            walker, footholds = self._walkers[kinds], self._settled(kinds, ends[left])
+            joined = walker.is_joined(footholds.faces)
+            paid = joined.copy()
+            if joined.any():
+                paid[joined] = walker.pays_for(footholds.only(joined))
+            yield kinds, left[paid]
+            # An end that has a safe way, however long, is never read as reached through harm.
+            left = left[~paid] if kinds else left[~joined]
+
+    def _keeps_pace(self, kinds: frozenset[str], ends: Points, home: Flags) -> Flags:
+        duties = self.duties(kinds) if len(ends) else ()
+        met = home.copy() if duties else np.ones(len(ends), dtype=bool)
+        for view, duty in duties:
+            behind = np.flatnonzero(~met)
+            met[behind] = meets(view, duty, ends[behind], self.start)
+        return met
 
 
-def _straight_turn(course: Course, starts: Points, ends: Points, allowance: Allowance) -> Floats:
-    """What a jump or a straight walk from each start to its end costs; infinite where neither can be made."""
-    lengths, rates = np.abs(ends - starts), course.faces.rate[course.mesh.locate(ends)]
-    walks = (lengths * rates <= allowance.ground + 1e-6) & course.mesh.in_sight(starts, ends)
-    jumps = np.isfinite(rates) & _jumps(course, starts, ends, allowance.jump, 1e-6)
-    return np.where(jumps, lengths, np.where(walks, lengths * rates, np.inf))
-
-
-def _traced(grid: Points, legal: Flags, step: float) -> Any:
-    rows, columns = np.nonzero(np.diff(legal, axis=1, prepend=False, append=False))
-    west, east = grid[rows[::2], columns[::2]], grid[rows[1::2], columns[1::2] - 1]
-    half = step / 2
-    runs = shapely.box(west.real - half, west.imag - half * 1.01, east.real + half, east.imag + half * 1.01)
-    # Growing and shrinking again rounds off the grid's steps.
-    return shapely.union_all(runs).buffer(step, quad_segs=2).buffer(-1.3 * step, quad_segs=2).simplify(half)
+def offers(view: View, regions: Regions, wanted: complex) -> Iterator[Place]:
+    """Yields the legal points of a grid, the safe ones first and each kind nearest to `wanted` first."""
+    for grade in (SAFE, HARMFUL):
+        points = regions.points(grade)
+        for point in points[np.argsort(np.abs(points - wanted), kind="stable")].tolist():
+            if view.must_withdraw and view.is_home(point):
+                yield corners([nearest_foot(point, view.home)])[0]
+            yield point.real, point.imag

@@ -1,185 +1,191 @@
-"""The jump pace on an open table.
-
-A jump can land anywhere, so no fixed graph holds the best route. Each turn tries full moves in many
-directions and the rims of everything nearby, and keeps a few places in each square. The route that gets home
-first is then slid, a little less each time, to where it is cheapest.
-"""
+"""The way home at jump pace over an open table, where each turn is a jump or a walk."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator
+from itertools import count, islice
+from typing import NamedTuple
 
 import numpy as np
-import shapely
 
-from rearguard.alphastrike.movement.planner import Allowance, Speed
-from rearguard.alphastrike.movement.table.jump_turn import EAGER, Hops, Turn, reach
-from rearguard.alphastrike.ruling import Move, total_cost
-from rearguard.alphastrike.scenario import TOUCHING, Place
-from rearguard.geometry.mesh import points_of
-from rearguard.geometry.mesh_arrays import Flags, Floats, Ints, Points
-from rearguard.geometry.routes import gap, nearest_feet
+from rearguard.alphastrike.movement.planner import ROUNDING, Allowance, Speed
+from rearguard.alphastrike.movement.table.footholds import Foothold, get_clear, settle
+from rearguard.alphastrike.movement.table.journey import Attempt, Way, printed_moves
+from rearguard.alphastrike.movement.table.landings import Landings, landings_of
+from rearguard.alphastrike.movement.table.trail import Trail, corners
+from rearguard.alphastrike.movement.table.view import View
+from rearguard.alphastrike.movement.table.walks import PRINTED, Walk
+from rearguard.alphastrike.movement.table.waves import JUMPED, Hops, Starts, Wave
+from rearguard.alphastrike.ruling import Move
+from rearguard.alphastrike.scenario import TAPE
+from rearguard.geometry.places import Place
+from rearguard.geometry.routes import Stretch, nearest_foot
 
-_JOG = (np.arange(-2, 3)[:, None] + 1j * np.arange(-2, 3)).ravel() / 2
-_FINER = 3
-_NARROW = 10
-_JOGS = (1.2, 0.6, 0.3, 0.15, 0.06, 0.02)
-
-
-def with_jumps(
-    hops: Hops, start: Place, speed: Speed, walk: tuple[Move, ...] | None
-) -> tuple[Move, ...] | None:
-    """The best mix of walking and jumping; `walk` itself where no jump improves on it."""
-    if not any(speed.first):
-        rest = with_jumps(hops, start, speed.next_turn, walk and walk[1:])
-        return rest and (Move("ground", 0, (start,)), *rest)
-    best = _Search(hops, complex(*start), speed, walk or ()).best()
-    if walk and not (best and (len(best), total_cost(best) + 0.01) < (len(walk), total_cost(walk))):
-        return walk
-    return best
+# A turn that is stretched past its landing is a guess, so only this many points near each guess are tried.
+_GUESSES = 2
 
 
-class _Search:
-    """The ground route `walk` lends its turns, which know the minimum move and how to get clear."""
+class TakeOff(NamedTuple):
+    """Where a jump starts. A base that overlaps something by a tape's error first gets clear."""
 
-    def __init__(self, hops: Hops, start: complex, speed: Speed, walk: Sequence[Move]) -> None:
-        self.hops, self.course, self.home = hops, hops.course, hops.home
-        self.start, self.speed, self.walk = start, speed, walk
-        self.stride = reach(speed.later)
-        self.distance = float(gap(np.array([start]), self.home)[0])
-        points, faces = map(np.array, zip(*self.course.footholds(start) or [(start, -1)], strict=True))
-        self.first = Turn(points, faces, np.abs(points - start))
+    point: complex
+    level: int
+    wet: bool
+    spent: float = 0
 
-    def best(self) -> tuple[Move, ...] | None:
-        fewest = 1 + max(math.ceil((self.distance - TOUCHING - reach(self.speed.first)) / self.stride), 0)
-        if len(self.walk) == fewest and total_cost(self.walk) < self.distance + 0.01:
-            return None
-        if straight := self._straight_home(fewest):
-            return straight
-        if not (self.walk or self._may_connect()):
-            return None
-        # Most routes are nearly straight. A narrow search finds those, and their length proves them good.
-        if found := self._search(fewest, 1, _NARROW):
-            moves = self._moves(self._slid(found))
-            if total_cost(moves) <= self.distance * 1.002:
-                return moves
-        # A tight bound on the turns keeps the search to a narrow cone, and nearly always holds.
-        most = len(self.walk) or math.inf
-        bounds = dict.fromkeys(min(turns, most) for turns in (fewest, fewest + 1, fewest + 3, most))
-        found = next(filter(None, (self._search(turns, 1) for turns in bounds)), None)
-        # What that search missed by a hair, a finer one may find.
-        sooner = len(found) - 2 if found else most - 1
-        found = (self._search(sooner, _FINER) if sooner >= fewest else None) or found
-        return self._moves(self._slid(found)) if found else None
+    @classmethod
+    def of(cls, view: View, start: complex) -> "TakeOff":
+        if foothold := settle(view.course, start):
+            leg = view.course.leg(start, foothold.point, foothold.face)
+            return cls(foothold.point, leg.level, leg.wet, foothold.overlap)
+        going = view.terrain.going_at(start)
+        return cls(start, going.level, going.wet)
 
-    def _allowance(self, done: int) -> Allowance:
-        return self.speed.later if done else self.speed.first
+    def ceiling(self, jump: float) -> int:
+        """Returns the highest level that a jump from here clears."""
+        return self.level + int(jump // 2)
 
-    def _straight_home(self, turns: int) -> tuple[Move, ...] | None:
-        """Full moves in a straight line cannot be bettered, if they cost no more than their length."""
-        line = nearest_feet(np.array([self.start]), self.home) - self.start
-        shares = (np.cumsum([reach(self._allowance(done)) for done in range(turns)]) / self.distance).clip(
-            max=1
-        )
-        found = self._through([self.start + line * share for share in shares])
-        cheap = self.distance * (1 + EAGER * turns) + 0.01
-        return self._moves(found) if found and found[-1].costs[0] < cheap else None
+    def clears(self, view: View, jump: float, end: complex) -> bool:
+        return not self.wet and view.terrain.heights(self.ceiling(jump)).sees(self.point, end)
 
-    def _may_connect(self) -> bool:
-        """False where some gap between the unit and home is wider than its jump."""
-        faces = self.course.mesh.faces[np.isfinite(self.course.faces.rate[:-1])]
-        tree = shapely.STRtree(faces)
-        here = shapely.Point(self.start.real, self.start.imag)
-        reached = fresh = set(tree.query(here, "dwithin", self.stride))
-        while fresh:
-            if gap(points_of(faces[list(fresh)]), self.home).min() <= TOUCHING:
-                return True
-            fresh = set(tree.query(faces[list(fresh)], "dwithin", self.speed.later.jump + 1e-4)[1]) - reached
-            reached = reached | fresh
-        return False
 
-    def _search(self, most: float, fineness: int, width: int | None = None) -> list[Turn] | None:
-        mesh = self.course.mesh
-        size = max(min(self.stride / 3, 2) / fineness, 0.5, math.sqrt(mesh.width * mesh.depth) / 100)
-        rows = int(mesh.depth / size) + 1
-        # For each square, the furthest east, north, west and south that any turn has reached in it.
-        records = np.full(((int(mesh.width / size) + 1) * rows, 4), -np.inf)
-        turns = [self.first]
-        while (done := len(turns) - 1) < most:
-            walked = [complex(*move.end) for move in self.walk[done : done + 1]]
-            within = (most - done - 1) * self.stride + TOUCHING
-            turn = self._reached(
-                turns, self.hops.anywhere(turns[-1], self._allowance(done), within, walked, fineness)
-            )
-            left = gap(turn.points, self.home)
-            if (home := np.flatnonzero(left <= TOUCHING / 2)).size:
-                return [*turns, turn.only(home[[turn.costs[home].argmin()]])]
-            east, north = (turn.points.view(np.float64).reshape(-1, 2) / size).astype(np.int64).T
-            square, extents = east * rows + north, (turn.points[:, None] * np.array([1, -1j, -1, 1j])).real
-            kept = np.zeros(len(square), dtype=bool)
-            for extent, record in zip(extents.T, records[square].T, strict=True):
-                kept |= (extent > record + 0.02) & _least_in_each(square, -extent)
-            np.maximum.at(records, square, extents)
-            kept |= np.isin(square, square[kept]) & _least_in_each(square, turn.costs + left)
-            if width:
-                promise = np.where(kept, turn.costs + 1.02 * left, np.inf)
-                kept[np.argsort(promise, kind="stable")[width:]] = False
-            kept |= np.isin(turn.points, walked)
-            if not kept.any():
-                return None
-            turns.append(turn.only(np.flatnonzero(kept)))
+def fewest_turns(gap: float, speed: Speed) -> int:
+    """Returns the turns that a unit `gap` inches from its edge would need on an empty table."""
+    return 1 + max(math.ceil((gap - TAPE - ROUNDING - speed.first.reach) / speed.later.reach), 0)
+
+
+def landings_for(view: View, speed: Speed) -> Landings:
+    return landings_of(view.course, view.home, speed.later, view.crowd)
+
+
+class Jumper:
+    """A unit at `start` that may jump. One that stands in harm is offered only jumps out of it."""
+
+    def __init__(self, view: View, start: Place, speed: Speed) -> None:
+        self.view, self.course, self.start, self.speed = view, view.course, start, speed
+        self.here = complex(*start)
+        self.take_off = TakeOff.of(view, self.here)
+        self.foothold = None if view.in_harm(self.here) else get_clear(self.course, self.here)
+        self.fewest = fewest_turns(view.gap(self.here), speed)
+
+    def best_way(self, most: float) -> Way | None:
+        """Returns the best way that takes at most `most` turns."""
+        if way := self._straight_home():
+            return way
+        landings, own = landings_for(self.view, self.speed), self.view.crowd.index(self.view.unit.name)
+        for turns in count(self.fewest):
+            if turns > most or (waves := landings.waves(turns - 1, own)) is None:
+                break
+            if ways := [way for wave in waves for way in self._ways_to(wave, turns)]:
+                return min(ways, key=lambda way: way.cost)
         return None
 
-    def _reached(self, turns: list[Turn], turn: Turn) -> Turn:
-        """`turn` with the ground route's move added, and without the places that nothing reaches."""
-        last, done = turns[-1], len(turns) - 1
-        for move in self.walk[done : done + 1]:
-            sources = np.flatnonzero(last.points == complex(*move.path[0])) if done else [0]
-            for source in sources:
-                cost = last.costs[source] + move.cost + EAGER * gap(turn.points, self.home)
-                better = (turn.points == complex(*move.end)) & (cost < turn.costs)
-                turn.costs[better], turn.by[better] = cost[better], -1 - source
-        return turn.only(np.flatnonzero(np.isfinite(turn.costs)))
-
-    def _through(self, choices: Sequence[Points]) -> list[Turn] | None:
-        """The cheapest route that ends each turn on one of that turn's choices."""
-        turns = [self.first]
-        for done, targets in enumerate(choices):
-            turns.append(self._reached(turns, self.hops.among(turns[-1], self._allowance(done), targets)))
-            if not len(turns[-1].points):
+    def _straight_home(self) -> Way | None:
+        """Full turns in a straight line cannot be bettered, if they cost no more than their length."""
+        if not self.foothold or self.foothold.lead:
+            return None
+        (here, face, _), view, allowance = self.foothold, self.view, self.speed.first
+        foot, ends = nearest_foot(here, view.home), []
+        for turn in range(1, self.fewest + 1):
+            last = turn == self.fewest
+            end = foot if last else here + (foot - here) * allowance.reach / abs(foot - here)
+            inches, leg = abs(end - here) - (TAPE if last else 0) - ROUNDING, self.course.leg(here, end, face)
+            point, end_face = self.course.stand(end)
+            walks = inches <= allowance.on_foot(leg.wet) and self.course.is_easy(here, point, face)
+            jumps = inches <= allowance.jump and TakeOff(here, leg.level, leg.wet).clears(
+                view, allowance.jump, point
+            )
+            if end_face < 0 or not (walks or jumps) or (view.under(end) and not last):
                 return None
-        return [*turns[:-1], turns[-1].only(np.array([turns[-1].costs.argmin()]))]
+            ends.append((end, jumps))
+            here, face, allowance = point, end_face, self.speed.later
+        (end, jumps), (point, face, _) = ends[0], self.foothold
+        trail = None if jumps else Trail([self.course.leg(point, end, face)], 0)
+        return Way(self.fewest, abs(foot - point), lambda: self._moves(trail, end, None, self.fewest))
 
-    def _slid(self, turns: list[Turn]) -> list[Turn]:
-        for jog in _JOGS:
-            if total_cost(self._moves(turns)) < self.distance * 1.001:
-                break
-            ends = [
-                turn.points[place] + jog * _JOG for turn, place in zip(turns, _places(turns), strict=True)
-            ]
-            feet = np.unique(nearest_feet(np.concatenate(ends[-2:]), self.home))
-            found = self._through([*ends[1:-1], feet])
-            if found and found[-1].costs[0] < turns[-1].costs[0]:
-                turns = found
-        return turns
+    def _ways_to(self, wave: Wave, turns: int) -> Iterator[Way]:
+        take_off, foothold, first = self.take_off, self.foothold, self.speed.first
+        if foothold and not foothold.lead:
+            starts = Starts.standing(
+                self.course, np.array([foothold.point]), np.array([foothold.face], np.int64)
+            )
+            yield from self._way(wave, wave.hops(starts, first), turns, 0)
+            return
+        no_face, level = np.array([[-1], [take_off.level]], dtype=np.int64)
+        starts = Starts(np.array([take_off.point]), no_face, level, np.array([take_off.wet]))
+        jump = Allowance(0, max(first.jump - take_off.spent, 0))
+        yield from self._way(wave, wave.hops(starts, jump), turns, take_off.spent)
+        if foothold and (lead := self._trail(foothold, []).cost) < first.ground:
+            starts = Starts.standing(
+                self.course, np.array([foothold.point]), np.array([foothold.face], np.int64)
+            )
+            yield from self._way(wave, wave.hops(starts, Allowance(first.ground - lead, 0)), turns, lead)
 
-    def _moves(self, turns: list[Turn]) -> tuple[Move, ...]:
-        return tuple(
-            self.walk[done]
-            if turn.by[place] < 0
-            else self.hops.move(turns[done], turn, place, None if done else self.start)
-            for done, (turn, place) in enumerate(zip(turns[1:], _places(turns)[1:], strict=True))
+    def _trail(self, foothold: Foothold, stretches: list[Stretch]) -> Trail:
+        return Trail([*foothold.lead, *self.course.legs(stretches)], self.course.terrain.climb_cost)
+
+    def _way(self, wave: Wave, hop: Hops, turns: int, spent: float) -> Iterator[Way]:
+        if not hop.found[0]:
+            return
+        landing = int(hop.landings[0])
+        end, onward = complex(wave.points[landing]), complex(wave.onward[landing])
+        trail, cost = None, spent + float(hop.costs[0])
+        if self.foothold and hop.gaits[0] != JUMPED:
+            trail = self._trail(self.foothold, wave.stretches(self.foothold.point, self.foothold.face, hop))
+            cost = trail.cost + float(wave.costs[landing])
+        yield Way(turns, cost, lambda: self._moves(trail, end, onward, turns))
+
+    def _moves(
+        self, trail: Trail | None, landing: complex, onward: complex | None, turns: int
+    ) -> Iterator[Move]:
+        """Yields walks along `trail`, or else jumps. Those that go on past the landing come first."""
+        if turns == 1:
+            yield self._walk.move(trail) if trail else self._jump(landing)
+            return
+        if trail:
+            last = trail.legs[-1]
+            bend, inches = (
+                last.start,
+                trail.lengths[-1] + (self.speed.first.on_foot(trail.wet) - trail.cost) / last.rate,
+            )
+        else:
+            bend, inches = self.take_off.point, self.speed.first.jump - self.take_off.spent
+        for toward in (onward, landing) if onward is not None and inches > abs(landing - bend) else ():
+            if toward != bend:
+                yield from islice(
+                    self._moves_near(trail, bend + (toward - bend) * inches / abs(toward - bend)), _GUESSES
+                )
+        yield from self._moves_near(trail, landing)
+
+    @property
+    def _walk(self) -> Walk:
+        assert self.foothold is not None
+        return Walk(self.view, self.course, self.start, self.foothold, self.speed)
+
+    def _moves_near(self, trail: Trail | None, aim: complex) -> Iterator[Move]:
+        if self.course.stand(aim)[1] < 0:
+            return iter(())
+        if trail:
+            stretched = trail.ending(trail.end.leg, aim)
+            return self._walk.moves_near(stretched, stretched.end)
+        return printed_moves(self.take_off.point, aim, 2 * aim - self.take_off.point, self._attempt)
+
+    def _attempt(self, end: complex) -> Attempt | None:
+        (point, face), jump = self.course.stand(end), self.speed.first.jump
+        if face < 0 or abs(point - end) > PRINTED or self.view.under(end) or end == self.here:
+            return None
+        if not self.take_off.clears(self.view, jump, point):
+            return None
+        move = self._jump(end)
+        return Attempt(move, move.cost - jump)
+
+    def _jump(self, end: complex) -> Move:
+        """It walks instead where that costs no more."""
+        foothold, inches = self.foothold, self.take_off.spent + abs(end - self.take_off.point)
+        short = min(inches, self.speed.first.jump) <= self.speed.first.ground
+        walks = (
+            short
+            and foothold
+            and not foothold.lead
+            and self.course.is_easy(foothold.point, end, foothold.face)
         )
-
-
-def _places(turns: list[Turn]) -> list[int]:
-    """Which of each turn's places the route goes through. The last turn has only one."""
-    places = [0]
-    for turn, before in zip(turns[:0:-1], turns[-2::-1], strict=True):
-        places.append(turn.source(places[-1], before)[0])
-    return places[::-1]
-
-
-def _least_in_each(groups: Ints, values: Floats) -> Flags:
-    marked, order = np.zeros(len(groups), dtype=bool), np.lexsort((values, groups))
-    marked[order[np.diff(groups[order], prepend=-1) != 0]] = True
-    return marked
+        return Move("ground" if walks else "jump", round(inches, 4), (self.start, *corners([end])))

@@ -15,7 +15,9 @@ from rearguard.alphastrike.movement.spot import Layer, Spot
 from rearguard.alphastrike.movement.terrain import Mover, TerrainRule, at_depth
 from rearguard.geometry.layout import Layout
 from rearguard.geometry.mesh_arrays import Floats
-from rearguard.geometry.shapes import Shape
+from rearguard.geometry.mesh_calls import Packed
+from rearguard.geometry.mesh_walls import Walls
+from rearguard.geometry.shapes import BLUR, Shape
 from rearguard.geometry.table import Area
 
 
@@ -40,10 +42,6 @@ class Going(NamedTuple):
     damaging: str | None
     hazard: int
 
-    def ceiling(self, jump: float) -> float:
-        """Returns the highest level that a jump from here clears."""
-        return float(self.level + jump // 2)
-
 
 class Barrier(NamedTuple):
     """What the whole base must keep clear of. It damages if it has a `hazard`, or else prohibits."""
@@ -62,9 +60,6 @@ def kind_of(area: Area) -> str:
 def patches(layout: Layout) -> list[Patch]:
     """Returns a patch for each face of the layout's mesh."""
     return [Patch(tuple(map(_layer, areas)), _level(layout, areas)) for areas in layout.covers]
-
-
-_patches = patches
 
 
 def _layer(area: Area) -> Layer:
@@ -95,7 +90,7 @@ class Terrain:
     """Movers that find a table the same share one of these, and so all the work of planning over it."""
 
     layout: Layout
-    spots: tuple[Going, ...]
+    goings: tuple[Going, ...]
     climb_cost: int
     climb_limit: int
 
@@ -104,20 +99,20 @@ class Terrain:
         cls, layout: Layout, mover: Mover, rules: Mapping[str, TerrainRule], opened: frozenset[str]
     ) -> "Terrain":
         faces = patches(layout)
-        spots = {patch: _going(patch, mover, rules, opened) for patch in set(faces)}
-        flat = len({spot.level for spot in spots.values()}) == 1
+        goings = {patch: _going(patch, mover, rules, opened) for patch in set(faces)}
+        flat = len({going.level for going in goings.values()}) == 1
         climbs = (0, 0) if flat else (mover.climb_cost, mover.climb_limit)
-        return _shared(cls(layout, tuple(map(spots.__getitem__, faces)), *climbs))
+        return _shared(cls(layout, tuple(map(goings.__getitem__, faces)), *climbs))
 
     @cached_property
     def barriers(self) -> list[Barrier]:
         """A circle that is closed all over keeps its true shape, so that a base can touch it."""
-        closed = [spot.prohibited or spot.damaging for spot in self.spots]
-        faces = list(zip(self.layout.covers, self.spots, closed, strict=True))
+        closed = [going.prohibited or going.damaging for going in self.goings]
+        faces = list(zip(self.layout.covers, self.goings, closed, strict=True))
         broken = {area for areas, _, kind in faces for area in areas if area.circle and not kind}
         found: dict[Area, Barrier] = {}
         pieces = defaultdict(list)
-        for face, (areas, spot, kind) in enumerate(faces):
+        for face, (areas, going, kind) in enumerate(faces):
             if not kind:
                 continue
             causes = [area for area in areas if kind_of(area) == kind]
@@ -125,9 +120,9 @@ class Terrain:
             if causes and all(area.circle and area not in broken for area in causes):
                 for area in causes:
                     x, y, radius = area.circle or (0, 0, 0)
-                    found[area] = Barrier(Shape(shapely.Point(x, y), radius), obstacle, kind, spot.hazard)
+                    found[area] = Barrier(Shape(shapely.Point(x, y), radius), obstacle, kind, going.hazard)
             else:
-                pieces[obstacle, kind, spot.hazard].append(self.layout.mesh.faces[face])
+                pieces[obstacle, kind, going.hazard].append(self.layout.mesh.faces[face])
         merged = [
             Barrier(Shape(part), *key)
             for key, polygons in pieces.items()
@@ -136,18 +131,50 @@ class Terrain:
         return [*found.values(), *merged]
 
     def name(self, face: int, kind: str) -> str:
-        """What a player calls the terrain of this kind on this face."""
+        """Returns what a player calls the terrain of this kind on this face."""
         named = (area.name for area in self.layout.covers[face] if area.name and kind_of(area) == kind)
         return next(named, words(kind))
 
     @cached_property
-    def ridges(self) -> Floats:
-        """The edges where the height changes, as two ends and the greater height, the highest first."""
-        mesh, top = self.layout.mesh, np.array([spot.top for spot in self.spots], dtype=np.float64)
-        edges = np.flatnonzero((mesh.beyond >= 0) & (top[mesh.face] > top[mesh.beyond]))
-        edges = edges[np.argsort(-top[mesh.face[edges]], kind="stable")]
-        ends = np.column_stack([mesh.tail[edges], mesh.head[edges]]).view(np.float64)
-        return np.column_stack([ends, top[mesh.face[edges]]])
+    def ranks(self) -> Packed[Floats]:
+        """On a border a centre stands on open ground before any other, and then on the lower level."""
+        keys = [
+            (bool(going.prohibited), bool(going.damaging), going.level, going.rate) for going in self.goings
+        ]
+        order = {key: rank for rank, key in enumerate(sorted(set(keys)))}
+        return Packed(np.array([*map(order.__getitem__, keys), np.inf]))
+
+    def face_at(self, at: complex) -> int:
+        """Returns the face that a centre stands on. One that is off the table takes the nearest."""
+        mesh = self.layout.mesh
+        on_table = complex(min(max(at.real, 0), mesh.width), min(max(at.imag, 0), mesh.depth))
+        return mesh.walls.stand(on_table, self.ranks, BLUR)[1]
+
+    def going_at(self, at: complex) -> Going:
+        return self.goings[self.face_at(at)]
+
+    @cached_property
+    def hazards(self) -> dict[str, int]:
+        """Each damaging kind on the table has its hazard here."""
+        return {going.damaging: going.hazard for going in self.goings if going.damaging}
+
+    @cached_property
+    def highest(self) -> int:
+        return max(going.top for going in self.goings)
+
+    @cached_property
+    def _heights(self) -> dict[float, Walls]:
+        return {}
+
+    def heights(self, ceiling: float) -> Walls:
+        """Returns walls around all that is above `ceiling`. A line along its side or corner passes."""
+        ceiling = min(ceiling, self.highest)
+        if ceiling not in self._heights:
+            mesh = self.layout.mesh
+            high = shapely.union_all(mesh.faces[[going.top > ceiling for going in self.goings]])
+            shrunk = shapely.buffer(high, -BLUR, join_style="mitre")
+            self._heights[ceiling] = Walls.around(shrunk, mesh.width, mesh.depth)
+        return self._heights[ceiling]
 
 
 @lru_cache(maxsize=64)

@@ -1,0 +1,118 @@
+"""Where a base stands on a course. One that overlaps something first gets clear by the shortest way.
+
+The end of one move and the start of the next have the same foothold, so that no stop gains a unit anything.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import shapely
+
+from rearguard.alphastrike.movement.table.course import Course
+from rearguard.alphastrike.movement.table.measuring import Line
+from rearguard.alphastrike.movement.table.trail import Leg
+from rearguard.alphastrike.scenario import TAPE
+from rearguard.geometry.mesh_arrays import Flags, Floats, Ints, Points
+from rearguard.geometry.mesh_calls import Packed
+from rearguard.geometry.mesh_walls import points_of
+from rearguard.geometry.shapes import BLUR
+
+_MOST_WAYS_CLEAR = 8
+# In getting clear of one thing, a base may brush this deep into another.
+_BRUSH = 0.05
+
+
+class Foothold(NamedTuple):
+    """The clear place of a base."""
+
+    point: complex
+    face: int
+    lead: tuple[Leg, ...] = ()
+    """The legs that bring it there, if it overlaps something."""
+
+    @property
+    def overlap(self) -> float:
+        """The length of its lead."""
+        return abs(self.point - self.lead[0].start) if self.lead else 0
+
+
+class Footholds(NamedTuple):
+    """The clear places of many bases. The face is -1 for one that has none."""
+
+    points: Points
+    faces: Ints
+    overlaps: Floats
+
+    def only(self, kept: Flags) -> "Footholds":
+        return Footholds(self.points[kept], self.faces[kept], self.overlaps[kept])
+
+
+def settle(course: Course, at: complex) -> Foothold | None:
+    """Returns the foothold of a base that is clear, or that a tape's error would leave clear."""
+    point, face = course.stand(at)
+    if face >= 0:
+        return Foothold(point, face)
+    points, faces, _ = settle_all(course, np.array([at]))
+    point, face = complex(points[0]), int(faces[0])
+    return Foothold(point, face, (course.leg(at, point, face)._replace(face=-1),)) if face >= 0 else None
+
+
+def settle_all(course: Course, places: Points) -> Footholds:
+    walls, terrain = course.mesh.walls, course.terrain
+    points, faces = walls.stand_all(places, course.ranks, BLUR)
+    overlaps, over = np.zeros(len(places)), np.flatnonzero(faces < 0)
+    if len(over):
+        any_clear = Packed(np.where(np.isfinite(course.faces.rate), 0.0, np.inf))
+        points[over], faces[over] = walls.stand_all(places[over], any_clear, TAPE)
+        over = over[faces[over] >= 0]
+        points[over], faces[over] = walls.stand_all(points[over], course.ranks, BLUR)
+        overlaps[over] = np.abs(points[over] - places[over])
+        # A tape's error never lifts a unit to another level.
+        for index in over.tolist() if terrain.climb_limit else ():
+            going = terrain.going_at(complex(places[index]))
+            if going.level != course.faces.level[faces[index]] and not (going.prohibited or going.damaging):
+                faces[index] = -1
+    return Footholds(points, faces, overlaps)
+
+
+def get_clear(course: Course, at: complex) -> Foothold | None:
+    """Returns the foothold of a base however deep it overlaps, unless other things pin it in."""
+    if foothold := settle(course, at):
+        return foothold
+    clear_faces = course.mesh.faces[np.isfinite(course.faces.rate[:-1])]
+    lines = shapely.shortest_line(shapely.points(at.real, at.imag), clear_faces)
+    for line in lines[np.argsort(shapely.length(lines), kind="stable")][:_MOST_WAYS_CLEAR]:
+        point, face = course.stand(complex(points_of(line)[1]))
+        if face < 0 or _goes_deeper(course, line):
+            continue
+        lead = Line(course.terrain, [at, point])
+        if not lead.is_steep:
+            return Foothold(point, face, tuple(lead.trail.legs))
+    return None
+
+
+def is_getting_clear(course: Course, start: Foothold, end: complex) -> bool:
+    """Whether `end` is on the way to the foothold, for a base that needs more than one turn to get clear."""
+    if start.overlap <= TAPE or course.stand(end)[1] >= 0:
+        return False
+    later = get_clear(course, end)
+    return bool(later and abs(later.point - start.point) <= TAPE and later.overlap < start.overlap)
+
+
+def _goes_deeper(course: Course, line: Any) -> bool:
+    """Whether a base on `line` does more than get clear of barriers, or walk out from inside them."""
+    start = shapely.get_point(line, 0)
+    before, along = course.overlaps(start), course.overlaps(line)
+    insides = {
+        index: course.cores[index].buffer(course.reach[index] - course.radius - BLUR) for index in before
+    }
+    buried = any(inside.contains(start) for inside in insides.values())
+
+    def is_entered(index: int) -> bool:
+        if index not in before:
+            return along[index] > _BRUSH or course.radius <= _BRUSH
+        if insides[index].contains(start) or (buried and course.barriers[index].kind):
+            return False
+        return along[index] > before[index] + _BRUSH or bool(insides[index].intersects(line))
+
+    return any(course.closed[index] and is_entered(index) for index in along)

@@ -1,0 +1,104 @@
+"""A withdrawal over an open table, turn by turn, with each turn ending on a point that prints exactly.
+
+After each turn the way is planned afresh from that point, just as it will be at the table. That is why the
+number of turns that a ruling promises is kept.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from itertools import product
+from typing import NamedTuple
+
+from rearguard.alphastrike.movement.planner import ROUNDING, UNSEEN, Speed
+from rearguard.alphastrike.ruling import Move
+from rearguard.geometry.places import Place
+
+# A printed end may make the whole way this many inches dearer before another is looked for.
+_WASTE = 0.1
+
+
+class Way(NamedTuple):
+    """The best way home from some place, before its turns are moved onto printed points."""
+
+    turns: int
+    cost: float
+    first_moves: Callable[[], Iterator[Move]]
+    """It yields moves for the first turn that end on printed points, the likeliest to be best first."""
+
+
+HOME = Way(0, 0, lambda: iter(()))
+
+
+class Attempt(NamedTuple):
+    """A move to a printed point."""
+
+    move: Move
+    excess: float
+    """The inches by which it is more than the turn allows."""
+
+
+def after_standing(start: Place, way: Way | None) -> Way | None:
+    return way and Way(way.turns + 1, way.cost, lambda: iter([Move("ground", 0, (start,))]))
+
+
+def journey(
+    start: Place, speed: Speed, best_way: Callable[[Place, Speed], Way | None]
+) -> tuple[Move, ...] | None:
+    """Returns one move for each turn, or None if there is no way home."""
+    way, later = best_way(start, speed), speed.next_turn
+    moves: list[Move] = []
+    most = 2 * way.turns + 2 if way else 0
+    while way and way.turns and len(moves) < most:
+        move, way = _first_move(way, lambda end: best_way(end, later))
+        if move and moves and 0 < moves[-1].cost < UNSEEN:
+            # The tape's allowance covers a shuffle that would print as a turn of 0 inches.
+            shuffle = moves.pop()
+            move = Move(move.mode, move.cost + shuffle.cost, (shuffle.path[0], *move.path[1:]))
+        moves += [move] if move else []
+    return tuple(moves) if way and not way.turns else None
+
+
+def _first_move(way: Way, way_from: Callable[[Place], Way | None]) -> tuple[Move | None, Way | None]:
+    """Returns the first move that loses nothing, or else the one that loses least, with the way after it."""
+    best: tuple[Move | None, Way | None] = None, None
+    least = math.inf, math.inf
+    for move in way.first_moves():
+        if not (rest := way_from(move.end)):
+            continue
+        cost = move.cost + rest.cost
+        if rest.turns < way.turns and cost <= way.cost + _WASTE:
+            return move, rest
+        if (rest.turns, cost + _WASTE) < least:
+            best, least = (move, rest), (rest.turns, cost)
+    return best
+
+
+def printed_moves(
+    behind: complex, aim: complex, ahead: complex, attempt: Callable[[complex], Attempt | None]
+) -> Iterator[Move]:
+    """Yields the moves to printed points near `aim`, which lies on the line from `behind` to `ahead`.
+
+    Tenths of an inch come first, and finer figures serve only an exact fit. Among points that are equally
+    fine, a move that the turn pays for in full comes before one that is over by too little to print.
+    """
+    heading = (ahead - behind) / abs(ahead - behind) if ahead != behind else 1
+
+    def distance(point: complex) -> float:
+        offset = (point - aim) / heading
+        bend = abs(point - behind) + abs(ahead - point) - abs(ahead - behind)
+        # A turn that would print as too long or too short is the worse for it.
+        misprint = 0 if -UNSEEN < offset.real <= ROUNDING else 2 * UNSEEN
+        return abs(offset.real) + abs(offset.imag) / 3 + 3 * bend + misprint
+
+    tried: set[complex] = set()
+    for scale in (10, 100, 1000):
+        x, y, over = round(aim.real * scale), round(aim.imag * scale), []
+        points = [complex(x / scale, y / scale) for x, y in product((x, x - 1, x + 1), (y, y - 1, y + 1))]
+        for point in sorted(points, key=distance):
+            found = None if point in tried else attempt(point)
+            tried.add(point)
+            if found and found.excess <= ROUNDING:
+                yield found.move
+            elif found and found.excess < UNSEEN:
+                over.append(found.move)
+        yield from over

@@ -1,0 +1,180 @@
+"""The places on an open table from which a unit that can jump is home in one turn, in two, and so on.
+
+A jump can land anywhere, so no fixed graph holds the best route. Starting from the home edge, each wave tries
+a grid of places and the rims of everything. Where one is just out of reach, the furthest point toward it is
+kept as well, so that no turn loses an inch. The waves do not depend on where the unit stands, so every ruling
+on it agrees with the last, and units that move alike share them.
+"""
+
+import math
+import threading
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from rearguard.alphastrike.movement.planner import UNSEEN, Allowance
+from rearguard.alphastrike.movement.table.course import Course
+from rearguard.alphastrike.movement.table.crowd import Crowd
+from rearguard.alphastrike.movement.table.waves import Hops, Starts, Wave
+from rearguard.alphastrike.scenario import TAPE
+from rearguard.geometry.mesh_arrays import Flags, Ints, Points
+from rearguard.geometry.mesh_walls import counting
+from rearguard.geometry.routes import Goal, gaps
+from rearguard.geometry.shapes import BLUR
+
+_MOST_GRID_PLACES = 20_000
+# One place of the grid in this many is kept as a landing. The others only show how far a wave reaches.
+_KEPT_IN = 3
+_PLACES_AROUND_A_BASE = 12
+
+
+class Landings:
+    """Wave `n` holds the landings from which the unit is home in `n` turns."""
+
+    def __init__(self, course: Course, home: tuple[Goal, ...], allowance: Allowance, crowd: Crowd) -> None:
+        self.course, self.home, self.allowance, self.crowd = course, home, allowance, crowd
+        mesh = course.mesh
+        self._step = max(
+            min(allowance.reach / 4, 1), 0.5, math.sqrt(mesh.width * mesh.depth / _MOST_GRID_PLACES)
+        )
+        self._waves = [self._edge()]
+        self._covered: list[_Covered] = [
+            _Covered(self._waves[0].only(np.zeros(0, np.int64)), np.zeros(0, np.int64))
+        ]
+        self._own: dict[tuple[int, int], Wave] = {}
+        self._lock = threading.Lock()
+
+    def waves(self, turns: int, own: int) -> list[Wave] | None:
+        """Returns a wave, and the part of it under the unit's `own` base. There is none beyond the last."""
+        with self._lock:
+            while len(self._waves) <= turns and len(self._waves[-1].points):
+                self._grow()
+            if turns >= len(self._waves):
+                return None
+            if (turns, own) not in self._own:
+                covered = self._covered[turns]
+                self._own[turns, own] = covered.wave.only(np.flatnonzero(covered.bases == own))
+            return [wave for wave in (self._waves[turns], self._own[turns, own]) if len(wave.points)]
+
+    def _edge(self) -> Wave:
+        mesh = self.course.mesh
+        along = _centred(mesh.width, self._step / 2)[:, None] + 1j * _centred(mesh.depth, self._step / 2)[:1]
+        across = _centred(mesh.width, self._step / 2)[:1] + 1j * _centred(mesh.depth, self._step / 2)
+        feet = [goal.feet(along.ravel() if goal.x is None else across) for goal in self.home]
+        corners = mesh.tail[gaps(mesh.tail, self.home) < BLUR]
+        points, faces = self._standing(np.concatenate([*feet, corners]))
+        return Wave(self.course, self.allowance, points, faces, np.zeros(len(points)), points, spare=TAPE)
+
+    def _standing(self, places: Points) -> tuple[Points, Ints]:
+        points, faces = self.course.mesh.walls.stand_all(places, self.course.ranks, BLUR)
+        return points[faces >= 0], faces[faces >= 0]
+
+    @cached_property
+    def _targets(self) -> "_Targets":
+        mesh = self.course.mesh
+        xs, ys = _centred(mesh.width, self._step), _centred(mesh.depth, self._step)
+        steps_out = np.abs(np.arange(len(xs)) - len(xs) // 2)[:, None] + np.abs(
+            np.arange(len(ys)) - len(ys) // 2
+        )
+        rims = self._rims()
+        places = np.concatenate([(xs[:, None] + 1j * ys).ravel(), rims])
+        kept = np.concatenate([steps_out.ravel() % _KEPT_IN == 0, np.ones(len(rims), dtype=bool)])
+        points, faces = mesh.walls.stand_all(places, self.course.ranks, BLUR)
+        to_go = gaps(points, self.home)
+        useful = (faces >= 0) & (to_go > TAPE)
+        starts = Starts.standing(self.course, points[useful], faces[useful])
+        return _Targets(starts, kept[useful], to_go[useful], np.full(int(useful.sum()), np.inf))
+
+    def _rims(self) -> Points:
+        """Returns places along every edge where a take-off or a landing changes, and around every base."""
+        mesh, faces, spacing = self.course.mesh, self.course.faces, self._step / 2
+        here, there = mesh.face, mesh.beyond
+        changes = (faces.level[here] != faces.level[there]) | (faces.wet[here] != faces.wet[there])
+        closes = ~np.isfinite(faces.rate[there])
+        rim = np.isfinite(faces.rate[here]) & (changes | closes)
+        # On the brink of a slope it would stand on the lower level.
+        depth = np.where(~closes & (faces.level[here] > faces.level[there]), 3 * BLUR, BLUR / 100)
+        parts = np.where(rim, np.ceil(4 * mesh.length / spacing), 0).astype(np.int64)
+        edges, marks = counting(parts)
+        points = mesh.along(edges, (marks + 0.5) / parts[edges], depth[edges])
+        sharp = np.flatnonzero(rim & (np.abs(mesh.opening - np.pi) > np.pi / 6))
+        middle = complex(mesh.width, mesh.depth) / 2
+        evenly = points[_one_in_each_square(points - middle, here[edges], spacing)]
+        corners = mesh.inside_corners(sharp, 2 * depth[sharp])
+        return np.concatenate([evenly, corners, self.crowd.rings(_PLACES_AROUND_A_BASE)])
+
+    def _grow(self) -> None:
+        last, targets, margin = self._waves[-1], self._targets, 1.1 * self._step
+        furthest = gaps(last.points, self.home).max() + self.allowance.reach + last.spare + margin
+        tried = np.flatnonzero((targets.short > 0) & (targets.to_go <= furthest))
+        hops = last.hops(targets.starts.only(tried), self.allowance)
+        targets.short[tried[hops.found]] = 0
+        kept = np.flatnonzero(hops.found & targets.kept[tried])
+        parts = [
+            (targets.starts.only(tried[kept]), hops.only(kept)),
+            *self._frontier(last, tried[~hops.found], margin),
+        ]
+        wave = Wave(
+            self.course,
+            self.allowance,
+            np.concatenate([starts.points for starts, _ in parts]),
+            np.concatenate([starts.faces for starts, _ in parts]),
+            np.concatenate([hops.costs for _, hops in parts]),
+            last.points[np.concatenate([hops.landings for _, hops in parts])],
+        )
+        # A landing under one base is still of use to the unit whose base it is.
+        point, base = self.crowd.overlaps(wave.points)
+        counts = np.bincount(point.astype(np.intp), minlength=len(wave.points))
+        alone = counts[point] == 1
+        self._covered.append(_Covered(wave.only(point[alone]), base[alone]))
+        self._waves.append(wave.only(np.flatnonzero(counts == 0)))
+
+    def _frontier(self, last: Wave, missed: Ints, margin: float) -> Iterator[tuple[Starts, Hops]]:
+        """Yields, for the targets that are just out of reach, the points toward them that are just within."""
+        targets = self._targets
+        for nearly, points in last.near_misses(targets.starts.only(missed), margin):
+            points, faces = self.course.mesh.walls.stand_all(points, self.course.ranks, BLUR)
+            aimed_at = missed[nearly]
+            short = np.abs(points - targets.starts.points[aimed_at])
+            gains = np.flatnonzero((faces >= 0) & (short < targets.short[aimed_at] - UNSEEN))
+            starts = Starts.standing(self.course, points[gains], faces[gains])
+            hops = last.hops(starts, self.allowance)
+            found = np.flatnonzero(hops.found)
+            targets.short[aimed_at[gains[found]]] = short[gains[found]] + BLUR
+            yield starts.only(found), hops.only(found)
+
+
+class _Targets(NamedTuple):
+    starts: Starts
+    kept: Flags
+    """Whether each becomes a landing once it is reached."""
+    to_go: np.ndarray
+    short: np.ndarray
+    """How far short of each the waves have fallen so far. It is 0 for one that is reached."""
+
+
+class _Covered(NamedTuple):
+    """The landings of a wave that lie under just one base."""
+
+    wave: Wave
+    bases: Ints
+
+
+def _centred(length: float, step: float) -> np.ndarray:
+    """Returns marks `step` apart, spread from the middle so that a mirrored table gets the same ones."""
+    count = int(length / 2 / step)
+    return length / 2 + step * np.arange(-count, count + 1)
+
+
+def _one_in_each_square(points: Points, faces: Ints, size: float) -> Ints:
+    """Picks, for each face, the point that is nearest to the middle of each square of a grid."""
+    column, row = np.round(points.real / size), np.round(points.imag / size)
+    order = np.lexsort((np.abs(points - size * (column + 1j * row)), row, column, faces))
+    keys = np.column_stack([row, column, faces])[order]
+    picked: Ints = order[np.append(True, (keys[1:] != keys[:-1]).any(axis=1))[: len(order)]]
+    return picked
+
+
+landings_of = lru_cache(maxsize=16)(Landings)

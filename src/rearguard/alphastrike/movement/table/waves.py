@@ -1,0 +1,240 @@
+"""One turn at jump pace: from many places at once, the cheapest jump or walk to any of a set of landings."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from rearguard.alphastrike.movement.planner import Allowance
+from rearguard.alphastrike.movement.table.course import Course, Gait
+from rearguard.geometry import mesh_kernels
+from rearguard.geometry.mesh import runs_of
+from rearguard.geometry.mesh_arrays import AT_GOAL, UNREACHED, Flags, Floats, Ints, Origins, Points
+from rearguard.geometry.mesh_calls import Packed, run
+from rearguard.geometry.mesh_walls import Walls
+from rearguard.geometry.routes import Stretch, Tree
+from rearguard.geometry.shapes import BLUR
+
+JUMPED = -1
+"""This stands for the gait of a hop that is a jump."""
+
+# Each inch left to go counts for this much more, so that of two equal hops the longer wins.
+_EAGER = 0.01
+_SQUARE = 4
+
+
+class Starts(NamedTuple):
+    """Places where a turn may start."""
+
+    points: Points
+    faces: Ints
+    """The face is -1 where the unit can only jump."""
+    levels: Ints
+    wet: Flags
+
+    @classmethod
+    def standing(cls, course: Course, points: Points, faces: Ints) -> "Starts":
+        return cls(points, faces, course.faces.level[faces], course.faces.wet[faces])
+
+    def only(self, kept: Ints) -> "Starts":
+        return Starts(self.points[kept], self.faces[kept], self.levels[kept], self.wet[kept])
+
+
+class Hops(NamedTuple):
+    """The best turn from each of some starts."""
+
+    costs: Floats
+    """The cost of the whole way home, or infinity where no landing is in reach."""
+    landings: Ints
+    gaits: Ints
+    nodes: Ints
+    """The node at which a walk first bends, or -1."""
+
+    @property
+    def found(self) -> Flags:
+        return np.isfinite(self.costs)
+
+    def only(self, kept: Ints) -> "Hops":
+        return Hops(self.costs[kept], self.landings[kept], self.gaits[kept], self.nodes[kept])
+
+
+class _Aims:
+    """The places that the first straight leg of a turn can make for: landings, and the bends of walks."""
+
+    def __init__(self, points: Points, faces: Ints, spent: Floats, landings: Ints, nodes: Ints) -> None:
+        squares = (points.real // _SQUARE * 1024 + points.imag // _SQUARE).astype(np.int64)
+        order = np.lexsort((squares, faces))
+        self.points, self.spent, self.landings, self.nodes = (
+            points[order],
+            spent[order],
+            landings[order],
+            nodes[order],
+        )
+        self._runs = Packed(runs_of(self.points, faces[order] * 1024**2 + squares[order])[0])
+        self._origins = Packed(
+            Origins(self.points.real.copy(), self.points.imag.copy(), faces[order], self.spent)
+        )
+
+    def cheapest(
+        self, walls: Walls, costs: Floats, points: Points, faces: Ints, weights: Floats, inches: Floats
+    ) -> tuple[Floats, Ints]:
+        """Returns each point's least cost by an aim that its `inches` reach, and that aim or -1."""
+        best, by = np.full(len(points), np.inf), np.full(len(points), UNREACHED, dtype=np.int64)
+        steps = len(points) * (len(self._runs.arrays.radius) + min(len(self.points), 100))
+        job = self._origins, self._runs, costs, points, faces, weights, inches
+        run(mesh_kernels.hop, steps, walls.packed, *job, best, by)
+        return best, by
+
+
+class Wave:
+    """Landings that are all the same number of turns from home."""
+
+    def __init__(
+        self,
+        course: Course,
+        allowance: Allowance,
+        points: Points,
+        faces: Ints,
+        costs: Floats,
+        onward: Points,
+        spare: float = 0,
+    ) -> None:
+        self.course, self.allowance, self.points, self.faces, self.costs = (
+            course,
+            allowance,
+            points,
+            faces,
+            costs,
+        )
+        self.onward = onward
+        """This is where the next turn from each landing ends."""
+        self.spare = spare
+        """A turn may fall this many inches short of a landing."""
+        self._walks: dict[int, tuple[_Aims, Tree]] = {}
+
+    def only(self, kept: Ints) -> "Wave":
+        landings = self.points[kept], self.faces[kept], self.costs[kept], self.onward[kept]
+        return Wave(self.course, self.allowance, *landings, self.spare)
+
+    @cached_property
+    def gaits(self) -> list[Gait]:
+        return self.course.gaits(self.allowance)
+
+    @cached_property
+    def _landings(self) -> _Aims:
+        count = len(self.points)
+        no_bends = np.full(count, -1, dtype=np.int64)
+        return _Aims(self.points, self.faces, np.zeros(count), np.arange(count, dtype=np.int64), no_bends)
+
+    def _walk(self, gait: int) -> tuple[_Aims, Tree]:
+        """Returns the landings and every bend from which one of them is less than a turn's walk away."""
+        if gait not in self._walks:
+            tree, direct = self._tree(self.gaits[gait]), self._landings
+            bends = np.flatnonzero(tree.bends)
+            roots = bends
+            while (goes_on := tree.parent[roots] >= 0).any():
+                roots = np.where(goes_on, tree.parent[roots], roots)
+            aims = _Aims(
+                np.concatenate([direct.points, tree.nodes.points[bends]]),
+                np.concatenate([self.faces[direct.landings], tree.nodes.face[bends]]),
+                np.concatenate([direct.spent, tree.cost[bends]]),
+                np.concatenate([direct.landings, AT_GOAL - tree.parent[roots]]),
+                np.concatenate([direct.nodes, bends]),
+            )
+            self._walks[gait] = aims, tree
+        return self._walks[gait]
+
+    def _tree(self, gait: Gait) -> Tree:
+        """Returns the cheapest walk from each node to a landing, where one turn pays for it."""
+        nodes, direct, inches = self.course.nodes, self._landings, gait.inches(self.allowance) + self.spare
+        near = np.flatnonzero(_near(nodes.points, self.points, inches))
+        faces = nodes.face[near]
+        reach = np.full(len(near), inches)
+        walls = self.course.mesh.walls
+        spent, by = direct.cheapest(
+            walls, direct.spent, nodes.points[near], faces, gait.prices.weights[faces], reach
+        )
+        cost, parent = np.zeros(len(nodes.points)), np.full(len(nodes.points), UNREACHED, dtype=np.int64)
+        cost[near] = np.minimum(spent, inches)
+        parent[near[by >= 0]] = AT_GOAL - direct.landings[by[by >= 0]]
+        return Tree(nodes, gait.prices, cost, parent)
+
+    def _tries(self, starts: Starts, allowance: Allowance) -> Iterator["_Try"]:
+        """Yields each way of spending a turn, with the starts that can use it."""
+        terrain, dry = self.course.terrain, ~starts.wet
+        ceilings = np.minimum(starts.levels + allowance.jump // 2, terrain.highest)
+        for ceiling in sorted(set(ceilings[dry].tolist())) if allowance.jump else ():
+            users = np.flatnonzero(dry & (ceilings == ceiling))
+            anywhere, by_length = np.full(len(users), -1, dtype=np.int64), np.ones(len(users))
+            yield _Try(JUMPED, users, terrain.heights(ceiling), anywhere, by_length, allowance.jump)
+        hindered = starts.wet | (ceilings < terrain.highest)
+        for number, gait in enumerate(self.gaits):
+            inches, weights = gait.inches(allowance), gait.prices.weights[starts.faces]
+            # A walk gains nothing over a jump that is as long, unless water or a height forbids the jump.
+            users = np.flatnonzero(np.isfinite(weights) & (hindered | (inches > allowance.jump)))
+            if inches and len(users):
+                yield _Try(number, users, self.course.mesh.walls, starts.faces[users], weights[users], inches)
+
+    def _aims(self, gait: int) -> _Aims:
+        return self._landings if gait == JUMPED else self._walk(gait)[0]
+
+    def hops(self, starts: Starts, allowance: Allowance) -> Hops:
+        count = len(starts.points)
+        scores, best = (
+            np.full(count, np.inf),
+            Hops(np.full(count, np.inf), *np.full((3, count), -1, dtype=np.int64)),
+        )
+        for gait, users, walls, faces, weights, inches in self._tries(starts, allowance):
+            aims = self._aims(gait)
+            to_go, paid = self.costs[aims.landings], aims.spent
+            if gait != JUMPED and self.gaits[gait].name == "minimum":
+                # It is needed only where it costs more than the unit's Move.
+                paid = paid + self.allowance.ground
+            reach = np.full(len(users), inches + self.spare + BLUR)
+            score, by = aims.cheapest(
+                walls, paid + to_go * (1 + _EAGER), starts.points[users], faces, weights, reach
+            )
+            better = score < scores[users]
+            users, score, by = users[better], score[better], by[better]
+            scores[users], best.costs[users] = score, score - _EAGER * to_go[by]
+            best.landings[users], best.gaits[users], best.nodes[users] = (
+                aims.landings[by],
+                gait,
+                aims.nodes[by],
+            )
+        return best
+
+    def near_misses(self, starts: Starts, margin: float) -> Iterator[tuple[Ints, Points]]:
+        """Yields the starts that are at most `margin` out of reach, and the nearest points within reach."""
+        for gait, users, walls, faces, weights, inches in self._tries(starts, self.allowance):
+            aims, points, inches = self._aims(gait), starts.points[users], inches + self.spare
+            needed, by = aims.cheapest(walls, aims.spent, points, faces, weights, inches + margin * weights)
+            nearly = np.flatnonzero((by >= 0) & (needed > inches))
+            toward = aims.points[by[nearly]] - points[nearly]
+            short = (needed[nearly] - inches) / weights[nearly]
+            yield users[nearly], points[nearly] + short * np.exp(1j * np.angle(toward))
+
+    def stretches(self, start: complex, face: int, hop: Hops) -> list[Stretch]:
+        """Returns the path of a walk that `hops` has found for one start."""
+        found: list[Stretch] = []
+        if hop.nodes[0] >= 0:
+            found, start, face, _ = self._walk(int(hop.gaits[0]))[1].stretches(start, face, int(hop.nodes[0]))
+        return [*found, Stretch(start, complex(self.points[hop.landings[0]]), face)]
+
+
+class _Try(NamedTuple):
+    gait: int
+    users: Ints
+    walls: Walls
+    faces: Ints
+    weights: Floats
+    inches: float
+
+
+def _near(points: Points, others: Points, within: float) -> Flags:
+    """Returns whether each point is `within` reach of the box around `others`."""
+    x = points.real.clip(others.real.min(), others.real.max())
+    y = points.imag.clip(others.imag.min(), others.imag.max())
+    near: Flags = np.abs(points - (x + 1j * y)) <= within
+    return near
