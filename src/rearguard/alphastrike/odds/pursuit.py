@@ -11,8 +11,7 @@ from rearguard.alphastrike.combat.fire import BANDS, Blow, Combatant, Moved, Sho
 from rearguard.alphastrike.combat.sight import Cover
 from rearguard.alphastrike.combat.sight_lines import sight_lines
 from rearguard.alphastrike.hits import SHUTDOWN, apply_hit, recovered
-from rearguard.alphastrike.movement.battlefield import Battlefield
-from rearguard.alphastrike.odds.chase import Chase, Post
+from rearguard.alphastrike.odds.chase import Chase, EmptyField, Post
 from rearguard.alphastrike.scenario import Place, Scenario, Unit
 
 _POSTS_TRIED = 8
@@ -171,7 +170,7 @@ class Ground:
 
     def __init__(self, scenario: Scenario, unit: Unit, moved: Mapping[str, Moved], attacked: Collection[str]):
         self.unit, self.sight = unit, sight_lines(scenario)
-        self.field = Battlefield(scenario.model_copy(update={"units": ()}))
+        self.field = EmptyField(scenario)
         self.pursuer = cache(
             lambda enemy: Pursuer(self, enemy, moved.get(enemy.name), enemy.name in attacked)
         )

@@ -86,7 +86,7 @@ def _apply(state: CardState, event: Attack, outcome: CardOutcome) -> tuple[CardS
     result, thrown = outcome.attack, outcome.dice or event.dice
     if not (result and thrown):
         raise InputError("This attack has no result.")
-    attacker = replace(state.sheet(event.unit), attacked=True, moved_as=result.moved)
+    attacker = replace(state.sheet(event.unit), attacked=True, holds_fire=False, moved_as=result.moved)
     target = replace(state.sheet(event.target), moved_as=result.target_moved)
     verb = "strikes at" if event.physical else "fires at"
     overheating = f", overheating by {event.overheat}," if event.overheat else ""
@@ -116,8 +116,6 @@ def _heat_after_attack(attacker: CardSheet, event: Attack, result: AttackResult)
     unit = attacker.unit
     if not has_heat_scale(unit):
         return attacker.coming_heat
-    from_weapons = min(attacker.heat_from_weapons, MOST_FROM_WEAPONS)
-    from_terrain = max(attacker.coming_heat - unit.heat - from_weapons, 0)
     return heat_after_turn(
         unit,
         attacker.now,
@@ -125,8 +123,8 @@ def _heat_after_attack(attacker: CardSheet, event: Attack, result: AttackResult)
         not event.physical,
         event.overheat,
         result.in_water,
-        from_weapons,
-        from_terrain,
+        attacker.heat_from_weapons,
+        attacker.heat_from_terrain,
     )
 
 

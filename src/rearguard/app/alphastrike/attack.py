@@ -8,7 +8,6 @@ from rearguard.alphastrike.card import MINIMAL, damage_label
 from rearguard.alphastrike.combat import fire
 from rearguard.alphastrike.combat.aim import Gunnery
 from rearguard.alphastrike.combat.fire import BAND_NAMES, BandName, Moved
-from rearguard.alphastrike.combat.heat import MOST_FROM_WEAPONS
 from rearguard.alphastrike.combat.sight import COVERS, Cover, CoverName
 from rearguard.alphastrike.odds.shots import percent
 from rearguard.alphastrike.odds.targets import Prospect, prospect, rank_targets, targets_of
@@ -101,14 +100,6 @@ class AttackDialog:
 
     def aim_at(self, target: Unit) -> str:
         return self.link(target=target.name, reach=None if self._measured(target) else self._band)
-
-    @property
-    def heat_if_it_holds_fire(self) -> int | None:
-        """It is None where holding fire would shed nothing."""
-        level = max(
-            self.sheet.coming_heat - self.unit.heat, min(self.sheet.heat_from_weapons, MOST_FROM_WEAPONS)
-        )
-        return level if self.unit.heat and self.sheet.coming_heat >= self.unit.heat else None
 
     @property
     def _band(self) -> BandName | None:

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from rearguard.alphastrike import Scenario
 from rearguard.alphastrike.combat.fire import Moved
+from rearguard.alphastrike.combat.heat import heat_after_turn
 from rearguard.alphastrike.game import GAME
 from rearguard.alphastrike.hits import Hit
 from rearguard.app.alphastrike.view_state import CardScreen
@@ -96,8 +97,19 @@ def _turn_so_far(screen: CardScreen, name: str) -> _TurnSoFar:
     can_have = {
         other: how for other, how in moves.items() if how and (how != "jump" or sheets[other].now.jump)
     }
-    attacked = tuple(other for other, sheet in sheets.items() if sheet.attacked)
-    heat = own.coming_heat if own.attacked else max(own.coming_heat - own.unit.heat, 0)
+    attacked = tuple(other for other, sheet in sheets.items() if sheet.attacked or sheet.holds_fire)
+    heat = (
+        own.coming_heat
+        if own.attacked
+        else heat_after_turn(
+            own.unit,
+            own.now,
+            0,
+            fired=False,
+            from_weapons=own.heat_from_weapons,
+            from_terrain=own.heat_from_terrain,
+        )
+    )
     return _TurnSoFar(tuple(can_have.items()), attacked, own.marked, heat)
 
 
