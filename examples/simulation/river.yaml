@@ -1,6 +1,7 @@
 # Eight against eight across a river with one bridge and two fords. The cards are made up for this example.
 rules: alpha-strike
 title: The river crossing
+options: {turns: 40}
 map:
   columns: 32
   rows: 34

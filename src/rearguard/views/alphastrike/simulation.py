@@ -1,5 +1,6 @@
 """A simulation's results as a sentence, as tables for a terminal or a page, and as JSON."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
@@ -35,8 +36,10 @@ def figure(value: float, measure: Measure) -> str:
 
 
 def interval(estimate: Estimate, measure: Measure) -> str:
-    low, high = (figure(end, measure) for end in estimate[1:])
-    return f"{low.removesuffix('%')}-{high}"
+    _, low, high = estimate
+    if measure == "share":
+        return f"{math.floor(round(100 * low, 6))}-{math.ceil(round(100 * high, 6))}%"
+    return f"{figure(low, measure)}-{figure(high, measure)}"
 
 
 def setting_of(run: Run) -> str:
