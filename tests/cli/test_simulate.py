@@ -52,10 +52,10 @@ def test_the_json_has_the_shape_that_programs_expect(simulate):
 
 
 def test_vary_plays_each_setting_as_if_the_file_said_so(simulate):
-    varied = simulate("--json", "--vary", "kurita.skill=0, 4").json
-    assert [run.pop("settings") for run in varied["runs"]] == [{"kurita.skill": s} for s in "0044"]
+    varied = simulate("--json", "--vary", "davion & co.skill=9, 1").json
+    assert [run.pop("settings") for run in varied["runs"]] == [{"davion & co.skill": s} for s in "9911"]
     assert [run | {"settings": {}} for run in varied["runs"][2:]] == simulate("--json").json["runs"]
-    assert "Kurita wins most often at kurita.skill=0" in varied["summary"]
+    assert "Davion & Co wins most often at davion & co.skill=1" in varied["summary"]
 
 
 def test_the_picture_has_the_chart_and_both_maps_and_keeps_names_as_text(simulate):

@@ -5,6 +5,7 @@ from simulation.battles import MECH, battle
 import rearguard
 from rearguard.app.alphastrike import slices
 from rearguard.app.memo import in_place
+from rearguard.simulating import Simulation
 
 SMALL = {"columns": 3, "rows": 7}
 DUEL = battle({"A": [MECH | {"skill": 2}], "<i>B": [MECH]}, SMALL, turns=6)
@@ -34,7 +35,7 @@ def test_slices_give_the_same_answer_even_if_a_worker_forgets_its_place(answer):
         if len(shares) == 100:
             slices._paused.clear()
     assert len(shares) > 100 and shares == sorted(shares) and shares[-1] == 1
-    assert rearguard.Simulation(answer.study, sliced.results).json() == answer.json()
+    assert Simulation(answer.study, sliced.results).json() == answer.json()
 
 
 def test_a_player_simulates_a_battle_from_its_page(served, join, answer):

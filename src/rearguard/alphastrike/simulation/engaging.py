@@ -50,6 +50,7 @@ class _Enemies(NamedTuple):
     """Whether the moving unit looks for a shot at it."""
     cell: Array
     form: Array
+    stature: Array
     moved: Array
 
 
@@ -68,7 +69,11 @@ def choose(turn: Turn, games: Array, units: Array, ends: Sequence[Ends]) -> Gene
     occupant = _occupants(turn, games, units).take(owner * turn.setup.terrain.grid.size + cells)
     free = occupant == 0
     free[firsts] = True
-    dealt, taken = yield from _exchange(turn, games, units, enemies, counts, cells, owner * _MOVES + moved)
+    case = owner * _MOVES + moved
+    dealt, taken = yield from _exchange(turn, games, units, enemies, counts, cells, case)
+    if (under := storeyed != cells).any():
+        beneath = np.bincount(owner[under], minlength=len(games)), cells[under], case[under]
+        dealt[under], taken[under] = yield from _exchange(turn, games, units, enemies, *beneath, True)
 
     # Each enemy fires once, so a unit expects its share of the fire that its side draws.
     friends = (turn.standing.on_field[games] & ~turn.setup.hostile[units]).sum(axis=1, dtype=np.int32)
@@ -87,9 +92,7 @@ def choose(turn: Turn, games: Array, units: Array, ends: Sequence[Ends]) -> Gene
     best = best[_the_best(_SHUFFLED[(cells[best] ^ lots[owner[best]]) % _TIES], owner[best])]
     chosen = best[np.searchsorted(best, firsts)]
     enemy_in_reach = np.logical_or.reduceat(occupant < 0, firsts)
-    return Choice(
-        chosen - firsts, cells[chosen], moved[chosen], storeyed[chosen] != cells[chosen], enemy_in_reach
-    )
+    return Choice(chosen - firsts, cells[chosen], moved[chosen], under[chosen], enemy_in_reach)
 
 
 def _the_best(scores: Array, owner: Array) -> Array:
@@ -105,7 +108,9 @@ def _enemies(turn: Turn, games: Array, units: Array) -> _Enemies:
     present = present[np.arange(len(games)), order]
     wanted = present & (standing.fighting[games, order] | setup.finishes[units])
     at = games, order
-    return _Enemies(order, present, wanted, turn.position.cell[at], turn.form[at], turn.moved[at])
+    return _Enemies(
+        order, present, wanted, turn.position.cell[at], turn.form[at], turn.stature(*at), turn.moved[at]
+    )
 
 
 def _occupants(turn: Turn, games: Array, units: Array) -> Array:
@@ -121,14 +126,21 @@ def _occupants(turn: Turn, games: Array, units: Array) -> Array:
 
 
 def _exchange(
-    turn: Turn, games: Array, units: Array, enemies: _Enemies, counts: Array, cells: Array, case: Array
+    turn: Turn,
+    games: Array,
+    units: Array,
+    enemies: _Enemies,
+    counts: Array,
+    cells: Array,
+    case: Array,
+    under_bridge: bool = False,
 ) -> Generator[None, None, tuple[Array, Array]]:
     """Returns, for each end, the expected damage of the unit's best shot and of all its enemies' shots.
 
     `case` numbers each end's game together with the way that the unit would have moved.
     """
     forms, lines, form = turn.setup.forms, turn.setup.terrain.lines, turn.form[games, units]
-    facing = forms["stature"][form], forms["stature"][enemies.form], enemies.cell, enemies.present
+    facing = forms["stature"][form, int(under_bridge)], enemies.stature, enemies.cell, enemies.present
     yield from lines.prepare(*facing)
 
     dealt = _expected(

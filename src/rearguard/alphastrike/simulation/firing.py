@@ -57,8 +57,8 @@ def _shots(turn: Turn, games: Array, attacker: int, enemies: Array) -> Generator
     forms, lines, at = turn.setup.forms, turn.setup.terrain.lines, (games[:, None], enemies)
     own, theirs, moved = turn.form[games, attacker, None], turn.form[at], turn.moved[at]
     facing = (
-        forms["stature"][own],
-        forms["stature"][theirs],
+        turn.stature(games[:, None], attacker),
+        turn.stature(*at),
         turn.position.cell[at],
         turn.standing.on_field[at],
     )

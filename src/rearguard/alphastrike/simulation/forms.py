@@ -45,7 +45,8 @@ class Forms(Numbered[Form]):
     """The columns `needs` and `defence` add up to the number to hit, before cover.
 
     Both are indexed by how the unit moved and by the attack. `half_points` is twice the mean damage of a hit,
-    which keeps `0*` a whole number, and is indexed by the target and by the attack.
+    which keeps `0*` a whole number, and is indexed by the target and by the attack. `stature` is indexed by
+    whether the unit is beneath a bridge.
     """
 
     def __init__(self, scenario: Scenario, states: States, terrain: Terrain) -> None:
@@ -54,7 +55,7 @@ class Forms(Numbered[Form]):
             "needs": by_move,
             "defence": by_move,
             "half_points": (np.int16, (len(scenario.units), RANGES)),
-            "stature": np.intp,
+            "stature": (np.intp, 2),
             "gait": np.intp,
             "can_move": bool,
         }
@@ -106,7 +107,7 @@ class Forms(Numbered[Form]):
             "needs": [_needs(unit, now, heat, moved) for moved in MOVES],
             "defence": [_defence(Combatant(unit, now, heat, moved)) for moved in MOVES],
             "half_points": self._half_points[key],
-            "stature": self._terrain.lines.stature(unit, now),
+            "stature": [self._terrain.lines.stature(unit, now, under) for under in (False, True)],
             "gait": self._terrain.ways.gait(unit, now, heat),
             "can_move": now.mobile and not out_of_action(now, heat),
         }

@@ -61,9 +61,9 @@ class Lines:
         self._offsets = [self._within_range(parity) for parity in (0, 1)]
         self.in_water = cache(self._in_water)
 
-    def stature(self, card: Card, now: Condition) -> int:
+    def stature(self, card: Card, now: Condition, under_bridge: bool) -> int:
         """Returns a number that all units share which look alike on this map."""
-        stature = self._sight.stature(card, now)
+        stature = self._sight.stature(card, now, under_bridge)
         if stature not in self._statures:
             self._statures.append(stature)
             self._pairs = np.pad(self._pairs, (0, 1))

@@ -125,7 +125,13 @@ def _placed(empty: Scenario, units: Sequence[Unit], centres: dict[Hex, Place] | 
         if not free:
             raise InputError(f"The battlefield has no free hex that {name} can stand in.")
         places[name] = min(free, key=preference)
-    return tuple(unit.model_copy(update={"at": places[unit.name]}) for unit in units)
+    return tuple(_on_its_storey(ground, unit.model_copy(update={"at": places[unit.name]})) for unit in units)
+
+
+def _on_its_storey(ground: HexGround, unit: Unit) -> Unit:
+    """Writes down whether a unit is beneath a bridge, where the planner would otherwise work it out."""
+    beneath = unit.at is not None and ground.planner(unit, unit.condition).cell(unit.at) >= ground.grid.size
+    return unit if beneath == bool(unit.under_bridge) else unit.model_copy(update={"under_bridge": beneath})
 
 
 def _near(point: Place, centres: dict[Hex, Place]) -> Preference:

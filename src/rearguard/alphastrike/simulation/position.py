@@ -28,7 +28,7 @@ class Position:
             setup.states.first,
             [unit.heat for unit in units],
             [grid.cell(unit.at) if unit.at else 0 for unit in units],
-            [setup.terrain.ways.starts_under_bridge(unit) for unit in units],
+            [bool(unit.under_bridge) for unit in units],
             [unit.withdrawn for unit in units],
         )
         return cls(numbers, *(np.tile(column, (len(numbers), 1)) for column in columns))

@@ -58,6 +58,11 @@ class Turn:
     def name(self, unit: int) -> str:
         return self.setup.scenario.units[unit].name
 
+    def stature(self, games: Array, units: Array | int) -> Array:
+        """Returns the number of each unit's stature where it now stands."""
+        under_bridge = self.position.under_bridge[games, units].astype(np.intp)
+        return np.asarray(self.setup.forms["stature"][self.form[games, units], under_bridge])
+
     def take_stock(self) -> None:
         self.standing = take_stock(self.setup, self.forced_withdrawal, self.position)
 
@@ -83,7 +88,9 @@ class Turn:
         # A unit that is cold, and gains no heat from anywhere, stays cold.
         warm = self.fired | (position.heat + self.heat_from_weapons + self.heat_from_terrain > 0)
         forms_now = self.form[warm]
-        in_water = each(self.setup.terrain.lines.in_water, forms["stature"][forms_now], position.cell[warm])
+        in_water = each(
+            self.setup.terrain.lines.in_water, self.stature(*np.nonzero(warm)), position.cell[warm]
+        )
         gains = self.heat_from_weapons[warm], self.heat_from_terrain[warm]
         position.heat[warm] = each(
             forms.heat_after, forms_now, self.fired[warm], self.overheat[warm], in_water, *gains

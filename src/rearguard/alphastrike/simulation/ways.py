@@ -140,10 +140,6 @@ class Ways:
         self._examples.setdefault(gait, (unit.model_copy(update={"at": None, "heat": heat}), now))
         return self.gaits.number(gait)
 
-    def starts_under_bridge(self, unit: Unit) -> bool:
-        planner = self._ground.planner(unit, unit.condition)
-        return unit.at is not None and planner.cell(unit.at) >= self._ground.grid.size
-
     def ends_among(self, start: Start, side: int, others: Others) -> Ends:
         return self._ends(self._planner(start.gait, side, others), start)
 
