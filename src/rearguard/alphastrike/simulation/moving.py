@@ -144,14 +144,15 @@ def _make(turn: Turn, games: Array, units: Array, steps: Sequence[Step | None]) 
     moves = [step for step in steps if step and step.moved != STOOD]
     at = games[made], units[made]
     position.cell[at] = [step.path[-1] for step in moves]
-    position.under_bridge[at] = [step.under_bridge for step in moves]
+    position.under_bridge[at] = [bool(step.under_bridge) for step in moves]
     turn.moved[at] = [step.moved for step in moves]
     for game, unit, step in zip(at[0].tolist(), at[1].tolist(), moves, strict=True):
         if turn.journals is not None:
             *via, to = (list(grid.hex(cell)) for cell in step.path[1:])
             # With no hex to go by, the referee would read a short walk at the pace `jump` as a jump.
             via = via or ([to] if step.pace == "jump" and step.moved != JUMPED else [])
-            turn.record(game, "move", unit=turn.name(unit), to=to, via=via, pace=step.pace)
+            storey = {} if step.under_bridge is None else {"under_bridge": step.under_bridge}
+            turn.record(game, "move", unit=turn.name(unit), to=to, via=via, pace=step.pace, **storey)
         if step.exposure:
             _pay_toll(turn, game, unit, step)
 

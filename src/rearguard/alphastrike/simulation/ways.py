@@ -49,7 +49,8 @@ class Step(NamedTuple):
     """Its place in `MOVES`."""
     pace: Pace
     """The referee judges a withdrawal by it. At the pace `jump` a turn may also be on foot."""
-    under_bridge: bool
+    under_bridge: bool | None
+    """It is None where the hex leaves no choice."""
     exposure: Mapping[str, float] | None
     """The inches that it spends in each kind of damaging terrain."""
 
@@ -86,7 +87,7 @@ def _step(planner: HexPlanner, places: Sequence[Place], moved: int, pace: Pace) 
     if moved != JUMPED and planner.starts_in_harm(places[0]):
         exposure = planner.price(places, "ground").exposure
     path = tuple(grid.cell(hex_at(at)) for at in places)
-    return Step(path, moved, pace, isinstance(places[-1], Beneath), exposure)
+    return Step(path, moved, pace, Move(pace, 0, tuple(places)).under_bridge, exposure)
 
 
 class Ends:
