@@ -81,7 +81,7 @@ def _next_edge(edges: Sequence[EdgeName], taken: Sequence[EdgeName]) -> EdgeName
 def _battlefield(scenario: Scenario) -> tuple[HexMap, dict[Hex, Place] | None]:
     """Returns the map, and for a table where on it the centre of each hex lies."""
     if scenario.table:
-        from rearguard.alphastrike.simulation.overlay import Overlay
+        from rearguard.alphastrike.movement.overlay import Overlay
 
         overlay = Overlay(scenario.table)
         _refuse_if_too_large(overlay.columns * overlay.rows)
