@@ -1,4 +1,5 @@
 import io
+import json
 import zipfile
 
 import pytest
@@ -86,6 +87,25 @@ def test_a_campaign_whose_number_is_taken_gets_another(phone, laptop):
         (1, "Ours"),
         (2, "Theirs"),
     ]
+
+
+def test_a_next_battle_begun_elsewhere_is_the_one_under_way(phone, laptop):
+    campaign(phone, "The long road")
+    carry(phone, laptop)
+    begun = laptop.ask("POST", "/api/campaigns/1/next")["id"]
+    carry(laptop, phone)
+    assert phone.ask("POST", "/api/campaigns/1/next")["id"] == begun
+
+
+def test_saved_forces_are_carried_and_never_replaced(phone, laptop):
+    for device in (phone, laptop):
+        device.begin("thunderbolt")
+        force = f'{{"rules": "alpha-strike", "title": "{device.folder.name}"}}'
+        (device.folder / "force-0123456789ab.json").write_text(force)
+    for _ in range(2):
+        carry(phone, laptop)
+    titles = [json.loads(path.read_text())["title"] for path in laptop.folder.glob("force-*.json")]
+    assert sorted(titles) == ["laptop", "phone"]
 
 
 def changed(backup, **members):

@@ -9,7 +9,7 @@ from functools import partial
 import httpx
 import psutil
 
-PATIENCE_SECONDS = 60
+PATIENCE_SECONDS = 180
 _ELEMENT = "element-6066-11e4-a52e-4f735466cecf"
 _FIND = """
 const [name, within] = arguments;

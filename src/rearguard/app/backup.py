@@ -5,13 +5,13 @@ It is a zip of the folder's files. Its own ending keeps browsers from unpacking 
 
 import io
 import re
+import secrets
 import zipfile
 import zlib
 from collections import Counter
 from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from rearguard import formats
 from rearguard.app.card_file import cards_in
@@ -26,8 +26,17 @@ from rearguard.app.routing import (
 from rearguard.app.service import Service
 from rearguard.errors import InputError
 from rearguard.reasons import counted, listed
-from rearguard.store import NotFound, StoreError, export
-from rearguard.store.merging import Outcome, battles_in, continues, merge_battles, overwrite, snapshot
+from rearguard.store import StoreError
+from rearguard.store.campaign_folder import CampaignFolder
+from rearguard.store.merging import (
+    CampaignCopy,
+    Outcome,
+    battles_in,
+    campaign_in,
+    merge_battles,
+    merge_campaigns,
+    snapshot,
+)
 from rearguard.views.data import Json
 
 router = Router("/api/backup", "Backup")
@@ -35,7 +44,8 @@ router = Router("/api/backup", "Backup")
 LARGEST_UNPACKED = 8 * LARGEST_UPLOAD
 
 _MARK = b"Rearguard backup"
-_KEPT = re.compile(r"battles\.db|cards\.json|campaign-\d{1,9}\.(db|name)")
+_KEPT = re.compile(r"battles\.db|cards\.json|campaign-[0-9]{1,9}\.(db|name)|force-[0-9a-f]{12}\.json")
+_FORCES = "force-*.json"
 _NOT_A_BACKUP = "This is not a whole Rearguard backup. Choose the one file that ends in .rearguard."
 _OUTCOMES: dict[Outcome, str] = {
     "added": "Added {}.",
@@ -46,7 +56,7 @@ _OUTCOMES: dict[Outcome, str] = {
 
 @router.get("", heavy=True)
 def download_backup(service: Service) -> Reply:
-    """All battles and campaigns, and the card file."""
+    """All battles, campaigns and saved forces, and the card file."""
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.comment = _MARK
@@ -66,13 +76,17 @@ def restore_backup(service: Service, files: Files) -> Json:
         try:
             battles = battles_in(theirs / "battles.db")
             has_cards = bool(cards_in(card_file))
+            forces = sorted(theirs.glob(_FORCES))
+            for force in forces:
+                formats.read(force.read_bytes(), force.name)
         except StoreError as error:
             raise InputError(error.problems) from None
-        campaigns, unread = _campaigns_in(theirs)
+        campaigns, unread = _campaigns_in(CampaignFolder(theirs))
 
         done = {
             "battle": Counter(merge_battles(service.folder / "battles.db", battles)),
-            "campaign": Counter(_merge_campaign(service.folder, *one) for one in campaigns.items()),
+            "campaign": Counter(merge_campaigns(service.campaigns, campaigns)),
+            "saved force": Counter(_merge_force(service.folder, force) for force in forces),
         }
         notes = [
             *_summary(done),
@@ -98,41 +112,32 @@ def _unpacked(files: Files, folder: Path) -> Path:
     raise InputError(f"Unpacked, this is larger than the limit of {LARGEST_UNPACKED // MEGABYTE} MB.")
 
 
-def _campaigns_in(folder: Path) -> tuple[dict[Path, list[Any]], list[str]]:
-    """Gives each campaign's steps by its file, and the names of the files that cannot be read."""
-    steps, unread = {}, []
-    for path in sorted(folder.glob("campaign-*.db"), key=_number):
+def _campaigns_in(folder: CampaignFolder) -> tuple[list[CampaignCopy], list[str]]:
+    """Gives the campaigns, and the names of the files that cannot be read."""
+    campaigns, unread = [], []
+    for path in map(folder.path, folder.numbers()):
         try:
-            steps[path] = export(path)["steps"]
-        except NotFound:
-            continue  # Its only battle was undone.
+            if campaign := campaign_in(path):
+                campaigns.append(campaign)
         except InputError:
             unread.append(path.name)
-    return steps, unread
+    return campaigns, unread
 
 
-def _number(path: Path) -> int:
-    digits = path.stem.removeprefix("campaign-")
-    return int(digits) if digits.isdecimal() else 0
-
-
-def _merge_campaign(folder: Path, source: Path, theirs: list[Any]) -> Outcome:
-    here, _ = _campaigns_in(folder)
-    if any(continues(ours, theirs) for ours in here.values()):
+def _merge_force(folder: Path, force: Path) -> Outcome:
+    content = force.read_bytes()
+    if any(path.read_bytes() == content for path in folder.glob(_FORCES)):
         return "known"
-    behind = next((path for path, ours in here.items() if ours and continues(theirs, ours)), None)
-    target = behind or folder / source.name
-    if not behind and target.exists():
-        target = folder / f"campaign-{max(map(_number, folder.glob('campaign-*.db'))) + 1}.db"
-    overwrite(target, source)
-    if (name := source.with_suffix(".name")).exists():
-        formats.save(target.with_suffix(".name"), name.read_text("utf-8", "replace"), overwrite=True)
-    return "updated" if behind else "added"
+    target = folder / force.name
+    if target.exists():
+        target = folder / _FORCES.replace("*", secrets.token_hex(6))
+    formats.save(target, content.decode(errors="replace"))
+    return "added"
 
 
 def _merge_cards(ours: Path, theirs: Path) -> list[str]:
     if not ours.exists():
-        formats.save(ours, theirs.read_text("utf-8"))
+        formats.save(ours, theirs.read_text("utf-8", "replace"))
         return ["Added the card file."]
     return [] if ours.read_bytes() == theirs.read_bytes() else ["Kept the card file that is here."]
 

@@ -2,14 +2,32 @@
 
 import os
 import sqlite3
-from contextlib import closing
-from typing import Any, Literal
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
 
 from rearguard.battle import AnyBattle
+from rearguard.errors import InputError
+from rearguard.store import campaign_rows
 from rearguard.store.battles import insert_battle, read_battle
+from rearguard.store.campaign_folder import CampaignFolder
 from rearguard.store.database import Database, StoreError
 
 Outcome = Literal["added", "updated", "known"]
+
+
+class CampaignCopy(NamedTuple):
+    """This is a campaign's file, with what tells whether another file holds the same campaign."""
+
+    path: Path
+    id: str
+    steps: list[dict[str, Any]]
+    battles_begun: int
+
+    @property
+    def progress(self) -> tuple[int, int]:
+        """Of two copies with the same steps, one may have begun its next battle."""
+        return len(self.steps), self.battles_begun
 
 
 def snapshot(path: str | os.PathLike[str]) -> bytes:
@@ -22,7 +40,7 @@ def snapshot(path: str | os.PathLike[str]) -> bytes:
         return database.path.read_bytes()
 
 
-def overwrite(path: str | os.PathLike[str], source: str | os.PathLike[str]) -> None:
+def _overwrite(path: str | os.PathLike[str], source: str | os.PathLike[str]) -> None:
     """Makes the file equal to `source` in one transaction, so that it may be in use meanwhile."""
     with Database(source).reading() as theirs, closing(sqlite3.connect(path)) as ours:
         theirs.backup(ours)
@@ -40,23 +58,49 @@ def merge_battles(path: str | os.PathLike[str], battles: list[AnyBattle]) -> lis
     if not battles:
         return []
     with Database(path).writing() as connection:
-        return [_merge(connection, battle) for battle in battles]
+        return [_merge_battle(connection, battle) for battle in battles]
 
 
-def continues(longer: list[Any], shorter: list[Any]) -> bool:
+def campaign_in(path: Path) -> CampaignCopy | None:
+    with Database(path).reading() as connection:
+        head = campaign_rows.head(connection)
+        steps = [step.written() for step in campaign_rows.steps(connection)]
+        begun = campaign_rows.next_battles(connection)
+    return CampaignCopy(path, head.id, steps, len(begun)) if head else None
+
+
+def merge_campaigns(folder: CampaignFolder, campaigns: list[CampaignCopy]) -> list[Outcome]:
+    """Merges as `merge_battles` does. A campaign that is added gets a number that is unused here."""
+    here = []
+    for number in folder.numbers():
+        with suppress(InputError):  # A file that cannot be read is left as it is.
+            here.append(campaign_in(folder.path(number)))
+    return [_merge_campaign(folder, theirs, [one for one in here if one]) for theirs in campaigns]
+
+
+def _merge_campaign(folder: CampaignFolder, theirs: CampaignCopy, here: list[CampaignCopy]) -> Outcome:
+    copies = [ours for ours in here if ours.id == theirs.id]
+    if any(_continues(ours.steps, theirs.steps) and ours.progress >= theirs.progress for ours in copies):
+        return "known"
+    behind = [ours.path for ours in copies if _continues(theirs.steps, ours.steps)]
+    _overwrite(behind[0] if behind else folder.path(folder.unused_number()), theirs.path)
+    return "updated" if behind else "added"
+
+
+def _continues(longer: list[Any], shorter: list[Any]) -> bool:
     return longer[: len(shorter)] == shorter
 
 
-def _merge(connection: sqlite3.Connection, battle: AnyBattle) -> Outcome:
+def _merge_battle(connection: sqlite3.Connection, battle: AnyBattle) -> Outcome:
     theirs = _history(battle)
     # A double that an earlier restore made has another id, and is known by its start.
     rows = connection.execute("SELECT battle, scenario FROM starts").fetchall()
     start = dict(rows).get(battle.id)
     for id in (id for id, scenario in rows if scenario == start):
         ours = _history(read_battle(connection, id))
-        if continues(ours, theirs) and (id == battle.id or battle.revision):
+        if _continues(ours, theirs) and (id == battle.id or battle.revision):
             return "known"
-        if continues(theirs, ours) and id == battle.id:
+        if _continues(theirs, ours) and id == battle.id:
             connection.execute("DELETE FROM battles WHERE id = ?", [id])
             insert_battle(connection, battle)
             return "updated"

@@ -35,12 +35,10 @@ async function notePersistence(method) {
 const say = (words) => (notice.firstChild.textContent = words);
 let waitingWords = notice.firstChild.textContent;
 
-function showProgress(share) {
-  const downloading = share < 1 && !navigator.serviceWorker?.controller;
-  const bar = notice.querySelector("progress");
-  say(downloading ? `Downloading Rearguard: ${Math.floor(share * 100)}%` : waitingWords);
-  if (downloading) bar.value = share;
-  else bar.removeAttribute("value");
+function showProgress({ downloaded, pythonRuns }) {
+  const downloading = downloaded < 1 && !navigator.serviceWorker?.controller;
+  say(downloading ? `Downloading Rearguard: ${Math.floor(downloaded * 100)}%` : waitingWords);
+  notice.querySelector("progress").value = pythonRuns ? 0.85 : 0.6 * downloaded;
   // The service worker waits for this, so that it finds the packs downloaded and does not fetch them again.
   if (!downloading) keepForOffline();
 }

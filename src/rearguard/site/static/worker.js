@@ -6,7 +6,8 @@ import { SITE } from "./storage.js";
 import { LARGEST_UPLOAD } from "./version.js";
 
 async function start() {
-  const pyodide = await startPython((share) => postMessage({ progress: share }));
+  const pyodide = await startPython((share) => postMessage({ progress: { downloaded: share } }));
+  postMessage({ progress: { downloaded: 1, pythonRuns: true } });
   const bridge = pyodide.pyimport("rearguard.site.in_browser").Bridge(FOLDER, SITE.href);
   return { bridge, folder: new Folder(pyodide.FS) };
 }
