@@ -54,6 +54,7 @@ class Move(FromAPlace, UnitEvent):
     )
     facing: Facing | None = None
     overrule: bool = Field(default=False, description="Make it even if it is illegal. The log says so.")
+    under_bridge: bool | None = Field(default=None, description="Whether it ends beneath a deck, or on it.")
     ask_if_fatal: bool = Field(
         default=False, description="Refuse it with a question if it destroys the unit."
     )

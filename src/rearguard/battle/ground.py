@@ -78,7 +78,7 @@ def edit_table(
         raise InputError("This battle has no table to put terrain on.")
     areas, area = list(table.terrain), event.area
     if not isinstance(event, AddTerrain) and area not in areas:
-        raise InputError(f"That {area.kind} is not on the table. It may have been moved or deleted.")
+        raise InputError(f"That {area.common_name} is not on the table. It may have been moved or deleted.")
     match event:
         case AddTerrain():
             if len(areas) >= limits.TABLE_AREAS:
@@ -93,7 +93,7 @@ def edit_table(
             areas.remove(area)
             done = "deleted"
     table = trusted(table, terrain=tuple(areas))
-    return state.with_field(table=table), f"Terrain is {done}: {area.name or area.kind}."
+    return state.with_field(table=table), f"Terrain is {done}: {area.name or area.common_name}."
 
 
 def _shifted(area: Area, east: float, north: float) -> Area:

@@ -10,7 +10,7 @@ from rearguard.alphastrike.play.events import CardOutcome
 from rearguard.alphastrike.play.leaving import LEAVES
 from rearguard.alphastrike.play.marking import check_room, mark
 from rearguard.alphastrike.play.sheet import CardSheet, CardState
-from rearguard.alphastrike.ruling import read_pace
+from rearguard.alphastrike.ruling import Beneath, OnDeck, read_pace
 from rearguard.alphastrike.scenario import Scenario, Unit
 from rearguard.battle.events import IllegalMove, Move
 from rearguard.battle.handlers import unmoved
@@ -68,7 +68,7 @@ def _planned(scenario: Scenario, sheet: CardSheet, event: Move, facing: float | 
     move = route.moves[0]
     if route.toll:
         # The route's toll is for all of its turns; only a check prices the first one alone.
-        along = trusted(event, to=move.end, via=move.path[1:-1], pace=pace)
+        along = trusted(event, to=move.end, via=move.path[1:-1], pace=pace, under_bridge=move.under_bridge)
         return _checked(scenario, sheet, along, facing)
     return CardOutcome(
         path=move.path,
@@ -83,6 +83,8 @@ def _planned(scenario: Scenario, sheet: CardSheet, event: Move, facing: float | 
 
 def _checked(scenario: Scenario, sheet: CardSheet, event: Move, facing: float | None) -> CardOutcome:
     unit, pace, to = sheet.unit, read_pace(event.pace or "ground"), scenario.read_place(event.to)
+    if event.under_bridge is not None:
+        to = Beneath(to) if event.under_bridge else OnDeck(to)
     verdict = check.check(scenario, unit.name, to, event.via, pace)
     if not (verdict.legal or event.overrule):
         raise IllegalMove(scenario, unit.name, verdict.reasons, verdict)

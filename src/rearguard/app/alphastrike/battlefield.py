@@ -1,15 +1,22 @@
 """What goes on an Alpha Strike battlefield, and beside it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from rearguard import alphastrike, api
-from rearguard.alphastrike.ruling import Pace, Verdict
-from rearguard.app.alphastrike.cards import CardBattle, CardView, cards, without_routes
+from rearguard.alphastrike.play.sheet import CardSheet
+from rearguard.alphastrike.ruling import Pace, Route, Verdict
+from rearguard.app.alphastrike.cards import CardBattle, CardView, cards
+from rearguard.app.alphastrike.force import in_lances
+from rearguard.app.alphastrike.rulings import statuses, way_home
 from rearguard.app.alphastrike.view_state import CardViewState
 from rearguard.app.map_window import map_window
 from rearguard.app.memo import Memo
+from rearguard.errors import InputError
+from rearguard.views.alphastrike.rulings import route_at
 from rearguard.views.picture.sheet import Picture
+
+_MOST_QUEUED = 200
 
 
 @dataclass(frozen=True)
@@ -17,49 +24,89 @@ class Battlefield:
     picture: Picture
     tool: str
     roster: Sequence[alphastrike.Ruling]
+    to_deploy: Sequence[str] = ()
+    """Taps on the ground put these units down, one after another."""
     card: CardView | None = None
-    """Of the chosen unit, as are the rest."""
+    """This and the rest are about the chosen unit."""
     ruling: alphastrike.Ruling | None = None
     pace: Pace = "ground"
     verdict: Verdict | None = None
 
+    @property
+    def route(self) -> Route | None:
+        return route_at(self.ruling, self.pace) if self.ruling else None
+
 
 def battlefield(battle: CardBattle, memo: Memo, view_state: CardViewState) -> Battlefield:
-    """Only the chosen unit's routes are planned. Unless one is chosen, it is the first that must withdraw."""
-    scenario = battle.scenario
-    roster = {ruling.unit: ruling for ruling in without_routes(battle, scenario.units)}
-    bound = (name for name, ruling in roster.items() if ruling.status == "withdrawing")
+    """Only the chosen unit's routes are planned."""
+    scenario, sheets = battle.scenario, in_lances(battle)
+    roster = {ruling.unit: ruling for ruling in statuses(memo, scenario, (one.unit for one in sheets))}
     waiting = [
-        unit.name
-        for unit in scenario.units
-        if not (unit.at or unit.is_aerospace or battle.sheets[unit.name].gone)
+        one.unit.name for one in sheets if _on_field(one) and not (one.unit.at or one.unit.is_aerospace)
     ]
     usual = "place" if waiting and battle.turn == 1 else "move"
     tool = view_state.tool if view_state.tool in ("move", "place", "terrain") else usual
-    name = (
-        view_state.unit
-        if view_state.unit in roster
-        else waiting[0]
-        if waiting and tool == "place"
-        else next(bound, None)
-    )
+    name: str | None = view_state.unit
+    if name not in roster:
+        name = next(iter(waiting), None) if tool == "place" else _first_to_withdraw(battle, roster)
     window = map_window(scenario, view_state)
     if name is None or tool == "terrain":
         return Battlefield(api.draw(scenario, [*roster.values()], window=window), tool, [*roster.values()])
     sheet = battle.sheets[name]
-    ruling = roster[name] = memo.ask(api.rule, name)[0]
-    pace = (
-        view_state.pace
-        if view_state.pace and (view_state.pace != "jump" or sheet.now.jump)
-        else ruling.recommended or "ground"
-    )
-    moving = tool != "place" and sheet.unit.at and not (sheet.gone or sheet.now.destroyed)
-    ends = verdict = None
-    if moving and ruling.route and not sheet.moved:
-        ends = memo.ask(api.legal_ends, name, pace)
-    if moving and view_state.to and not sheet.unit.is_aerospace:
-        verdict = memo.ask(api.check, name, scenario.read_place(view_state.to), (), pace)
+    ruling = way_home(memo, sheet)
+    pace = _pace(sheet, ruling, view_state.pace)
+    if view_state.facing is not None and not sheet.moved:
+        ruling = _first_facing(ruling, pace, view_state.facing)
+    roster[name] = ruling
+    moving = tool != "place" and sheet.unit.at and _on_field(sheet)
+    ends = memo.ask(api.legal_ends, name, pace) if moving and ruling.route and not sheet.moved else None
+    verdict = _tried_move(battle, memo, sheet, view_state.to, pace) if moving else None
     picture = api.draw(
         scenario, [*roster.values()], unit=name, pace=pace, ends=ends, verdict=verdict, window=window
     )
-    return Battlefield(picture, tool, [*roster.values()], cards(battle, [sheet])[0], ruling, pace, verdict)
+    to_deploy = [*dict.fromkeys([name, *waiting[:_MOST_QUEUED]])] if _on_field(sheet) else []
+    (card,) = cards(battle, [sheet], memo)
+    return Battlefield(picture, tool, [*roster.values()], to_deploy, card, ruling, pace, verdict)
+
+
+def _on_field(sheet: CardSheet) -> bool:
+    return not (sheet.gone or sheet.now.destroyed)
+
+
+def _first_to_withdraw(battle: CardBattle, roster: Mapping[str, alphastrike.Ruling]) -> str | None:
+    """Picks a unit that must withdraw: one that has yet to move, and one with a route, if there is any."""
+    bound = [name for name, ruling in roster.items() if ruling.status in ("withdrawing", "cut-off")]
+    return min(
+        bound,
+        key=lambda name: (bool(battle.sheets[name].moved), roster[name].status == "cut-off"),
+        default=None,
+    )
+
+
+def _pace(sheet: CardSheet, ruling: alphastrike.Ruling, asked: Pace | None) -> Pace:
+    if asked and (asked != "jump" or sheet.now.jump):
+        return asked
+    best = ruling.route or ruling.last_resort
+    return best.pace if best else "ground"
+
+
+def _first_facing(ruling: alphastrike.Ruling, pace: Pace, facing: int) -> alphastrike.Ruling:
+    """Returns the ruling with the player's own facing for the first turn of the route on show."""
+    if not (ruling.routes and (route := route_at(ruling, pace))):
+        return ruling
+    turned = replace(route, moves=(replace(route.moves[0], facing=facing), *route.moves[1:]))
+    if route is ruling.last_resort:
+        return replace(ruling, last_resort=turned)
+    return replace(ruling, routes={**ruling.routes, pace: turned})
+
+
+def _tried_move(
+    battle: CardBattle, memo: Memo, sheet: CardSheet, to: str | None, pace: Pace
+) -> Verdict | None:
+    if not to:
+        return None
+    try:
+        return memo.ask(api.check, sheet.unit.name, battle.scenario.read_place(to), (), pace)
+    except InputError:
+        # The address may have outlived the battlefield that it points into, or the unit's power to move.
+        return None

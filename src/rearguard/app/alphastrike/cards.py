@@ -1,14 +1,17 @@
 """Alpha Strike cards as the page shows them: with what has been marked this turn already on them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rearguard import alphastrike, api
+from rearguard import alphastrike
+from rearguard.alphastrike.card import Rate
 from rearguard.alphastrike.combat.rolls import modifier
-from rearguard.alphastrike.hits import Critical, criticals_for, heated_move, heated_tmm
+from rearguard.alphastrike.hits import SHUTDOWN, Critical, criticals_for, heated_move, heated_tmm
 from rearguard.alphastrike.play.attack import Attack
 from rearguard.alphastrike.play.sheet import CardSheet
+from rearguard.app.alphastrike.rulings import statuses, way_home, without_routes
+from rearguard.app.memo import Memo
 from rearguard.battle import Battle, LogLine
 from rearguard.model import trusted
 
@@ -20,13 +23,20 @@ _LINES_SEARCHED = 500
 @dataclass(frozen=True)
 class CardView:
     sheet: CardSheet
-    status: str
-    crippled: bool
-    """As it counts now, like `status`."""
+    ruling: alphastrike.Ruling
+    """This is how it counts now."""
     ahead: alphastrike.Ruling
-    """As it will stand after the End Phase."""
+    """This is how it will stand after the End Phase."""
     marks: Sequence[LogLine]
-    """What was marked on it this turn."""
+    """These were marked on it this turn."""
+
+    @property
+    def status(self) -> str:
+        return self.ruling.status
+
+    @property
+    def crippled(self) -> bool:
+        return bool(self.ruling.crippled_by)
 
     @property
     def unit(self) -> alphastrike.Unit:
@@ -51,39 +61,51 @@ class CardView:
         return {hit: hits.count(hit) for hit in criticals_for(self.unit)}
 
     @property
-    def heated(self) -> tuple[float, int]:
-        """Its Move and TMM at the heat that is marked."""
-        now, heat = self.ahead.current, self.sheet.coming_heat
-        return heated_move(self.unit, now, heat), heated_tmm(now, heat)
+    def heat(self) -> int:
+        """The heat to show. A shutdown shows for the whole of the turn that it takes from the unit."""
+        unmarked_shutdown = self.unit.heat == SHUTDOWN and self.sheet.heat is None
+        return SHUTDOWN if unmarked_shutdown else self.sheet.coming_heat
+
+    @property
+    def move(self) -> str:
+        """Its Move at the heat that is shown, written as on a card."""
+        now = self.ahead.current
+        if self.sheet.out_of_action or self.heat == SHUTDOWN:
+            return "0"
+        first, *others = now.rates
+        ground = heated_move(self.unit, now, self.heat)
+        if ground == first.inches:
+            return "/".join(map(str, now.rates))
+        if first.letter == "j":
+            return f"{Rate(ground, '')}/{first}"
+        return "/".join(map(str, (Rate(ground, first.letter), *others)))
+
+    @property
+    def tmm(self) -> int:
+        """A unit that is shut down or stunned is an immobile target."""
+        return -4 if self.sheet.out_of_action else heated_tmm(self.ahead.current, self.heat)
 
     @property
     def roll_modifier(self) -> int:
         return modifier(self.unit, self.sheet.due[0].kind)
 
 
-def without_routes(battle: CardBattle, units: Iterable[alphastrike.Unit]) -> list[alphastrike.Ruling]:
-    """Rulings on these units as if they stood nowhere, which takes no planning."""
-    scenario = battle.scenario
-    lifted = [
-        unit if unit.at is None or scenario.at_home(unit, unit.at) else trusted(unit, at=None)
-        for unit in units
-    ]
-    return list(api.rule(trusted(scenario, units=tuple(lifted))))
-
-
-def cards(battle: CardBattle, sheets: Sequence[CardSheet]) -> list[CardView]:
+def cards(battle: CardBattle, sheets: Sequence[CardSheet], memo: Memo | None = None) -> list[CardView]:
+    """With a `memo`, a card also knows whether its unit is cut off, and with no map its way home."""
     marks = defaultdict(list)
     for line in battle.log(_LINES_SEARCHED):
         if line.turn == battle.turn and line.event.kind in ("damage", "roll", "critical"):
             marks[getattr(line.event, "unit", None)].append(line)
         elif line.turn == battle.turn and isinstance(line.event, Attack):
             marks[line.event.target].append(line)
-    now = without_routes(battle, (sheet.unit for sheet in sheets))
+    scenario, units = battle.scenario, [sheet.unit for sheet in sheets]
+    now = statuses(memo, scenario, units) if memo else without_routes(scenario, units)
     hit = [trusted(sheet.unit, hits=(*sheet.unit.hits, *sheet.marked)) for sheet in sheets if sheet.marked]
-    ahead = {ruling.unit: ruling for ruling in without_routes(battle, hit)}
-    return [
-        CardView(
-            sheet, ruling.status, bool(ruling.crippled_by), ahead.get(ruling.unit, ruling), marks[ruling.unit]
-        )
-        for sheet, ruling in zip(sheets, now, strict=True)
-    ]
+    ahead = {ruling.unit: ruling for ruling in without_routes(scenario, hit)}
+    views = []
+    for sheet, ruling in zip(sheets, now, strict=True):
+        unit = sheet.unit
+        if memo and ruling.status == "withdrawing" and unit.at is None and unit.to_edge is not None:
+            ruling = way_home(memo, sheet)
+        views.append(CardView(sheet, ruling, ahead.get(unit.name, ruling), marks[unit.name]))
+    return views

@@ -2,46 +2,64 @@
 
 from typing import get_args
 
-from rearguard import api, formats
+from rearguard import api
 from rearguard.alphastrike import Scenario
 from rearguard.alphastrike.card import UnitType
 from rearguard.alphastrike.game import GAME
 from rearguard.alphastrike.hits import SHUTDOWN
-from rearguard.app.alphastrike import odds, routes, simulation
+from rearguard.alphastrike.play.moving import FatalMove
+from rearguard.app.alphastrike import force, mustering, odds, routes, simulation
 from rearguard.app.alphastrike.attack import AttackDialog
 from rearguard.app.alphastrike.battlefield import battlefield
 from rearguard.app.alphastrike.cards import cards
 from rearguard.app.alphastrike.view_state import CardScreen, CardViewState
 from rearguard.app.campaigns.ending import ending_dialog
 from rearguard.app.memo import Memo
-from rearguard.app.routing import Reply
+from rearguard.app.routing import Query, Reply, Router
 from rearguard.app.screen import log_tab
 from rearguard.app.screens import Screens
+from rearguard.app.service import Service
 from rearguard.battle import Battle, IllegalMove, read_event
 from rearguard.battle.events import Move
 from rearguard.views.alphastrike.rulings import own_reasons, verdict_json
 from rearguard.views.data import Json
 
+pages = Router()
+
 _CARDS_A_PAGE = 48
+_CARDS_TO_PRINT = 200
+_MOST_SHOWN_OPEN = 3
 
 
-def _cards_tab(screen: CardScreen) -> Reply:
-    view_state = screen.view_state
+def _page_of_forces(screen: CardScreen, size: int) -> dict[str, object]:
+    """Returns the forces that the side, the search and the page number leave, and whether more follow."""
+    view_state, scenario = screen.view_state, screen.scenario
+    side = view_state.side if view_state.side in scenario.losses else None
     wanted = (view_state.q or "").casefold()
     sheets = [
         sheet
-        for name, sheet in screen.battle.sheets.items()
-        if view_state.side in (None, sheet.unit.side) and wanted in name.casefold()
+        for sheet in force.in_lances(screen.battle)
+        if side in (None, sheet.unit.side) and wanted in sheet.unit.name.casefold()
     ]
-    rest = sheets[view_state.page * _CARDS_A_PAGE :]
-    adding = _add_dialog(screen) if view_state.dialog == "add" else {}
-    shown = cards(screen.battle, rest[:_CARDS_A_PAGE])
-    return screen.show("alphastrike/cards.html", cards=shown, more=len(rest) > _CARDS_A_PAGE, **adding)
+    rest = sheets[view_state.page * size :]
+    shown = cards(screen.battle, rest[:size], screen.memo)
+    return {"forces": force.forces(scenario, shown), "side": side, "more": len(rest) > size}
 
 
-def _add_dialog(screen: CardScreen) -> dict[str, object]:
-    known, wanted = screen.service.card_file.cards(), screen.view_state.card
-    return {"card_count": len(known), "found": formats.search_cards(known, wanted, 12) if wanted else []}
+def _cards_tab(screen: CardScreen) -> Reply:
+    usual = "cards" if len(screen.battle.sheets) <= _MOST_SHOWN_OPEN else "rows"
+    return screen.show(
+        "alphastrike/cards.html",
+        show=screen.view_state.show or usual,
+        muster=mustering.muster(screen) if screen.view_state.dialog == "add" else None,
+        **_page_of_forces(screen, _CARDS_A_PAGE),
+    )
+
+
+@pages.get("/battles/{id}/print")
+def print_page(service: Service, id: str, query: Query) -> Reply:
+    screen = CardScreen(service, id, query, GAME)
+    return screen.show("alphastrike/print.html", **_page_of_forces(screen, _CARDS_TO_PRINT))
 
 
 def _map_tab(screen: CardScreen) -> Reply:
@@ -61,6 +79,8 @@ def _first_tab(scenario: Scenario) -> str:
 
 
 def _explain(memo: Memo, event: Move, refused: IllegalMove) -> Json:
+    if isinstance(refused, FatalMove):
+        return {"question": f"{refused.reasons[0].text} Make it?", "if_agreed": {"ask_if_fatal": False}}
     if not refused.verdict:
         return {"verdict": None}
     # The page that shows why is asked for next, and need not have the move judged again.
@@ -80,12 +100,23 @@ SCREENS = Screens(
     tabs={"cards": _cards_tab, "map": _map_tab, "log": log_tab, "battle": _battle_tab},
     first_tab=_first_tab,
     view_state=CardViewState,
-    routers=(routes.router, odds.router, odds.pages, simulation.router, simulation.pages),
+    routers=(
+        pages,
+        routes.router,
+        mustering.router,
+        odds.router,
+        odds.pages,
+        simulation.router,
+        simulation.pages,
+    ),
     template_names={
         "UNIT_TYPES": get_args(UnitType),
         "SHUTDOWN": SHUTDOWN,
         "attack_dialog": AttackDialog,
         "own_reasons": own_reasons,
+        "points": force.points,
+        "to_do": force.to_do,
+        "why_it_is_over": force.why_it_is_over,
     },
     explain=_explain,
     warm_up=_warm_up,

@@ -26,6 +26,7 @@ app.addEventListener("drawn", () => {
   if (toolName !== board.dataset.tool) {
     [tool, toolName] = [toolFor(camera), board.dataset.tool];
     draw("draft", "");
+    draw("waiting", "");
   }
   const mark = camera.drawing.querySelector(".chosen")?.getBBox();
   if (mark && chosen !== board.dataset.chosen) {
@@ -133,6 +134,8 @@ app.addEventListener(
 app.addEventListener("click", ({ target }) => {
   const zoom = target.closest("[data-zoom]")?.dataset.zoom;
   if (zoom) camera.zoomBy(Number(zoom));
+  const outline = target.closest("[data-outline]")?.dataset.outline;
+  if (outline) tool[outline]();
 });
 
 // The keyboard's cursor starts on the chosen unit. It steps an inch or a hex, or with Shift a fraction of one.
@@ -173,6 +176,7 @@ app.addEventListener("keydown", (press) => {
     else carried.drop(cursor);
   } else if (key === " ") gesture = { drag: tool.grab?.(cursor) };
   else if (key === "Enter") tool.tap(cursor);
+  else if (key === "Escape") tool.cancel?.();
   else if (!(key in ARROWS)) return;
   press.preventDefault();
 });

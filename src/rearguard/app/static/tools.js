@@ -3,9 +3,12 @@
 
 import { apart } from "./camera.js";
 import { act } from "./controls.js";
+import { heldUp, say } from "./notice.js";
+import { waitingEvents } from "./outbox.js";
 import { changeView } from "./page.js";
 
 const THUMB_REACH = 24;
+const LEAST_REACH = 6;
 const USUAL_RADIUS = 3;
 
 export function outline(camera, hex, size = 1) {
@@ -32,14 +35,17 @@ export function toolFor(camera) {
   const placeOfUnit = (unit) => unit.dataset.at.split(",").map(Number);
   const same = (a, b) => String(a) === String(b);
 
-  // Of units in one place, the last is drawn on top.
-  function unitAt(point) {
+  // Of units in one place, the last is drawn on top. `reach` is the pixels by which a finger may miss a small base.
+  function unitAt(point, reach = THUMB_REACH) {
     const far = (unit) => apart(camera.pointOf(placeOfUnit(unit)), point);
     const [nearest] = [...drawing.querySelectorAll(".unit")].reverse().sort((a, b) => far(a) - far(b));
     if (!nearest) return null;
     if (camera.hexes) return same(placeOfUnit(nearest), camera.placeOf(point)) ? nearest : null;
-    return far(nearest) < Math.max(THUMB_REACH / camera.zoom, nearest.getBBox().width / 2) ? nearest : null;
+    const radius = Math.min(...[...nearest.querySelectorAll("circle")].map((circle) => circle.r.baseVal.value));
+    return far(nearest) < Math.max(reach / camera.zoom, radius) ? nearest : null;
   }
+
+  const isLegalEnd = (point) => drawing.querySelector("path.legal-ends")?.isPointInFill(new DOMPoint(...point));
 
   function areaAt(point) {
     const inside = (area) => area.lastElementChild.isPointInFill(new DOMPoint(...point));
@@ -61,7 +67,7 @@ export function toolFor(camera) {
 
   const carryUnit = (dropped) => (point) => {
     const unit = unitAt(point);
-    if (!unit) return null;
+    if (!unit || brush().gone?.includes(unit.dataset.unit)) return null;
     const start = placeOfUnit(unit);
     const [x, y] = camera.hexes ? point : camera.pointOf(start);
     return carry(unit, point, ([east, south]) => {
@@ -71,7 +77,7 @@ export function toolFor(camera) {
   };
 
   // Sets what is looked at without a fetch of its own: the event that follows redraws the page.
-  const choose = (unit) => (unit === board.dataset.chosen ? { unit, to: null } : { unit, to: null, pace: null });
+  const choose = (unit) => (unit === board.dataset.chosen ? { unit, to: null } : { unit, to: null, pace: null, facing: null });
   const putDown = (unit, at) => play({ kind: "place-unit", unit, at });
   const touch = (point) => camera.holds(camera.placeOf(point)) && changeView({ hex: camera.placeOf(point) });
   const carryCounter = carryUnit((unit, at) => {
@@ -79,11 +85,41 @@ export function toolFor(camera) {
     return putDown(unit, at);
   });
 
-  const unitOr = (ground) => (point) => {
-    const [unit, chosen] = [unitAt(point)?.dataset.unit, board.dataset.chosen];
+  // Where the ground means something too, only a tap on a base itself picks that unit.
+  function tryMove(point) {
+    const { chosen } = board.dataset;
+    const meansGround = chosen && (unitAt(point)?.dataset.unit === chosen || isLegalEnd(point));
+    const unit = unitAt(point, meansGround ? LEAST_REACH : THUMB_REACH)?.dataset.unit;
     if (unit) changeView(choose(unit));
-    else if (chosen && camera.holds(camera.placeOf(point))) ground(chosen, camera.placeOf(point));
-  };
+    else if (chosen && camera.holds(camera.placeOf(point))) changeView({ unit: chosen, to: camera.placeOf(point) });
+  }
+
+  // The page may not yet show the taps before this one, so their units are passed over here.
+  const beingPlaced = new Set();
+  const placements = () => waitingEvents(board.dataset.post).map(({ body }) => body).filter(({ kind, at }) => kind === "place-unit" && at);
+  function nextToDeploy() {
+    const placed = new Set([...beingPlaced, ...placements().map(({ unit }) => unit)]);
+    return brush().toDeploy.find((unit) => !placed.has(unit));
+  }
+  function showPlacements() {
+    const ring = ({ at }) => (camera.hexes ? outline(camera, at, 0.6) : areaOutline(camera, { circle: [...at, 0.6] }));
+    board.querySelector(".waiting").setAttribute("d", placements().map(ring).join(""));
+  }
+
+  async function deploy(point) {
+    const [next, at] = [nextToDeploy(), camera.placeOf(point)];
+    const unit = unitAt(point, next ? LEAST_REACH : THUMB_REACH)?.dataset.unit;
+    if (unit) return changeView(choose(unit));
+    if (!next || !camera.holds(at)) return;
+    changeView({ unit: null }, { later: true });
+    beingPlaced.add(next);
+    const placing = putDown(next, at);
+    showPlacements();
+    if (heldUp()) say(nextToDeploy() ? `${next} will go there. Next is ${nextToDeploy()}.` : `${next} will go there. It is the last.`);
+    await placing;
+    beingPlaced.delete(next);
+    showPlacements();
+  }
 
   function drawArea(shape) {
     const add = (area) => {
@@ -125,7 +161,24 @@ export function toolFor(camera) {
     return { move, drop, cancel: () => sketch("") };
   }
 
-  const corners = [];
+  function drawOutline() {
+    const corners = [];
+    const cancel = () => {
+      corners.length = 0;
+      sketch("");
+    };
+    const finish = () =>
+      corners.length > 2 ? play({ kind: "add-terrain", area: { ...brush(), polygon: corners.splice(0) } }) : say("An outline needs three corners.");
+    function tap(point) {
+      // On a small outline a thumb's reach of the first corner would take in the next one too.
+      const [first, ...others] = corners.map((corner) => camera.pointOf(corner));
+      const reach = Math.min(THUMB_REACH / camera.zoom, ...others.map((corner) => apart(corner, first) / 3));
+      if (corners.length > 2 && apart(first, point) < reach) return finish();
+      corners.push(camera.placeOf(point));
+      sketch(areaOutline(camera, { circle: [...corners[0], 0.4] }) + areaOutline(camera, { polygon: corners }));
+    }
+    return { tap, finish, cancel };
+  }
 
   return {
     read: { tap: touch },
@@ -140,18 +193,16 @@ export function toolFor(camera) {
       },
     },
     move: {
-      tap: unitOr((unit, to) => changeView({ unit, to })),
+      tap: tryMove,
       grab: carryUnit((unit, to, from) => {
-        const pace = unit === board.dataset.chosen ? brush().pace : "ground";
-        changeView({ ...choose(unit), pace }, { later: true });
-        return play({ kind: "move", unit, from, to, pace }, (refusal) => refusal.reasons && changeView({ to }, { later: true }));
+        const { pace = "ground", facing } = unit === board.dataset.chosen ? brush() : {};
+        changeView({ ...choose(unit), pace, facing: null }, { later: true });
+        const move = { kind: "move", unit, from, to, pace, facing, ask_if_fatal: true };
+        return play(move, (refusal) => refusal.reasons && changeView({ to }, { later: true }));
       }),
     },
     place: {
-      tap: unitOr((unit, at) => {
-        changeView({ unit: null }, { later: true });
-        putDown(unit, at);
-      }),
+      tap: deploy,
       grab: carryUnit((unit, at) => {
         changeView(choose(unit), { later: true });
         return putDown(unit, at);
@@ -163,15 +214,7 @@ export function toolFor(camera) {
     },
     "area-rect": drawArea((from, to) => to && { rect: [...from, ...to] }),
     "area-circle": drawArea((from, to) => ({ circle: [...from, to ? tenths(apart(from, to)) : USUAL_RADIUS] })),
-    "area-polygon": {
-      tap(point) {
-        if (corners.length > 2 && apart(camera.pointOf(corners[0]), point) < THUMB_REACH / camera.zoom) {
-          return play({ kind: "add-terrain", area: { ...brush(), polygon: corners.splice(0) } });
-        }
-        corners.push(camera.placeOf(point));
-        sketch(areaOutline(camera, { circle: [...corners[0], 0.4] }) + areaOutline(camera, { polygon: corners }));
-      },
-    },
+    "area-polygon": drawOutline(),
     "area-select": {
       tap: (point) => changeView({ area: areaAt(point)?.dataset.area ?? null }),
       grab(from) {

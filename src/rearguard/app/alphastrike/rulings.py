@@ -1,0 +1,54 @@
+"""The rulings that a page shows, each with no more planning than it needs."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from rearguard.alphastrike import Ruling, Scenario, Unit
+from rearguard.alphastrike.movement import withdrawal
+from rearguard.alphastrike.movement.battlefield import Battlefield
+from rearguard.alphastrike.play.sheet import CardSheet
+from rearguard.app.memo import Memo
+from rearguard.model import trusted
+
+
+def without_routes(scenario: Scenario, units: Iterable[Unit]) -> list[Ruling]:
+    """Rules on these units as if they stood nowhere, which takes no planning."""
+    field = Battlefield(scenario)
+    lifted = (unit if scenario.has_left(unit) else trusted(unit, at=None, to_edge=None) for unit in units)
+    return [withdrawal.rule_unit(field, unit) for unit in lifted]
+
+
+def withdrawing(scenario: Scenario) -> list[Unit]:
+    """Returns the units that are still on the field, must leave it, and can move."""
+    broken = {side for side in scenario.sides if scenario.broken(side)}
+    likely = [unit for unit in scenario.units if unit.hits or unit.ordered_home or unit.side in broken]
+    rulings = without_routes(scenario, likely)
+    return [unit for unit, ruling in zip(likely, rulings, strict=True) if ruling.status == "withdrawing"]
+
+
+def cut_off(scenario: Scenario) -> frozenset[str]:
+    """Returns the names of the units on the battlefield that have no safe route home."""
+    field = Battlefield(scenario)
+    placed = [unit for unit in withdrawing(scenario) if unit.at and not unit.is_aerospace]
+    return frozenset(unit.name for unit in placed if withdrawal.is_cut_off(field, unit))
+
+
+def statuses(memo: Memo, scenario: Scenario, units: Iterable[Unit]) -> list[Ruling]:
+    """Rules on these units with no routes, but knows which of them are cut off."""
+    stuck = memo.ask(cut_off)
+    rulings = without_routes(scenario, units)
+    return [replace(ruling, status="cut-off") if ruling.unit in stuck else ruling for ruling in rulings]
+
+
+def way_home(memo: Memo, sheet: CardSheet) -> Ruling:
+    """Rules on one unit in full. Once it has moved, its routes start with the next turn."""
+    if sheet.moved:
+        return memo.ask(_next_turn, sheet.unit.name, sheet.coming_heat)
+    return memo.ask(withdrawal.rule, (sheet.unit.name,))[0]
+
+
+def _next_turn(scenario: Scenario, name: str, heat: int) -> Ruling:
+    units = (
+        trusted(unit, heat=heat, stunned=False) if unit.name == name else unit for unit in scenario.units
+    )
+    return withdrawal.rule(trusted(scenario, turn=scenario.turn + 1, units=tuple(units)), [name])[0]
