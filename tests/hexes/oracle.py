@@ -45,7 +45,7 @@ impassable         x    x    x  x  x  x  x
 """
 (_, *MODES), *ROWS = map(str.split, TABLE.strip().splitlines())
 EXTRAS = {kind: dict(zip(MODES, cells, strict=True)) for kind, *cells in ROWS}
-DROWNING = 50
+WOUNDING, DROWNING = 40, 50
 Footing = namedtuple("Footing", "rate prohibited hazard")
 Allowance = namedtuple("Allowance", "ground jump swim")
 
@@ -195,6 +195,8 @@ class Oracle:
         if kind == "deep-water":
             floats = self.mode in "hgn" or "AMP" in self.unit.abilities
             return 0 if floats or self.armored else DROWNING
+        if (kind == "lava" and not self.armored) or (kind == "fire" and self.mode != "mech"):
+            return WOUNDING
         return {"magma-crust": 1, "fire": 2, "lava": 4}.get(kind, 0)
 
     def footing(self, spot, by_road=True):

@@ -1,4 +1,4 @@
-"""What a player may rely on, on seeded random hex maps. Run this file to try the real boards as well."""
+"""What a player may rely on, on random hex maps. In tests/, `python -m hexes.test_promises` tries real boards."""
 
 import random
 import re

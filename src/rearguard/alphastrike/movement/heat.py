@@ -58,8 +58,8 @@ class HeatPlanner(Generic[Start]):
 
         The number is the turns that it takes if it keeps firing, where that is more and it still gets home.
         """
-        unit, now, sentences = self.unit, self.now, []
-        reasons = []
+        unit, now = self.unit, self.now
+        reasons, sentences = [], []
         if why := out_of_action(now, unit.heat):
             code = "stunned" if now.stunned else "shutdown"
             reasons.append(

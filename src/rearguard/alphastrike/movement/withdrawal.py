@@ -107,11 +107,9 @@ class Countdown:
     def route(self, pace: Pace) -> Route | None:
         speed = Speed.of(self.unit, self.now, pace)
         moves = count_down(self.unit.to_edge or 0, speed) if _has_pace(self.now, pace) else None
-        return (
-            Route(pace, tuple(self._told(move, not turn) for turn, move in enumerate(moves)))
-            if moves
-            else None
-        )
+        if not moves:
+            return None
+        return Route(pace, tuple(self._told(move, not turn) for turn, move in enumerate(moves)))
 
     def _told(self, move: Move, first: bool) -> Move:
         leaves, home = not move.to_edge, self.scenario.home(self.unit)
