@@ -43,7 +43,7 @@ def test_file(name, turns):
 def test_the_nearest_legal_move_does_not_drown_it():
     scenario = position(formats.load(LAKES).scenario.map, crippled("U", "0711", hits=[2, "weapon"]))
     assert check(scenario, "U", "0716").nearest.end == (6, 10)
-    assert legal_ends(scenario, "U").harmful_hexes in ((), ((6, 11),))
+    assert legal_ends(scenario, "U").harmful_hexes == ((6, 11), (7, 12))
 
 
 @pytest.mark.parametrize(("move", "turns"), [('8"/4"s', [4, 8]), ('2"/8"s', [8, 2, 2])])
@@ -89,6 +89,11 @@ def test_a_unit_is_beneath_a_deck_that_it_could_not_be_on():
 def test_a_road_does_not_cancel_what_bars_it(kind):
     road = {"road": [(1, row) for row in range(1, 5)]}
     assert rule(column(4, terrain=road | {kind: ["0103"]}, **TANK))[0].status == "cut-off"
+
+
+def test_a_jump_along_the_home_edge_is_measured_to_its_end():
+    scenario = position({"columns": 9, "rows": 2}, crippled("Runner", "0101", '8"j'), home="north")
+    assert not check(scenario, "Runner", "0901", pace="jump").legal
 
 
 def test_a_bridge_crosses_lava():

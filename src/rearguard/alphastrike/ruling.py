@@ -225,12 +225,3 @@ class LegalEnds:
     """Those of `hexes` where the move takes a toll."""
     harmful_outlines: tuple[tuple[Place, ...], ...] = ()
     """The part of `outlines` where the move takes a toll."""
-
-    def points_near(self, at: Place) -> list[Place]:
-        """The point of each outline that is nearest to `at`."""
-        if not self.outlines:
-            return []
-        import shapely
-
-        lines = shapely.shortest_line([shapely.LineString(ring) for ring in self.outlines], shapely.Point(at))
-        return [(round(x, 2), round(y, 2)) for x, y in shapely.get_coordinates(lines)[::2].tolist()]

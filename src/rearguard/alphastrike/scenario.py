@@ -40,9 +40,6 @@ Targets = Literal["fighting", "finish"]
 TAPE = 0.25
 """A player's tape may be this many inches out, so a base this near to its edge is home."""
 
-TOUCHING = 0.01
-"""Inches within which a base touches an edge, so that a position rounded to two decimals still does."""
-
 _CLOCKWISE = {"north": 0, "east": 1, "south": 2, "west": 3}
 
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from rearguard.alphastrike.movement.harm import words
-from rearguard.alphastrike.movement.terrain import area_kind
 from rearguard.alphastrike.scenario import Place, Unit
 from rearguard.geometry.table import Table, bearing, compass
 
@@ -42,7 +41,7 @@ def _of_terrain(table: Table) -> Iterator[tuple[Place, float, str]]:
     for area in table.terrain:
         if area.kind == "clear" and not (area.level or area.name):
             continue
-        name = area.name or words(area_kind(area))
+        name = area.name or words(area.common_name)
         if area.circle:
             yield area.circle[:2], area.circle[2], name
             continue

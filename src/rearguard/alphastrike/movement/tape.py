@@ -18,7 +18,7 @@ Passed = Callable[[Place, Place], str | None]
 # These are in inches: the shallowest bend that a tape shows, the deepest that is a gentle curve, and a leg.
 _BEND = 0.1
 _CURVE = 0.6
-_SHORTEST_LEG = 1
+_SHORTEST_LEG = 1.25
 _MOST_HEXES_NAMED = 12
 
 

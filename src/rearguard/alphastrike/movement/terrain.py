@@ -8,7 +8,6 @@ from pydantic import BeforeValidator, Field
 
 from rearguard.alphastrike.card import Card
 from rearguard.alphastrike.hits import Condition
-from rearguard.geometry.table import Area
 from rearguard.model import ONE_OR_MANY, Model, fold, keyed_by, keyword
 
 TraitName = Literal[
@@ -189,13 +188,6 @@ def at_depth(kind: str, depth: int | None) -> str:
     if depth is None or kind not in _WATER_BY_DEPTH[1:]:
         return kind
     return _WATER_BY_DEPTH[min(max(depth, 0), 2)]
-
-
-def area_kind(area: Area) -> str:
-    """Returns what a player calls this kind of area. Clear ground with a level is a hill or a hollow."""
-    if area.kind == "clear" and area.level:
-        return "hill" if area.level > 0 else "hollow"
-    return area.kind
 
 
 def _as_row(value: object) -> object:

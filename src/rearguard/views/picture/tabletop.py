@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from itertools import pairwise
 
-from rearguard.alphastrike.movement.terrain import TerrainRule, area_kind, at_depth
+from rearguard.alphastrike.movement.terrain import TerrainRule, at_depth
 from rearguard.geometry.table import Area, Point, Table
 from rearguard.views.picture.canvas import Canvas
 from rearguard.views.picture.svg import (
@@ -47,7 +47,7 @@ class Tabletop(Canvas):
         """It is called last, as these labels give way to all others."""
         for area in self._table.terrain:
             figures = (("level ", area.level), ("depth ", area.depth), ("height ", area.height))
-            called = area.name or (area_kind(area) if area.kind == "clear" and area.level else "")
+            called = area.name or (area.common_name if area.common_name != area.kind else "")
             words = [called, *(f"{word}{value}" for word, value in figures if value)]
             if name := shortened(", ".join(filter(None, words)), 11, 160):
                 width = text_width(name, 11) + 4
@@ -68,7 +68,7 @@ class Tabletop(Canvas):
             paints.append(self.level(area.level))
         shapes = "".join(f"<{outline} {paint}/>" for paint in paints)
         data = f'data-area="{index}" data-kind="{escape(area.kind)}"'
-        return f'<g class="area" {data}><title>{escape(area.name or area_kind(area))}</title>{shapes}</g>'
+        return f'<g class="area" {data}><title>{escape(area.name or area.common_name)}</title>{shapes}</g>'
 
     def _rulers(self) -> list[str]:
         step = next((inches for inches in (1, 2, 6, 12, 24, 60) if inches * self.scale >= 60), 120)

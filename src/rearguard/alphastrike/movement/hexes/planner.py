@@ -84,10 +84,9 @@ class HexPlanner(View):
     def way_to(self, start: Place, end: Place, mode: Pace) -> tuple[Place, ...] | None:
         board, grid = self.ground.map, self.ground.grid
         if mode == "jump":
-            landing = self._leaving(hex_lines(hex_at(start), hex_at(end), board.holds)[0])[-1]
-            return start, self.places([grid.cell(hex_at(landing))])[0] if board.holds(
-                hex_at(landing)
-            ) else landing
+            if not self._on_map([end]):
+                end = self._leaving(hex_lines(hex_at(start), hex_at(end), board.holds)[0])[-1]
+            return start, self.places([grid.cell(hex_at(end))])[0] if self._on_map([end]) else end
         if not board.holds(hex_at(end)):
             return None
         graph, here, ends = self.graph(), self.cell(start), self._cells_meant(end)
