@@ -1,4 +1,4 @@
-"""What a player may rely on, on random hex maps. In tests/, `python -m hexes.test_promises` tries real boards."""
+"""What a player may rely on, on random hex maps. Run as a module from tests/, it tries the real boards."""
 
 import random
 import re
