@@ -28,6 +28,8 @@ from rearguard.geometry.table import Table, point_label
 
 _MECH_HEIGHT, _VTOL_HEIGHT, _OTHER_HEIGHT = 2, 4, 1
 _LINES_A_BATCH = 4096
+_NEAR_CUT = NEAR + 2 * HAIR
+"""Terrain that begins exactly 2 inches from a unit is near it, so a line on a table is cut just beyond."""
 _ASIDE = 1e-5
 """How many inches to the side a line on a table is drawn."""
 
@@ -198,15 +200,12 @@ class TableSight(SightLines):
         indoors = (roof > ground) | ~crossed
         own_building = np.logical_and.accumulate(indoors) | np.logical_and.accumulate(indoors[::-1])[::-1]
         solid = np.where(own_building, ground, roof)
-        reach = NEAR + 2 * HAIR
-        return pair, Lines(cell, solid, inches, middle < reach, length - middle < reach)
+        return pair, Lines(cell, solid, inches, middle < _NEAR_CUT, length - middle < _NEAR_CUT)
 
     def _cuts(self, start: complex, heading: complex, length: float) -> Array:
         """Returns the distances along a line at which a stretch begins or ends, in order."""
         borders = self._mesh.crossings(start, start + heading * length) * length if length else np.empty(0)
-        # Terrain that begins exactly 2 inches from a unit is near it, so the cut falls just beyond.
-        reach = NEAR + 2 * HAIR
-        return np.sort(np.append(borders, [0, reach, length - reach, length])).clip(0, length)
+        return np.sort(np.append(borders, [0, _NEAR_CUT, length - _NEAR_CUT, length])).clip(0, length)
 
     def _where(self, lines: Lines, stretch: int, line: int, start: Place, end: Place) -> str:
         inches = cast(Array, lines.inches)[:, line]

@@ -10,7 +10,7 @@ from rearguard.alphastrike.hits import Hit
 from rearguard.alphastrike.movement.withdrawal import rule
 from rearguard.alphastrike.odds.getaway import Fates, Getaway, SoFar
 from rearguard.alphastrike.odds.pursuers import LIKELY_PURSUERS, enemies_of, likely_pursuers, named_pursuers
-from rearguard.alphastrike.odds.pursuit import Ground, Pursuit
+from rearguard.alphastrike.odds.pursuit import Enemies, Pursuit
 from rearguard.alphastrike.odds.routes import Routes
 from rearguard.alphastrike.odds.shots import percent
 from rearguard.alphastrike.ruling import PACES, Pace
@@ -73,12 +73,12 @@ def escape(
 
     moves, have_attacked = moves_of(scenario, moved), {scenario.unit(one).name for one in attacked}
     so_far = SoFar(moves.get(unit.name), unit.name in have_attacked, tuple(marked), marked_heat)
-    routes, ground = Routes(scenario, unit), Ground(scenario, unit, moves, have_attacked)
+    routes, enemies = Routes(scenario, unit), Enemies(scenario, unit, moves, have_attacked)
     tried = [pace for pace in PACES if pace != "jump" or unit.condition.jump]
-    getaways = {pace: way for pace in tried if (way := Getaway(scenario, unit, pace, routes, so_far)).steps}
+    getaways = {pace: way for pace in tried if (way := Getaway(scenario, unit, pace, routes, so_far)).moves}
     if chasing is None:
-        chasing = _likely(scenario, ground, placed, next(iter(getaways.values()), None))
-    pursuit = Pursuit(unit, [ground.pursuer(enemy) for enemy in chasing])
+        chasing = _likely(scenario, enemies, placed, next(iter(getaways.values()), None))
+    pursuit = Pursuit(unit, [enemies.pursuer(enemy) for enemy in chasing])
     paces = {pace: getaways[pace].follow(pursuit) if pace in getaways else None for pace in PACES}
 
     names = tuple(pursuer.name for pursuer in chasing)
@@ -88,17 +88,17 @@ def escape(
     return Escape(unit.name, names, paces, model)
 
 
-def _likely(scenario: Scenario, ground: Ground, enemies: Sequence[Unit], way: Getaway | None) -> list[Unit]:
+def _likely(scenario: Scenario, enemies: Enemies, placed: Sequence[Unit], way: Getaway | None) -> list[Unit]:
     """Judges the enemies by the unit's way home at its first pace."""
     if not way:
-        return likely_pursuers(scenario, ground.unit, cast(Place, ground.unit.at), enemies, lambda _: True)
-    ends = [step.end for step in way.steps if not step.leaves]
+        return likely_pursuers(scenario, enemies.unit, cast(Place, enemies.unit.at), placed, lambda _: True)
+    ends = [move.end for move in way.moves if not move.leaves]
     return likely_pursuers(
         scenario,
-        ground.unit,
-        way.steps[0].end,
-        enemies,
-        lambda enemy: ground.pursuer(enemy).gets_a_shot(ends, way.goals),
+        enemies.unit,
+        way.moves[0].end,
+        placed,
+        lambda enemy: enemies.pursuer(enemy).gets_a_shot(ends, way.goals),
     )
 
 

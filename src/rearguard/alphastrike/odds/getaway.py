@@ -11,7 +11,7 @@ from rearguard.alphastrike.hits import Condition, Hit, recovered
 from rearguard.alphastrike.movement.harm import toll
 from rearguard.alphastrike.odds.distribution import Case, Distribution
 from rearguard.alphastrike.odds.pursuit import Contact, Pursuit, defence_of
-from rearguard.alphastrike.odds.routes import Routes, Step
+from rearguard.alphastrike.odds.routes import Routes, TurnMove
 from rearguard.alphastrike.ruling import Pace
 from rearguard.alphastrike.scenario import Place, Scenario, Unit
 
@@ -58,34 +58,34 @@ class Getaway:
     def __init__(self, scenario: Scenario, unit: Unit, pace: Pace, routes: Routes, so_far: SoFar) -> None:
         self._scenario, self._unit, self._pace = scenario, unit, pace
         self._so_far, self._minds_armor = so_far, routes.minds_armor
-        self._next_step = cache(lambda now, heat: routes.next_step(now, heat, pace))
+        self._next_move = cache(lambda now, heat: routes.next_move(now, heat, pace))
         self._attack = cache(
             lambda now, moved: fire.total(fire.attacker_modifiers(Combatant(unit, now, 0, moved)))
         )
         self._defence = cache(lambda now, heat, moved: defence_of(Combatant(unit, now, heat, moved)))
         self._turn = 1
         self._tally = dict.fromkeys(Fates._fields, 0.0)
-        self.steps = self._steps_if_unhurt()
+        self.moves = self._moves_if_unhurt()
 
-    def _steps_if_unhurt(self) -> list[Step]:
+    def _moves_if_unhurt(self) -> list[TurnMove]:
         """Returns its moves if nothing more hits it, or none where it has no safe route."""
         unit, start = self._unit, cast(Place, self._unit.at)
         if self._so_far.moved:
-            step: Step | None = Step(start, self._so_far.moved, False, {})
+            move: TurnMove | None = TurnMove(start, self._so_far.moved, False, {})
         else:
-            step = self._next_step(unit.condition, unit.heat)(start)
-        steps: list[Step] = []
-        while step and len(steps) < MOST_TURNS:
-            steps.append(step)
-            if step.leaves:
+            move = self._next_move(unit.condition, unit.heat)(start)
+        moves: list[TurnMove] = []
+        while move and len(moves) < MOST_TURNS:
+            moves.append(move)
+            if move.leaves:
                 break
-            step = self._next_step(recovered(unit.condition), 0)(step.end)
-        return steps if step else []
+            move = self._next_move(recovered(unit.condition), 0)(move.end)
+        return moves if move else []
 
     @property
     def goals(self) -> list[Place]:
         """The first, the middle and the last of the places where it expects to be shot at."""
-        ends = [step.end for step in self.steps if not step.leaves] or [self.steps[0].end]
+        ends = [move.end for move in self.moves if not move.leaves] or [self.moves[0].end]
         return list(dict.fromkeys([ends[0], ends[len(ends) // 2], ends[-1]]))
 
     def follow(self, pursuit: Pursuit) -> tuple[Fates, ...]:
@@ -102,9 +102,9 @@ class Getaway:
         marked = unit.with_hits((*unit.hits, *so_far.hits), stunned="crew-stunned" in so_far.hits)
         states = Distribution[_Stop](marked, what_counts, NEGLIGIBLE)
         ((stop, volley),) = self._take(
-            pursuit, [(Case(_Stop(unit.at, unit.heat), unit.condition, 1), self.steps[0])]
+            pursuit, [(Case(_Stop(unit.at, unit.heat), unit.condition, 1), self.moves[0])]
         )
-        states.begin(stop._replace(heat=max(stop.heat, so_far.heat)), volley, len(self.steps) - 1)
+        states.begin(stop._replace(heat=max(stop.heat, so_far.heat)), volley, len(self.moves) - 1)
 
         turns: list[Fates] = []
         while states and self._turn <= MOST_TURNS:
@@ -117,9 +117,9 @@ class Getaway:
         return tuple(turns)
 
     def _go_on(self, pursuit: Pursuit, cases: Sequence[Case[_Stop]]) -> list[tuple[_Stop, Volley] | None]:
-        """Counts how the last turn left the unit. Where it is still under way, it takes its next step."""
+        """Counts how the last turn left the unit. Where it is still under way, it takes its next move."""
         least = _least_followed(cases)
-        moving: dict[int, tuple[Case[_Stop], Step]] = {}
+        moving: dict[int, tuple[Case[_Stop], TurnMove]] = {}
         for index, case in enumerate(cases):
             stop, now, chance = case
             if now.destroyed:
@@ -130,36 +130,36 @@ class Getaway:
                 self._tally["immobilized"] += chance
             elif chance < least:
                 continue
-            elif step := self._next_step(now, stop.heat)(stop.at):
+            elif move := self._next_move(now, stop.heat)(stop.at):
                 self._tally["under_way"] += chance
-                moving[index] = case, step
+                moving[index] = case, move
             else:
                 self._tally["cut_off"] += chance
         plans = dict(zip(moving, self._take(pursuit, list(moving.values())), strict=True))
         return [plans.get(index) for index in range(len(cases))]
 
     def _take(
-        self, pursuit: Pursuit, moving: Sequence[tuple[Case[_Stop], Step]]
+        self, pursuit: Pursuit, moving: Sequence[tuple[Case[_Stop], TurnMove]]
     ) -> list[tuple[_Stop, Volley]]:
-        """Returns where each step leaves the unit, and what strikes it: terrain, and then pursuers."""
-        places = dict.fromkeys(step.end for _, step in moving if not step.leaves)
+        """Returns where each move leaves the unit, and what strikes it: terrain, and then pursuers."""
+        places = dict.fromkeys(move.end for _, move in moving if not move.leaves)
         contacts = pursuit.contacts(self._turn, places, self.goals)
         plans: list[tuple[_Stop, Volley]] = []
-        for case, step in moving:
-            terrain, terrain_heat = self._toll(step, case.now)
-            if step.leaves:
+        for case, move in moving:
+            terrain, terrain_heat = self._toll(move, case.now)
+            if move.leaves:
                 plans.append((_Stop(None), terrain))
                 continue
-            contact = contacts[step.end]
-            fired = self._fire_back(pursuit, contact, case, step.moved)
+            contact = contacts[move.end]
+            fired = self._fire_back(pursuit, contact, case, move.moved)
             heat = heat_after_turn(self._unit, case.now, 0, fired, from_terrain=terrain_heat)
-            volley = pursuit.volley(contact, self._defence(case.now, case.label.heat, step.moved))
-            plans.append((_Stop(step.end, heat), terrain + volley))
+            volley = pursuit.volley(contact, self._defence(case.now, case.label.heat, move.moved))
+            plans.append((_Stop(move.end, heat), terrain + volley))
         return plans
 
-    def _toll(self, step: Step, now: Condition) -> tuple[Volley, int]:
+    def _toll(self, move: TurnMove, now: Condition) -> tuple[Volley, int]:
         """Returns the damage and the heat that the terrain gives."""
-        if not (step.exposure and (price := toll(self._scenario, self._unit, now, [step.exposure]))):
+        if not (move.exposure and (price := toll(self._scenario, self._unit, now, [move.exposure]))):
             return (), 0
         points = price.damage if price.survives else now.armor + now.structure
         return ((Blow(points, False, 1),),), price.heat

@@ -1,9 +1,9 @@
-"""The fire both ways between a withdrawing unit and the enemies that chase it."""
+"""Works out the fire both ways between a withdrawing unit and the enemies that chase it."""
 
 import heapq
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from rearguard.alphastrike.combat import fire
 from rearguard.alphastrike.combat.aim import ground_move, on_foot
@@ -11,21 +11,21 @@ from rearguard.alphastrike.combat.fire import BANDS, Blow, Combatant, Moved, Sho
 from rearguard.alphastrike.combat.sight import Cover
 from rearguard.alphastrike.combat.sight_lines import sight_lines
 from rearguard.alphastrike.hits import SHUTDOWN, apply_hit, recovered
-from rearguard.alphastrike.odds.chase import Chase, EmptyField, Post
+from rearguard.alphastrike.odds.waypoints import Chase, EmptyField, Waypoint
 from rearguard.alphastrike.scenario import Place, Scenario, Unit
 
-_POSTS_TRIED = 8
-"""A pursuer with no clear shot straight ahead looks for one from this many of its most promising posts."""
+_WAYPOINTS_TRIED = 8
+"""A pursuer with no clear shot straight ahead looks for one from this many of its best waypoints."""
 
 
-class Line(NamedTuple):
+class FiringLine(NamedTuple):
     """How one pursuer and the unit stand to each other when they fire."""
 
     band: int
     moved: Moved
-    """It is how the pursuer moved."""
+    """This says how the pursuer moved."""
     cover: int
-    """It is the `Cover` that the unit has."""
+    """This is the unit's `Cover`, and `cover_back` is the pursuer's."""
     cover_back: int = Cover.BLOCKED
 
 
@@ -33,15 +33,15 @@ class Contact(NamedTuple):
     """Holds each pursuer's line, or None where it is out of range or out of sight."""
 
     first_turn: bool
-    lines: tuple[Line | None, ...]
+    lines: tuple[FiringLine | None, ...]
 
 
 class Pursuer:
     """One enemy. Where it fires from depends only on the turn and the unit's place, so states still merge."""
 
-    def __init__(self, ground: "Ground", pursuer: Unit, moved: Moved | None, attacked: bool) -> None:
-        scenario, unit = ground.field.scenario, ground.unit
-        self.name, self._unit, self._sight = pursuer.name, unit, ground.sight
+    def __init__(self, enemies: "Enemies", pursuer: Unit, moved: Moved | None, attacked: bool) -> None:
+        scenario, unit = enemies.field.scenario, enemies.unit
+        self.name, self._unit, self._sight = pursuer.name, unit, enemies.sight
         self._has_attacked = attacked
         now, heat = pursuer.condition, pursuer.heat
         later, later_heat = recovered(now), 0 if heat >= SHUTDOWN else heat
@@ -49,11 +49,9 @@ class Pursuer:
         later_move = ground_move(scenario, pursuer, later, later_heat)
         self._first = Combatant(pursuer, now, heat, moved or on_foot(first_move))
         self._later = Combatant(pursuer, later, later_heat, on_foot(later_move))
-        self._chase = Chase(ground.field, pursuer, unit, first_move, later_move)
-        self._own, self._quarry = (
-            ground.sight.stature(pursuer, now),
-            ground.sight.stature(unit, unit.condition),
-        )
+        self._chase = Chase(enemies.field, pursuer, unit, first_move, later_move)
+        self._own = enemies.sight.stature(pursuer, now)
+        self._quarry = enemies.sight.stature(unit, unit.condition)
         self._covers: dict[tuple[Place, Place], int] = {}
         self._covers_back: dict[tuple[Place, Place], int] = {}
         self._worth = cache(self._worth_of)
@@ -61,7 +59,7 @@ class Pursuer:
     def combatant(self, first_turn: bool, moved: Moved) -> Combatant:
         return (self._first if first_turn else self._later)._replace(moved=moved)
 
-    def shot(self, first_turn: bool, line: Line, defence: Sequence[int]) -> Shot | None:
+    def shot(self, first_turn: bool, line: FiringLine, defence: Sequence[int]) -> Shot | None:
         """Returns its shot along `line`, at a unit whose own modifiers at each band are `defence`."""
         attacker = self.combatant(first_turn, line.moved)
         if fire.cannot_attack(attacker) or (first_turn and self._has_attacked):
@@ -71,40 +69,38 @@ class Pursuer:
         shot = Shot(points, fire.total(modifiers) + BANDS[line.band].modifier + defence[line.band])
         return shot if shot.damage and shot.chance else None
 
-    def lines(self, turn: int, places: Iterable[Place], goals: Sequence[Place]) -> dict[Place, Line]:
+    def lines(self, turn: int, places: Iterable[Place], goals: Sequence[Place]) -> dict[Place, FiringLine]:
         """Returns its line to each place that it can fire on in `turn`. Its ways lead toward `goals`."""
         chase, first_turn = self._chase, turn == 1
         usual = (self._first if first_turn else self._later).moved
-        best_possible, straight = {}, {}
-        for place in places:
-            far = chase.range_to(chase.start, place)
-            if (nearest := band_at(far - self._farthest(turn))) is None:
-                continue
-            bands = range(nearest, 1 + cast(int, band_at(min(far, BANDS[-1].inches))))
-            best_possible[place] = max(
-                self._worth(first_turn, Line(band, usual, Cover.NONE)) for band in bands
-            )
-            post = chase.straight_at(place, turn)
-            straight[place] = [(post, usual)] if post else []
+        in_range = [place for place in places if self._bands(turn, place)]
+        straight = {}
+        for place in in_range:
+            end = chase.straight_at(place, turn)
+            straight[place] = [(end, usual)] if end else []
         best = self._best_of(first_turn, straight)
 
-        wanting = [
-            place
-            for place, worth in best_possible.items()
-            if place not in best or self._worth(first_turn, best[place][1]) < worth
-        ]
-        if wanting and self._farthest(turn):
-            reached = {post: None for goal in goals for post in chase.posts_toward(goal) if post.turn <= turn}
+        def could_do_better(place: Place) -> bool:
+            if place not in best:
+                return True
+            worth = self._worth(first_turn, best[place][1])
+            clear_lines = (FiringLine(band, usual, Cover.NONE) for band in self._bands(turn, place))
+            return any(self._worth(first_turn, line) > worth for line in clear_lines)
+
+        # Ways around the terrain are planned only where running straight gives less than the best shot.
+        if self._farthest(turn) and (wanting := list(filter(could_do_better, in_range))):
+            on_its_ways = (waypoint for goal in goals for waypoint in chase.waypoints_toward(goal))
+            reached = [waypoint for waypoint in on_its_ways if waypoint.turn <= turn]
             tried = {
                 place: straight[place] + self._promising(reached, turn, usual, place) for place in wanting
             }
             best |= self._best_of(first_turn, tried)
 
-        back = [(place, post) for place, (post, _) in best.items()]
+        back = [(place, waypoint) for place, (waypoint, _) in best.items()]
         self._look(self._covers_back, back, at_quarry=False)
         return {
-            place: line._replace(cover_back=self._covers_back[place, post])
-            for place, (post, line) in best.items()
+            place: line._replace(cover_back=self._covers_back[place, waypoint])
+            for place, (waypoint, line) in best.items()
         }
 
     def gets_a_shot(self, ends: Sequence[Place], goals: Sequence[Place]) -> bool:
@@ -112,39 +108,47 @@ class Pursuer:
         lines = ((turn, self.lines(turn, [end], goals).get(end)) for turn, end in enumerate(ends, 1))
         return any(line and self._worth(turn == 1, line) for turn, line in lines)
 
+    def _bands(self, turn: int, place: Place) -> range:
+        """Returns the range bands that it could fire from in `turn`, if no terrain were in its way."""
+        inches = self._chase.range_to(self._chase.start, place)
+        nearest, farthest = band_at(inches - self._farthest(turn)), band_at(inches)
+        if nearest is None:
+            return range(0)
+        return range(nearest, len(BANDS) if farthest is None else farthest + 1)
+
     def _farthest(self, turn: int) -> float:
         """Returns the most inches that it can have covered by the end of `turn`, on foot or in jumps."""
         turns_moved = turn if self._chase.reach(1) else turn - 1
         return max(self._chase.reach(turn), turns_moved * self._later.now.jump)
 
     def _promising(
-        self, posts: Iterable[Post], turn: int, usual: Moved, place: Place
+        self, waypoints: Iterable[Waypoint], turn: int, usual: Moved, place: Place
     ) -> list[tuple[Place, Moved]]:
-        """Returns the posts that would give the best shots if sight were clear, and its start."""
+        """Returns the waypoints that would give the best shots if sight were clear, and its start."""
         ranked: list[tuple[float, float, Place, Moved]] = []
-        for post in posts:
-            inches = self._chase.range_to(post.at, place)
+        for waypoint in waypoints:
+            inches = self._chase.range_to(waypoint.at, place)
             if (band := band_at(inches)) is not None:
-                moved: Moved = "jump" if post.by_jump and post.turn == turn else usual
+                moved: Moved = "jump" if waypoint.by_jump and waypoint.turn == turn else usual
                 ranked.append(
-                    (-self._worth(turn == 1, Line(band, moved, Cover.NONE)), inches, post.at, moved)
+                    (-self._worth(turn == 1, FiringLine(band, moved, Cover.NONE)), inches, waypoint.at, moved)
                 )
-        best = heapq.nsmallest(_POSTS_TRIED, set(ranked))
+        best = heapq.nsmallest(_WAYPOINTS_TRIED, set(ranked))
         return [*((at, moved) for _, _, at, moved in best), (self._chase.start, "stood")]
 
     def _best_of(
-        self, first_turn: bool, posts: Mapping[Place, Sequence[tuple[Place, Moved]]]
-    ) -> dict[Place, tuple[Place, Line]]:
-        """Picks the best post for each place, of those with a line to it. The first wins a tie."""
-        pairs = [(post, place) for place, tried in posts.items() for post, _ in tried]
+        self, first_turn: bool, waypoints: Mapping[Place, Sequence[tuple[Place, Moved]]]
+    ) -> dict[Place, tuple[Place, FiringLine]]:
+        """Picks the best waypoint for each place, of those with a line to it. The first wins a tie."""
+        pairs = [(waypoint, place) for place, tried in waypoints.items() for waypoint, _ in tried]
         self._look(self._covers, pairs, at_quarry=True)
         best = {}
-        for place, tried in posts.items():
+        for place, tried in waypoints.items():
             options = []
-            for post, moved in tried:
-                band, cover = band_at(self._chase.range_to(post, place)), self._covers[post, place]
+            for waypoint, moved in tried:
+                band, cover = band_at(self._chase.range_to(waypoint, place)), self._covers[waypoint, place]
                 if band is not None and cover != Cover.BLOCKED:
-                    options.append((post, Line(band, moved, cover)))
+                    options.append((waypoint, FiringLine(band, moved, cover)))
             if options:
                 best[place] = max(options, key=lambda option: self._worth(first_turn, option[1]))
         return best
@@ -158,15 +162,15 @@ class Pursuer:
             starts, ends = zip(*new, strict=True)
             known.update(zip(new, self._sight.cover(viewer, starts, viewed, ends).tolist(), strict=True))
 
-    def _worth_of(self, first_turn: bool, line: Line) -> float:
+    def _worth_of(self, first_turn: bool, line: FiringLine) -> float:
         """Returns the damage that it can expect to do along `line`, to the unit as it moves now."""
         moving = Combatant(self._unit, recovered(self._unit.condition), 0, "ground")
         shot = self.shot(first_turn, line, defence_of(moving))
         return shot.chance * shot.damage if shot else 0
 
 
-class Ground:
-    """The battlefield that all of a unit's pursuers share."""
+class Enemies:
+    """Makes a `Pursuer` of any of a unit's enemies. They all share one view of the battlefield."""
 
     def __init__(self, scenario: Scenario, unit: Unit, moved: Mapping[str, Moved], attacked: Collection[str]):
         self.unit, self.sight = unit, sight_lines(scenario)
@@ -201,13 +205,11 @@ class Pursuit:
         )
         easiest = min((min(defence_of(target)) for target in standing), default=0)
         now = self._unit.condition._replace(fire_control_hits=0)
-        while Shot(
-            1, fire.total(fire.attacker_modifiers(Combatant(self._unit, now, 0, "stood"))) + easiest
-        ).chance:
+        while fire.total(fire.attacker_modifiers(Combatant(self._unit, now, 0, "stood"))) + easiest <= 12:
             now = apply_hit(self._unit, now, "fire-control")
         return now.fire_control_hits
 
-    def _in_sight(self, contact: Contact) -> list[tuple[Pursuer, Line]]:
+    def _in_sight(self, contact: Contact) -> list[tuple[Pursuer, FiringLine]]:
         return [(pursuer, line) for pursuer, line in zip(self._pursuers, contact.lines, strict=True) if line]
 
     def _volley(self, contact: Contact, defence: tuple[int, ...]) -> Volley:
@@ -216,7 +218,7 @@ class Pursuit:
         return tuple(filter(None, shots))
 
     def _blows_of(
-        self, pursuer: Pursuer, first_turn: bool, line: Line, defence: tuple[int, ...]
+        self, pursuer: Pursuer, first_turn: bool, line: FiringLine, defence: tuple[int, ...]
     ) -> tuple[Blow, ...]:
         shot = pursuer.shot(first_turn, line, defence)
         return shot.blows(self._unit) if shot else ()
@@ -229,7 +231,7 @@ class Pursuit:
         )
 
     def _answer_to(
-        self, pursuer: Pursuer, first_turn: bool, line: Line, damage: tuple[float, ...], attack: int
+        self, pursuer: Pursuer, first_turn: bool, line: FiringLine, damage: tuple[float, ...], attack: int
     ) -> float:
         if line.cover_back == Cover.BLOCKED:
             return 0

@@ -1,4 +1,4 @@
-"""A withdrawing unit's next move, from wherever it has got to and with whatever damage it has by then."""
+"""Gives a withdrawing unit's next move, wherever it has got to and whatever damage it has by then."""
 
 from collections.abc import Callable, Mapping
 from functools import cache, partial
@@ -18,7 +18,7 @@ from rearguard.geometry.table import Table
 MOST_ROUTES = 5_000
 
 
-class Step(NamedTuple):
+class TurnMove(NamedTuple):
     """One turn's move."""
 
     end: Place
@@ -28,7 +28,7 @@ class Step(NamedTuple):
     """It holds the inches of Move spent in each kind of damaging terrain that the unit started in."""
 
 
-NextStep = Callable[[Place], Step | None]
+NextMove = Callable[[Place], TurnMove | None]
 """It gives None for a place with no safe route."""
 
 
@@ -39,8 +39,8 @@ class Routes:
         self._scenario, self._unit = scenario, unit
         self._battlefield = Battlefield(scenario)
         self._planners: dict[Mover, Planner] = {}
-        self._steps: Callable[[Mover, Speed], NextStep] = cache(
-            lambda mover, speed: cache(partial(self._step, self._planners[mover], mover, speed))
+        self._next_moves: Callable[[Mover, Speed], NextMove] = cache(
+            lambda mover, speed: cache(partial(self._move_from, self._planners[mover], mover, speed))
         )
         self._ahead: dict[tuple[Mover, Speed, Place], tuple[Move, ...]] = {}
         self._places: dict[Place, Place] = {}
@@ -56,21 +56,21 @@ class Routes:
         wet = any(rules[kind].depth or rules[kind].harm == "drowning" for kind in kinds)
         return wet or self._battlefield.planner(unit, self._start).starts_in_harm(cast(Place, unit.at))
 
-    def next_step(self, now: Condition, heat: int, pace: Pace) -> NextStep:
+    def next_move(self, now: Condition, heat: int, pace: Pace) -> NextMove:
         now = now if self.minds_armor else now._replace(armor=self._start.armor)
         mover = Mover.of(self._unit, now)
         if mover not in self._planners:
             self._planners[mover] = self._battlefield.planner(self._unit, now)
-        return self._steps(mover, Speed.of(self._unit, now, pace, heat))
+        return self._next_moves(mover, Speed.of(self._unit, now, pace, heat))
 
-    def _step(self, planner: Planner, mover: Mover, speed: Speed, at: Place) -> Step | None:
+    def _move_from(self, planner: Planner, mover: Mover, speed: Speed, at: Place) -> TurnMove | None:
         if not speed.first.reach:
             # It stands for this turn, so only whether it will have a way home needs planning.
-            onward = speed.later.reach and self._steps(mover, speed.next_turn)(at)
+            onward = speed.later.reach and self._next_moves(mover, speed.next_turn)(at)
             if not onward:
                 return None
             if not planner.starts_in_harm(at):
-                return Step(at, "stood", False, {})
+                return TurnMove(at, "stood", False, {})
         moves = self._ahead.get((mover, speed.next_turn, at))
         # It keeps to its route while it can. Heat does not shorten a jump.
         kept = moves and (speed == speed.next_turn or (moves[0].mode == "jump" and speed.first.jump))
@@ -84,7 +84,7 @@ class Routes:
         exposed = moved != "jump" and planner.starts_in_harm(at)
         exposure = planner.price(path, mode).exposure if exposed else {}
         leaves = len(moves) == 1 or self._scenario.at_home(self._unit, end)
-        return Step(end, moved, leaves, exposure)
+        return TurnMove(end, moved, leaves, exposure)
 
     def _plan(self, planner: Planner, at: Place, speed: Speed) -> tuple[Move, ...] | None:
         self._planned += 1

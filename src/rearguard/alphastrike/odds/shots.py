@@ -1,4 +1,4 @@
-"""The exact chance that shots leave a unit fighting, crippled or destroyed."""
+"""Works out the exact chance that shots leave a unit fighting, crippled or destroyed."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -41,7 +41,7 @@ class Odds:
     crippled_by: Mapping[TestName, float]
     """A unit can fail several tests at once, so these may sum to more than `crippled`."""
     destroyed_by: Mapping[str, float]
-    """By cause, the likeliest first."""
+    """The causes are listed with the likeliest first."""
     reasons: tuple[Reason, ...]
 
     def __str__(self) -> str:

@@ -2,15 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, cast
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from rearguard.alphastrike.card import MINIMAL, damage_label
 from rearguard.alphastrike.combat import fire
 from rearguard.alphastrike.combat.aim import Gunnery
 from rearguard.alphastrike.combat.fire import BAND_NAMES, BandName, Moved
 from rearguard.alphastrike.combat.sight import COVERS, Cover, CoverName
-from rearguard.alphastrike.odds.shots import percent
-from rearguard.alphastrike.odds.targets import Prospect, prospect, rank_targets, targets_of
 from rearguard.alphastrike.play.attack import Attack
 from rearguard.alphastrike.play.attacking import known_moves, work_out
 from rearguard.alphastrike.play.sheet import CardSheet
@@ -19,6 +17,10 @@ from rearguard.app.alphastrike.attack_choices import ATTACK_KEYS
 from rearguard.app.alphastrike.cards import CardBattle, CardView, cards
 from rearguard.app.alphastrike.view_state import CardViewState
 from rearguard.battle import LogLine
+
+# The odds need numpy, which is imported only once a dialog opens, so that the cards open quickly.
+if TYPE_CHECKING:
+    from rearguard.alphastrike.odds.targets import Prospect
 
 _LINES_SEARCHED = 500
 _USUAL_RANGE: BandName = "medium"
@@ -38,7 +40,7 @@ class Declaration:
     """An attack on one target, ready for the dice."""
 
     event: Attack
-    prospect: Prospect
+    prospect: "Prospect"
     rows: dict[str, list[Option]]
     """The choices, under their captions."""
     guessed: bool
@@ -46,13 +48,18 @@ class Declaration:
 
 
 class AttackDialog:
-    percent = staticmethod(percent)
+    """What the dialog shows for the attacker that the view state names."""
+
     damage_label = staticmethod(damage_label)
 
     def __init__(self, battle: CardBattle, view_state: CardViewState) -> None:
-        self._battle, self._tapped = battle, view_state
+        from rearguard.alphastrike.odds import percent
+        from rearguard.alphastrike.odds.targets import targets_of
+
+        self._battle, self._tapped, self.percent = battle, view_state, percent
         self.sheet = battle.sheets[view_state.attacker or ""]
         self.unit = self.sheet.unit
+        self.targets = targets_of(battle.scenario, self.unit)
         self._moves = known_moves(battle.state)
 
     def link(self, **changes: object) -> str:
@@ -80,11 +87,9 @@ class AttackDialog:
         return cards(self._battle, [sheet])[0] if sheet else None
 
     @cached_property
-    def targets(self) -> list[Unit]:
-        return targets_of(self._battle.scenario, self.unit)
+    def ranking(self) -> list["Prospect"]:
+        from rearguard.alphastrike.odds.targets import rank_targets
 
-    @cached_property
-    def ranking(self) -> list[Prospect]:
         moved = {self.unit.name: self._tapped.moved} if self._tapped.moved else {}
         gunnery = Gunnery(self._battle.scenario, self._moves | moved)
         marked = {name: sheet.marked for name, sheet in self._battle.sheets.items() if sheet.marked}
@@ -111,14 +116,47 @@ class AttackDialog:
     @cached_property
     def declaration(self) -> Declaration | None:
         """It is None until a target that is still in the battle has been tapped."""
+        from rearguard.alphastrike.odds.targets import prospect
+
         tapped = self._tapped
-        if not (target := next((one for one in self.targets if one.name == tapped.target), None)):
+        wanted = (tapped.target or "").casefold()
+        alike = [one for one in self.targets if one.name.casefold() == wanted]
+        if not (target := min(alike, key=lambda one: one.name != tapped.target, default=None)):
             return None
+        event = self._event(target)
+        gunnery, aim = work_out(self._battle.state, event)
+        band = fire.band_at(aim.inches)
+        most_overheat = 0 if event.physical or band is None else fire.most_overheat(self.unit, band)
+        if overheat := min(tapped.overheat or 0, most_overheat):
+            event = event.changed(overheat=overheat)
+            gunnery, aim = work_out(self._battle.state, event)
+
+        reach = None if band is None else BAND_NAMES[band]
+        sheet = self._battle.sheets[target.name]
+        rows = {
+            "Range": self._reaches("physical" if event.physical else reach),
+            "Attacker moved": self._paces("moved", self.sheet, gunnery.combatant(self.unit).moved),
+            "Target moved": self._paces("target_moved", sheet, gunnery.combatant(target).moved),
+            "Target is": self._covers(aim.sight.cover, aim.rear, target),
+        }
+        if most_overheat:
+            rows["Overheat"] = self._overheats(most_overheat, overheat)
+        if aim.shot and aim.shot.damage == MINIMAL:
+            rows["Your 1D6 for 0*"] = self._die_faces()
+        if aim.shot:
+            event = event.changed(needs=aim.shot.needs)
+        found = prospect(self._battle.scenario, target, aim, sheet.marked)
+        return Declaration(event, found, rows, self._is_guessing(target))
+
+    def _event(self, target: Unit) -> Attack:
+        """Returns the attack as tapped, before any overheat. To tap Physical says that it is in reach."""
+        tapped = self._tapped
         physical = tapped.reach == "physical" and bool(fire.physical_damage(self.unit))
-        event = Attack(
+        band = self._band or (None if self._measured(target) else _USUAL_RANGE)
+        return Attack(
             unit=self.unit.name,
             target=target.name,
-            range=0 if physical else self._band or (None if self._measured(target) else _USUAL_RANGE),
+            range=0 if physical else band,
             sight=tapped.sight,
             rear=tapped.rear,
             moved=tapped.moved,
@@ -127,39 +165,23 @@ class AttackDialog:
             die=tapped.die,
             turn=self._battle.turn,
         )
-        gunnery, aim = work_out(self._battle.state, event)
-        band = fire.band_at(aim.inches)
-        most_overheat = 0 if physical or band is None else fire.most_overheat(self.unit, band)
-        if overheat := min(tapped.overheat or 0, most_overheat):
-            event = event.changed(overheat=overheat)
-            gunnery, aim = work_out(self._battle.state, event)
 
-        reach = "physical" if physical else None if band is None else BAND_NAMES[band]
-        target_sheet = self._battle.sheets[target.name]
-        rows = {
-            "Range": self._reaches(reach),
-            "Attacker moved": self._paces("moved", self.sheet, gunnery.combatant(self.unit).moved),
-            "Target moved": self._paces("target_moved", target_sheet, gunnery.combatant(target).moved),
-            "Target is": self._covers(aim.sight.cover, aim.rear, target),
-        }
-        if most_overheat:
-            rows["Overheat"] = [
-                Option(f"+{more}" if more else "No", self.link(overheat=more), more == overheat)
-                for more in range(most_overheat + 1)
-            ]
-        if aim.shot and aim.shot.damage == MINIMAL:
-            faces = {"Roll": None, **{str(face): face for face in range(1, 7)}}
-            rows["Your 1D6 for 0*"] = [
-                Option(words, self.link(die=face), face == tapped.die) for words, face in faces.items()
-            ]
-        said = ((self.unit, tapped.moved), (target, tapped.target_moved))
-        guessed = any(not (how or unit.name in self._moves) for unit, how in said)
-        return Declaration(
-            event.changed(needs=aim.shot.needs) if aim.shot else event,
-            prospect(self._battle.scenario, target, aim, target_sheet.marked),
-            rows,
-            guessed or not (self._measured(target) or tapped.reach),
-        )
+    def _is_guessing(self, target: Unit) -> bool:
+        tapped = self._tapped
+        knows_range = tapped.reach or self._measured(target)
+        knows_own_move = tapped.moved or self.unit.name in self._moves
+        knows_target_move = tapped.target_moved or target.name in self._moves
+        return not (knows_range and knows_own_move and knows_target_move)
+
+    def _overheats(self, most: int, chosen: int) -> list[Option]:
+        return [
+            Option(f"+{more}" if more else "No", self.link(overheat=more), more == chosen)
+            for more in range(most + 1)
+        ]
+
+    def _die_faces(self) -> list[Option]:
+        faces = {"Roll": None, **{str(face): face for face in range(1, 7)}}
+        return [Option(words, self.link(die=face), face == self._tapped.die) for words, face in faces.items()]
 
     def _reaches(self, chosen: str | None) -> list[Option]:
         reaches = [*(["physical"] if fire.physical_damage(self.unit) else []), *BAND_NAMES]

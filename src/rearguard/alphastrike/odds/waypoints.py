@@ -1,4 +1,4 @@
-"""Where a pursuer can get to, turn by turn, over the real terrain."""
+"""Finds where a pursuer can get to, turn by turn, over the real terrain."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -14,7 +14,7 @@ from rearguard.alphastrike.scenario import Place, Scenario, Unit
 from rearguard.model import trusted
 
 
-class Post(NamedTuple):
+class Waypoint(NamedTuple):
     """A place that a pursuer may fire from, and the first turn by which it can be there."""
 
     at: Place
@@ -37,7 +37,7 @@ class EmptyField:
         """The battlefield in hexes and, for a table, the point at the centre of each."""
         if not (table := self.scenario.table):
             return self.itself, {}
-        from rearguard.alphastrike.simulation.overlay import Overlay
+        from rearguard.alphastrike.movement.overlay import Overlay
 
         overlay = Overlay(table)
         in_hexes = trusted(self.scenario, table=None, map=overlay.map(self.scenario.terrain_rules))
@@ -64,14 +64,14 @@ class Chase:
         self.start = cast(Place, pursuer.at)
         self._planner = field.itself.planner(self._pursuer, pursuer.condition)
         self._open_line = cache(self._line_if_open)
-        self.posts_toward = cache(self._posts_toward)
+        self.waypoints_toward = cache(self._waypoints_toward)
 
     def reach(self, turn: int) -> float:
         """Returns all the Move that it has had by the end of `turn`."""
         return self._first + (turn - 1) * self._later
 
-    def range_to(self, post: Place, quarry_at: Place) -> float:
-        return inches_between(self._field.scenario, self._pursuer, post, self._quarry, quarry_at)
+    def range_to(self, waypoint: Place, quarry_at: Place) -> float:
+        return inches_between(self._field.scenario, self._pursuer, waypoint, self._quarry, quarry_at)
 
     def straight_at(self, quarry_at: Place, turn: int) -> Place | None:
         """Returns where a straight run at the quarry ends, or None if terrain would slow or stop it."""
@@ -100,20 +100,20 @@ class Chase:
     def _on_hexes(self) -> Planner:
         return self._field.hex_planner(self._pursuer)
 
-    def _posts_toward(self, goal: Place) -> list[Post]:
-        """Returns posts along its cheapest safe way to `goal`, and those of jumps straight toward it."""
+    def _waypoints_toward(self, goal: Place) -> list[Waypoint]:
+        """Returns waypoints along its cheapest safe way to `goal`, and those of jumps straight toward it."""
         start, end = self._field.hex_of(self.start), self._field.hex_of(goal)
         if start == end:
             return []
         line = self._on_hexes.straight((start, end))
-        posts = list(self._jumps(line))
+        waypoints = list(self._jumps(line))
         if self._later:
             # Where there is no way, it goes straight on for as long as it can.
             way = self._on_hexes.way_to(start, end, "ground")
-            posts += self._along(way or line, must_be_safe=not way)
-        return [post._replace(at=self._field.place_of(post.at)) for post in posts]
+            waypoints += self._along(way or line, must_be_safe=not way)
+        return [waypoint._replace(at=self._field.place_of(waypoint.at)) for waypoint in waypoints]
 
-    def _along(self, way: Sequence[Place], must_be_safe: bool) -> Iterator[Post]:
+    def _along(self, way: Sequence[Place], must_be_safe: bool) -> Iterator[Waypoint]:
         spent = 0.0
         for step in pairwise(way):
             priced = self._on_hexes.price(step, "ground")
@@ -121,9 +121,9 @@ class Chase:
                 return
             # The minimum move takes it into a hex however much that costs.
             spent += min(priced.cost, self._later)
-            yield Post(step[1], 1 + max(math.ceil((spent - self._first) / self._later), 0))
+            yield Waypoint(step[1], 1 + max(math.ceil((spent - self._first) / self._later), 0))
 
-    def _jumps(self, line: Sequence[Place]) -> Iterator[Post]:
+    def _jumps(self, line: Sequence[Place]) -> Iterator[Waypoint]:
         """Yields where it lands, if each turn it jumps as far along `line` as it can."""
         hexes, here = int(self._pursuer.condition.jump // HEX), 0
         turn = 1 if self._first else 2
@@ -134,7 +134,7 @@ class Chase:
             )
             if landing is None:
                 return
-            yield Post(line[landing], turn, by_jump=True)
+            yield Waypoint(line[landing], turn, by_jump=True)
             here, turn = landing, turn + 1
 
     def _can_jump(self, start: Place, end: Place) -> bool:
