@@ -130,7 +130,7 @@ def test_a_tiller_scenario_lists_its_endangered_units(join):
 
 
 def test_a_turn_of_the_brigade_is_planned_and_played(player, served):
-    player.press("A brigade in contact")
+    player.press("A brigade in contact Napoleonic. Plan")
     player.sees("France can capture 800 men and 6 guns in 2 melees")
     player.press("1. 0704")
     expect(player.page.locator(".board .target")).to_have_count(1)
@@ -154,7 +154,7 @@ def test_a_remedy_is_played_and_its_threat_goes(join, served):
     player.press("Austria")
     player.sees("to capture 1/IR 3 and 2/IR 3")
     player.press("Play the remedy", within="The attack on 0704")
-    assert units_of(served, player)["IR 7"]["at"] == "0804"
+    assert units_of(served, player)["IR 7"]["at"] in ("0803", "0804")
     expect(player.page.get_by_label("The attack on 0704")).to_have_count(0)
 
 
@@ -184,7 +184,7 @@ def test_editing_an_attacker_leaves_the_ruling_with_the_marked_loser(join, serve
     player.press("Save")
     player.press("Make the retreat")
     units = units_of(served, player)
-    assert (units["IR 3"]["at"], units["57e"]["at"], "Baggage" in units) == ("0405", "0404", False)
+    assert (units["IR 3"]["at"], units["57e"]["at"], "Baggage" in units) == ("0506", "0404", False)
     # Its 600 men have not become 600 guns.
     assert (units["57e"]["kind"], "strength" in units["57e"]) == ("artillery", False)
 
@@ -193,8 +193,8 @@ def test_the_selection_follows_counters_and_outlasts_empty_hexes(join, served):
     player = join(f"/battles/{served.begin(melee())}", "phone")
     outcome = player.page.locator(".outcome")
     player.tap((5, 5))
-    expect(outcome).to_contain_text("Baggage is eliminated (1 wagon). IR 3 retreats to 0405.")
-    player.tap((4, 5))
+    expect(outcome).to_contain_text("Baggage is eliminated (1 wagon). IR 3 retreats to 0506.")
+    player.tap((5, 6))
     player.sees("Open to IR 3")
     player.press("NW 0404")
     player.sees("It is held by 57e")

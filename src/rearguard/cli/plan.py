@@ -29,10 +29,10 @@ def command(
     with working("Planning"):
         found = plan(scenario, side)
     if svg:
-        from rearguard.views.napoleonic.planning_svg import plan_picture
+        from rearguard.views.napoleonic.planning_svg import plan_svg
 
         with working("Drawing"):
-            picture = plan_picture(scenario, found).svg()
+            picture = plan_svg(scenario, found)
         save_svg(svg, picture, force)
     if as_json:
         show_json(plan_json(found))

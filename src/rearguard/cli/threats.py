@@ -29,10 +29,10 @@ def command(
     with working("Searching"):
         found = threats(scenario, side)
     if svg:
-        from rearguard.views.napoleonic.planning_svg import threats_picture
+        from rearguard.views.napoleonic.planning_svg import threats_svg
 
         with working("Drawing"):
-            picture = threats_picture(scenario, found).svg()
+            picture = threats_svg(scenario, found)
         save_svg(svg, picture, force)
     if as_json:
         show_json(threats_json(found))

@@ -29,7 +29,7 @@ class Remedies:
         self._path = {at for move in attack.moves if len(move.path) > 1 for at in move.path}
 
     def find(self) -> tuple[tuple[Move, ...], bool]:
-        """Returns the remedies, those in a rear hex first, and whether every unit was tried."""
+        """Returns the remedies, a friend in a rear hex first, and whether every unit was tried."""
         found: list[Move] = []
         try:
             for unit, place in islice(self._remedies(), MOST_REMEDIES):
@@ -38,7 +38,8 @@ class Remedies:
         except Exhausted:
             all_tried = False
         rear = [at for at, arc in self._sides if arc == "rear"]
-        return tuple(sorted(found, key=lambda move: (move.at not in rear, move.cost))), all_tried
+        found.sort(key=lambda move: (move.at not in rear, move.unit in self._attack.captures, move.cost))
+        return tuple(found), all_tried
 
     def _remedies(self) -> Iterator[tuple[Unit, Place]]:
         """Yields the moves that hold a hex open, and then one move of each other unit that can help."""
@@ -73,7 +74,11 @@ class Remedies:
         )
 
     def _cheapest_into(self, unit: Unit, hexes: Sequence[Hex]) -> list[Place]:
-        reach, facings = self._friends.reach(unit, self._effort), (None, *self._board.series.facings)
+        # Its own facing is first, so that it is kept where a turn saves nothing.
+        reach, facings = (
+            self._friends.reach(unit, self._effort),
+            (place_of(unit)[1], *self._board.series.facings),
+        )
         return [
             min(
                 ((at, facing) for facing in facings if (at, facing) in reach.costs),

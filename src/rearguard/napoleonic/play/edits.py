@@ -3,7 +3,7 @@
 import re
 
 from rearguard import limits
-from rearguard.battle import forces
+from rearguard.battle import forces, ground
 from rearguard.battle.events import ChangeUnit, PaintHexside, RemoveUnit, SetBattlefield, SetSide
 from rearguard.battle.words import battlefield_text, side_text
 from rearguard.errors import InputError
@@ -47,6 +47,7 @@ def remove_unit(state: CounterState, event: RemoveUnit, outcome: object) -> tupl
 
 
 def set_battlefield(state: CounterState, event: SetBattlefield, _: object) -> tuple[CounterState, str]:
+    event = ground.with_kept_terrain(state, event)
     if event.table or not event.map:
         raise InputError("These rules need a hex map.")
     return state.with_field(map=event.map), battlefield_text(event)

@@ -31,11 +31,12 @@ class Orders(NamedTuple):
     notes: Sequence[tuple[str, str]] = ()
 
     def subjects(self) -> list[list[Hex]]:
-        """Lists, for each attack, the hexes that a picture of it must show."""
-        return [
+        """Lists, for each attack and remedy, the hexes that a picture of it must show."""
+        subjects = [
             [attack.at, *(at for move in attack.moves for at in move.path)]
             for attack in self.attacks.values()
         ]
+        return subjects + [move.path for move in self.remedies]
 
 
 NO_ORDERS = Orders()

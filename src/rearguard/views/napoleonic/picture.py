@@ -15,7 +15,7 @@ from rearguard.views.napoleonic.rulings import setting, situation, tally
 from rearguard.views.picture import svg
 from rearguard.views.picture.canvas import SAMPLE, briefly
 from rearguard.views.picture.focus import Focus
-from rearguard.views.picture.hexgrid import HexGrid, Window
+from rearguard.views.picture.hexgrid import HexGrid, Window, runs_along
 from rearguard.views.picture.paints import PLAIN, army_colours
 from rearguard.views.picture.sheet import Picture
 from rearguard.views.picture.svg import GREEN, GREY, INK, WHITE, Pixel
@@ -189,9 +189,13 @@ class _Field:
             word, meaning = _TAGS[code]
             self.grid.key[meaning] = marks.pill([word], (0, 0), 0, one.open, 30)
         aside = 0
-        if any(feature.endswith(" hexside") for feature in one.ground):
-            # The tag steps off a stream or a wall: inward, except where the unit's name is.
-            aside = 13 if one.direction == "S" else -13
+        if any(
+            runs_along(feature.removesuffix(" hexside"))
+            for feature in one.ground
+            if feature.endswith(" hexside")
+        ):
+            # The tag steps off a stream or a wall, to the side where no name is.
+            aside = 13 if one.direction in ("SE", "S", "SW") else -13
         at = svg.toward(self.grid.pixel(ruling.at), bearing, _HEX / 2 + aside)
         pill = marks.pill(
             [_TAGS[code][0] for code in codes], at, (bearing + 90) % 180 - 90, one.open, 44 if aside else 56

@@ -1,48 +1,66 @@
-"""Draws a plan, or the threats to a side."""
+"""Draws a plan, or the threats to a side, with one panel for each part of the front."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 
-from rearguard.napoleonic.planning.answers import Attack, Plan, Threats
+from rearguard.geometry.hexes import distance
+from rearguard.napoleonic.planning.answers import Attack, Plan, Threat, Threats
 from rearguard.napoleonic.scenario import Scenario
-from rearguard.reasons import Reason
 from rearguard.views.napoleonic.orders import Orders
 from rearguard.views.napoleonic.picture import draw
 from rearguard.views.napoleonic.planning import melee_words
-from rearguard.views.picture.sheet import Picture
+from rearguard.views.picture.sheet import side_by_side
 
+_ONE_PANEL = 7  # An attack shares a panel whose first attack is within this many hexes.
 _MOST_TOLD_IN_FULL = 4
 
 
-def plan_picture(scenario: Scenario, plan: Plan) -> Picture:
-    notes = _notes(plan.attacks, [[] for _ in plan.attacks], plan.reasons)
-    orders = Orders(dict(enumerate(plan.attacks, 1)), plan.moves, notes=notes)
-    return draw(scenario, (), {"title": f"A plan for {plan.side}", "subtitle": plan.headline}, orders)
+def plan_svg(scenario: Scenario, plan: Plan) -> str:
+    return _panels(scenario, f"A plan for {plan.side}", plan, plan.attacks, {})
 
 
-def threats_picture(scenario: Scenario, threats: Threats) -> Picture:
+def threats_svg(scenario: Scenario, threats: Threats) -> str:
     """Draws each threat with its first remedy."""
     attacks = [threat.attack for threat in threats]
-    advice = [
-        [("Remedy", str(threat.remedies[0]) if threat.remedies else threat.no_remedy)] for threat in threats
-    ]
-    orders = Orders(
-        dict(enumerate(attacks, 1)),
-        list(dict.fromkeys(move for attack in attacks for move in attack.moves)),
-        list(dict.fromkeys(move for threat in threats for move in threat.remedies[:1])),
-        notes=_notes(attacks, advice, threats.reasons),
-    )
-    return draw(scenario, (), {"title": f"Threats to {threats.side}", "subtitle": threats.headline}, orders)
+    return _panels(scenario, f"Threats to {threats.side}", threats, attacks, dict(enumerate(threats, 1)))
 
 
-def _notes(
-    attacks: Sequence[Attack], advice: Sequence[Sequence[tuple[str, str]]], reasons: Iterable[Reason]
-) -> list[tuple[str, str]]:
+def _panels(
+    scenario: Scenario,
+    title: str,
+    found: Plan | Threats,
+    attacks: Sequence[Attack],
+    threats: Mapping[int, Threat],
+) -> str:
+    groups: list[dict[int, Attack]] = []
+    for number, attack in enumerate(attacks, 1):
+        near = (group for group in groups if distance(group[min(group)].at, attack.at) <= _ONE_PANEL)
+        if (group := next(near, None)) is None:
+            groups.append(group := {})
+        group[number] = attack
+    pictures = []
+    for index, group in enumerate(groups or [{}]):
+        notes = _notes(group, threats)
+        if index == 0:
+            notes += [("Throughout", ""), *(("", str(reason)) for reason in found.reasons)]
+        orders = Orders(
+            group,
+            list(dict.fromkeys(move for attack in group.values() for move in attack.moves)),
+            [move for number in group if number in threats for move in threats[number].remedies[:1]],
+            notes=notes,
+        )
+        heading = f"{title}: part {index + 1} of {len(groups)}" if len(groups) > 1 else title
+        pictures.append(draw(scenario, (), {"title": heading, "subtitle": found.headline}, orders))
+    return side_by_side(pictures) if len(pictures) > 1 else pictures[0].svg()
+
+
+def _notes(attacks: Mapping[int, Attack], threats: Mapping[int, Threat]) -> list[tuple[str, str]]:
     notes = []
-    for number, (attack, own_advice) in enumerate(zip(attacks, advice, strict=True), 1):
+    for number, attack in attacks.items():
         notes.append((f"{number}. {attack.headline}", ""))
         if len(attacks) <= _MOST_TOLD_IN_FULL:
             notes += [("Move", str(move)) for move in attack.moves]
-            notes.append(("Melee", melee_words(attack)))
+            notes.append(("Odds", melee_words(attack)))
         notes += [("Rests on", str(reason)) for reason in attack.reasons]
-        notes += own_advice
-    return [*notes, ("Throughout", ""), *(("", str(reason)) for reason in reasons)]
+        if threat := threats.get(number):
+            notes.append(("Remedy", str(threat.remedies[0]) if threat.remedies else threat.no_remedy))
+    return notes

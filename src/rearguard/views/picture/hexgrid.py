@@ -97,6 +97,11 @@ _ROADS = {"road": _Line("#a8916a", 8), "bridge": _Line("#6f4f1e", 12)}
 _SPANS = {"bridge-n": 0, "bridge-ne": 60, "bridge-se": 120}
 
 
+def runs_along(feature: str) -> bool:
+    """Says whether a feature is drawn along its hexside, as a stream is, and not across it, as a road is."""
+    return feature not in _HEXSIDES or not _HEXSIDES[feature].crosses
+
+
 class HexGrid(Canvas):
     """This is a canvas of hexes. `scale` is the distance between neighbouring hexes."""
 

@@ -89,16 +89,20 @@ _ID_OR_LINK = re.compile(r'( id="|href="#|="url\(#)')
 
 
 def side_by_side(pictures: Sequence[Picture]) -> str:
-    """Returns one SVG that holds each picture, from left to right."""
-    parts, left, height = [], 0, 0
+    """Returns one SVG that holds each picture, from left to right and then in further rows."""
+    parts: list[str] = []
+    left = top = width = height = 0
     for number, picture in enumerate(pictures):
         # In one document, no two elements may have the same id.
         drawing = _ID_OR_LINK.sub(rf"\g<1>part{number}-", picture.svg())
         wide, high = map(int, _SIZE.findall(drawing)[0])
-        parts.append(f'<g transform="translate({left} 0)">{drawing}</g>\n')
-        left, height = left + wide, max(height, high)
-    size = f'width="{left}" height="{height}"'
-    root = f'{_SVG} viewBox="0 0 {left} {height}" {size} {_DEFAULTS}>'
+        if left and left + wide > _WIDEST:
+            left, top = 0, height
+        parts.append(f'<g transform="translate({left} {top})">{drawing}</g>\n')
+        left += wide
+        width, height = max(width, left), max(height, top + high)
+    size = f'width="{width}" height="{height}"'
+    root = f'{_SVG} viewBox="0 0 {width} {height}" {size} {_DEFAULTS}>'
     return f'{root}\n<rect {size} fill="{WHITE}"/>\n{"".join(parts)}</svg>\n'
 
 
