@@ -8,6 +8,7 @@ import pytest
 from rearguard import cli
 
 CASES = Path(__file__).parent.parent / "cases"
+BRIGADE = Path(__file__).parents[2] / "examples" / "hps-7-brigade.yaml"
 TILLER = Path(__file__).parents[3] / "shared" / "data" / "tiller" / "Scenarios"
 
 
@@ -81,6 +82,37 @@ def test_a_scan_as_text_and_picture(run, tmp_path):
     assert "1 would be cut off" in words_in(tmp_path / "scan.svg")
 
 
+def test_a_plan_as_json_text_and_picture(run, tmp_path):
+    found = run("plan", BRIGADE, "--side", "france", "--json", "--svg", tmp_path / "plan.svg")
+    assert (found["side"], found["proven_best"]) == ("France", True)
+    taken = [[attack[key] for key in ("hex", "captures", "men", "guns")] for attack in found["attacks"]]
+    assert taken == [[[7, 4], ["1/IR 3", "2/IR 3"], 800, 0], [[7, 8], ["Battery"], 0, 6]]
+    steps = [{"at": [5, 7], "facing": "E"}, {"at": [6, 7], "facing": "E"}]
+    assert found["attacks"][1]["moves"] == [{"unit": "3e Ligne", "cost": 3, "steps": steps}]
+    for words in (run("plan", BRIGADE, "--side", "France"), words_in(tmp_path / "plan.svg")):
+        assert "2. 0708: 100% to capture Battery (6 guns)." in words
+
+
+def test_threats_as_json_text_and_picture(run, tmp_path):
+    found = run("threats", BRIGADE, "--side", "Austria", "--json", "--svg", tmp_path / "threats.svg")
+    assert [[move["unit"] for move in threat["remedies"][:1]] for threat in found["threats"]] == [
+        ["IR 7"],
+        [],
+    ]
+    for words in (run("threats", BRIGADE, "--side", "Austria"), words_in(tmp_path / "threats.svg")):
+        assert "IR 7 moves from 1105" in words and "No one move prevents it." in words
+
+
+def test_a_hex_is_sealed_by_a_side(run):
+    found = run("seal", BRIGADE, "0704", "--using", "France", "--json")
+    assert (found["units"], found["men"], found["needed"]) == (
+        ["1/IR 3", "2/IR 3"],
+        800,
+        len(found["placements"]),
+    )
+    assert all(one["move"]["steps"][-1]["at"] == one["at"] for one in found["placements"])
+
+
 @pytest.mark.parametrize(
     ("arguments", "problem"),
     [
@@ -88,6 +120,8 @@ def test_a_scan_as_text_and_picture(run, tmp_path):
         (["seal", "zoc-3-flank.yaml", "IR 4"], "Did you mean 'IR 3'?"),
         (["seal", "zoc-3-flank.yaml", "IR 3", "--reach", 2], "Name them with --using"),
         (["seal", "thunderbolt.yaml", "Dragon"], "alpha-strike"),
+        (["plan", "thunderbolt.yaml", "--side", "Davion"], "alpha-strike"),
+        (["seal", "zoc-3-flank.yaml", "0101"], "There is no unit in hex 0101."),
         (["scan", "zoc-3-flank.yaml", "--side", "French"], "Did you mean 'France'?"),
     ],
 )

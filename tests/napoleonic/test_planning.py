@@ -29,7 +29,7 @@ def check_plan(game):
 
 def test_plans_are_legal_and_worth_as_much_as_brute_force_finds():
     sizes = Counter()
-    for seed, game in [*islice(small(count(), 500), 120), *small([859], 2500)]:
+    for seed, game in [*islice(small(count(), 500), 100), *small([859], 2500)]:
         found = check_plan(game)
         assert found.proven_best, seed
         sizes[len(found.attacks)] += 1

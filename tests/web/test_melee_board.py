@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import httpx
 import pytest
 from playwright.sync_api import expect
 
@@ -286,3 +287,18 @@ def test_tiller_files_come_in_any_order_with_a_short_note(join):
     note = player.page.locator("#toast")
     assert "--set" not in note.inner_text()
     assert note.bounding_box()["height"] < 844 / 4
+
+
+def test_the_api_plans_and_gives_threats_reach_and_odds(served):
+    def ask(question, scenario, **keys):
+        return httpx.post(f"{served.url}/api/{question}", json={"scenario": scenario, **keys}, timeout=60)
+
+    brigade = api.load(api.examples()["hps-7-brigade"]).written()
+    assert [attack["hex"] for attack in ask("plan", brigade, side="France").json()["attacks"]] == [
+        [7, 4],
+        [7, 8],
+    ]
+    assert ask("threats", brigade, side="Austria").json()["threats"][0]["remedies"][0]["unit"] == "IR 7"
+    assert [move["cost"] for move in ask("reach", brigade, unit="Battery").json()["moves"]] == [0]
+    assert ask("melee", melee(), defender="0505", attackers=["57e"]).json()["modifiers"][0]["code"] == "flank"
+    assert ask("plan", brigade, side="Spain").status_code == 422

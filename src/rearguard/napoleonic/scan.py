@@ -3,12 +3,14 @@
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import compress
 
 from rearguard.geometry.hexes import Hex
-from rearguard.napoleonic.board import Board
+from rearguard.napoleonic.board import Board, Prospect
+from rearguard.napoleonic.closing import zoc_exceptions
 from rearguard.napoleonic.movement import MovementRules
 from rearguard.napoleonic.placements import offsets
-from rearguard.napoleonic.retreat import retreat_all, rule_on
+from rearguard.napoleonic.retreat import rule_on
 from rearguard.napoleonic.ruling import Ruling, Seal
 from rearguard.napoleonic.scenario import Scenario
 from rearguard.napoleonic.sealers import FurtherUnits
@@ -63,8 +65,8 @@ def scan(scenario: Scenario, side: str | None = None) -> tuple[Danger, ...]:
 def _dangers(board: Board, movement: MovementRules, at: Hex, nearest_enemy: int | None) -> Iterator[Danger]:
     stack = board.losers(at)
     trap = Trap(board, at, board.options, FurtherUnits(board, movement, at))
-    for index, (unit, ruling) in enumerate(zip(stack, rule_on(board, stack), strict=True)):
-        saving_facing = None if ruling.to else _saving_facing(board, unit, index)
+    for unit, ruling in zip(stack, rule_on(board, stack), strict=True):
+        saving_facing = None if ruling.to else _saving_facing(board, unit, ruling)
         yield Danger(unit, ruling, nearest_enemy, trap.seal(unit.name, [unit]), saving_facing)
 
 
@@ -78,16 +80,17 @@ def _nearest_enemy(held: Mapping[Hex, str], at: Hex) -> int | None:
     return None
 
 
-def _saving_facing(board: Board, unit: Unit, place_in_stack: int) -> Facing | None:
+def _saving_facing(board: Board, unit: Unit, ruling: Ruling) -> Facing | None:
+    """A turn changes only the unit's arcs, so it can open only a hex that a ZOC alone closes."""
     if not (unit.has_front and unit.can_retreat):
         return None
-    facings = board.series.facings
+    series = board.series
+    covered = [all(reason.code == "enemy-zoc" for reason in one.reasons) for one in ruling.hexes]
     for turn in (1, -1, 2, -2, 3):
-        facing = facings[(facings.index(unit.facing) + turn) % 6]
-        with board.trial():
-            board.move(unit, unit.at, facing)
-            if retreat_all(board, board.losers(unit.at), board.options)[place_in_stack]:
-                return facing
+        facing = series.facings[(series.facings.index(unit.facing) + turn) % 6]
+        arcs = compress(series.arcs_facing(facing), covered)
+        if any(zoc_exceptions(Prospect(), unit.kind, arc, board.options, series) for arc in arcs):
+            return facing
     return None
 
 

@@ -18,7 +18,7 @@ from rearguard.napoleonic.unit import Unit
 from rearguard.reasons import Reason, listed
 
 _EFFORT = 30_000
-_ONE_RULING = 100
+_ONE_RULING = 40
 _ROOTED = Reason("cannot-retreat", "It cannot retreat at all, so it only has to be attacked.", ASSUMED)
 _CAVALRY = Reason("cavalry", "Infantry cannot attack this hex, so the attacker has to be cavalry.", ASSUMED)
 _UNPROVEN = Reason(
@@ -70,7 +70,7 @@ class Trap:
                     if set(names) <= {unit.name for unit in self._captured(placements)}:
                         best, least = placements, cost
                         break
-                    effort.spend(_ONE_RULING)
+                    effort.spend(_ONE_RULING * len(self._stack))
             except Exhausted:
                 least_untried = min(least_untried, cost // ONE_UNIT)
         return best, least_untried >= (math.inf if best is None else len(best))

@@ -2,18 +2,19 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from rearguard import limits
 from rearguard.battle.events import FromAPlace, Names
 from rearguard.game.play import Event, Outcome
-from rearguard.geometry.hexes import WrittenHex
+from rearguard.geometry.hexes import Hex, WrittenHex, read_hex
 from rearguard.model import ONE_OR_MANY, Model, Name, Text, up_to
 from rearguard.napoleonic.costs import MOST_POINTS
 from rearguard.napoleonic.scenario import Loser
 from rearguard.napoleonic.unit import WrittenFacing
 
 Losers = Annotated[tuple[Loser, ...], ONE_OR_MANY]
+_Pair = Annotated[Hex, BeforeValidator(read_hex)]  # It is written as [5, 7], and not as 0507.
 
 
 class LoseMelee(FromAPlace):
@@ -84,7 +85,7 @@ class Made(Model):
 
 
 class CounterOutcome(Outcome):
-    path: tuple[WrittenHex, ...] = ()
+    path: tuple[_Pair, ...] = ()
     facing: str | None = None
     overruled: tuple[Text, ...] = Field(default=(), description="Why the move was illegal.")
     retreats: tuple[Retreat, ...] = ()
