@@ -81,11 +81,12 @@ def rank_targets(
 
 def _merit(found: Prospect) -> tuple[bool, bool, float, float, float]:
     shot = found.aim.shot or Shot(0, 13)
-    # Where no shot can finish a target, the one that can be expected to do most damage is the best.
+    # Between equal chances, the best shot takes the greatest share of what its target has left.
+    now = found.target.condition
     return (
         bool(found.aim.shot),
         not found.leaving,
         round(found.cripples + found.destroys, 12),
-        found.destroys,
-        shot.chance * shot.damage,
+        round(found.destroys, 12),
+        shot.chance * shot.damage / (now.armor + now.structure),
     )

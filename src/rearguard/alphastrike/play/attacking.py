@@ -97,7 +97,7 @@ def _apply(state: CardState, event: Attack, outcome: CardOutcome) -> tuple[CardS
     else:
         target, sequel = mark(target, outcome.damage, state.number, natural_twelve=thrown == 12)
         where = " in the rear" if result.rear else ""
-        die = f", with a {result.die} for minimal damage" if result.die else ""
+        die = f", as Rearguard's die for 0* shows {result.die}" if result.die and not event.die else ""
         text += f": a hit{where} for {outcome.damage or 'no'} damage{die}.{sequel}"
         target, news = _with_heat(target, _heat_after_hit(target, result.heat))
         target = replace(target, heat_from_weapons=target.heat_from_weapons + result.heat)

@@ -180,7 +180,7 @@ class AttackDialog:
         ]
 
     def _die_faces(self) -> list[Option]:
-        faces = {"Roll": None, **{str(face): face for face in range(1, 7)}}
+        faces = {"Roll for me": None, "1 to 3": 3, "4 to 6": 4}
         return [Option(words, self.link(die=face), face == self._tapped.die) for words, face in faces.items()]
 
     def _reaches(self, chosen: str | None) -> list[Option]:
