@@ -7,7 +7,8 @@ import numpy as np
 
 from rearguard.alphastrike.simulation.dice import Purpose
 from rearguard.alphastrike.simulation.forms import PHYSICAL, ways_to_hit
-from rearguard.alphastrike.simulation.lines import BLOCKED, COVERS, LINES, inward, outward
+from rearguard.alphastrike.simulation.lines import BLOCKED, COVERS, FARTHEST, LINES, inward, outward
+from rearguard.alphastrike.simulation.tables import hexes_apart
 from rearguard.alphastrike.simulation.turn import Turn
 from rearguard.alphastrike.simulation.ways import SPRINTED, Ends
 from rearguard.geometry.hexfield import Array
@@ -42,10 +43,11 @@ class Choice(NamedTuple):
 
 
 class _Enemies(NamedTuple):
-    """Arrays with a row for each enemy, and a column for each game. Spare rows are not `present`."""
+    """Arrays with a row for each enemy, and a column for each game. A spare row is neither near nor wanted."""
 
     unit: Array
-    present: Array
+    near: Array
+    """Whether it may be within range once the unit has moved."""
     wanted: Array
     """Whether the moving unit looks for a shot at it."""
     cell: Array
@@ -107,9 +109,11 @@ def _enemies(turn: Turn, games: Array, units: Array) -> _Enemies:
     order = np.argsort(~present, axis=1, kind="stable")[:, : max(present.sum(axis=1).max(), 1)].T
     present = present[np.arange(len(games)), order]
     wanted = present & (standing.fighting[games, order] | setup.finishes[units])
-    at = games, order
+    at, gaits = (games, order), setup.forms["gait"][turn.form[games, units]]
+    apart = hexes_apart(setup.terrain.grid, turn.position.cell[games, units], turn.position.cell[at])
+    near = present & (apart <= FARTHEST + setup.terrain.ways.gaits["hexes"][gaits])
     return _Enemies(
-        order, present, wanted, turn.position.cell[at], turn.form[at], turn.stature(*at), turn.moved[at]
+        order, near, wanted, turn.position.cell[at], turn.form[at], turn.stature(*at), turn.moved[at]
     )
 
 
@@ -140,7 +144,7 @@ def _exchange(
     `case` numbers each end's game together with the way that the unit would have moved.
     """
     forms, lines, form = turn.setup.forms, turn.setup.terrain.lines, turn.form[games, units]
-    facing = forms["stature"][form, int(under_bridge)], enemies.stature, enemies.cell, enemies.present
+    facing = forms["stature"][form, int(under_bridge)], enemies.stature, enemies.cell, enemies.near
     yield from lines.prepare(*facing)
 
     dealt = _expected(

@@ -9,7 +9,8 @@ from rearguard.alphastrike.card import MINIMAL
 from rearguard.alphastrike.combat.rolls import points_of_attack
 from rearguard.alphastrike.simulation.dice import Purpose
 from rearguard.alphastrike.simulation.forms import NO_ATTACK, PHYSICAL, ways_to_hit
-from rearguard.alphastrike.simulation.lines import ADJACENT, BLOCKED, COVERS, outward
+from rearguard.alphastrike.simulation.lines import ADJACENT, BLOCKED, COVERS, FARTHEST, outward
+from rearguard.alphastrike.simulation.tables import hexes_apart
 from rearguard.alphastrike.simulation.turn import Turn
 from rearguard.alphastrike.simulation.ways import STOOD
 from rearguard.geometry.hexfield import Array
@@ -56,14 +57,11 @@ def _attack(turn: Turn, games: Array, attacker: int) -> Iterator[None]:
 def _shots(turn: Turn, games: Array, attacker: int, enemies: Array) -> Generator[None, None, Shots]:
     forms, lines, at = turn.setup.forms, turn.setup.terrain.lines, (games[:, None], enemies)
     own, theirs, moved = turn.form[games, attacker, None], turn.form[at], turn.moved[at]
-    facing = (
-        turn.stature(games[:, None], attacker),
-        turn.stature(*at),
-        turn.position.cell[at],
-        turn.standing.on_field[at],
-    )
+    here, there = turn.position.cell[games, attacker, None], turn.position.cell[at]
+    near = turn.standing.on_field[at] & (hexes_apart(turn.setup.terrain.grid, here, there) <= FARTHEST)
+    facing = turn.stature(games[:, None], attacker), turn.stature(*at), there, near
     yield from lines.prepare(*facing)
-    line = outward(lines.rows.at(lines.find(*facing), turn.position.cell[games, attacker, None]))
+    line = outward(lines.rows.at(lines.find(*facing), here))
     reach, cover = np.divmod(line, COVERS)
     own_move = turn.moved[games, attacker, None]
 

@@ -26,7 +26,7 @@ LINES = RANGES * COVERS
 """A line is numbered `range * COVERS + cover`."""
 
 _BITS = 4
-_FARTHEST = BANDS[-1].inches // HEX
+FARTHEST = BANDS[-1].inches // HEX
 _COVER_OF = np.array(
     [BLOCKED if cover & Cover.BLOCKED else total(cover_modifiers(cover)) for cover in range(8)], np.uint8
 )
@@ -57,7 +57,7 @@ class Lines:
         self._kinds: list[tuple[int, int]] = []
         self._no_line = BLOCKED + BLOCKED * LINES
         self.rows = MapRows(grid.size, np.uint8, self._no_line)
-        self._ranges = np.array([_range_of(hexes) for hexes in range(_FARTHEST + 1)], np.uint8)
+        self._ranges = np.array([_range_of(hexes) for hexes in range(FARTHEST + 1)], np.uint8)
         self._offsets = [self._within_range(parity) for parity in (0, 1)]
         self.in_water = cache(self._in_water)
 
@@ -92,11 +92,11 @@ class Lines:
     @staticmethod
     def _within_range(parity: int) -> Array:
         """Lists the columns east, the rows south and the distance of each hex in range of another."""
-        span = range(-_FARTHEST, _FARTHEST + 1)
+        span = range(-FARTHEST, FARTHEST + 1)
         offsets = [
             (east, south, distance((parity, 0), (parity + east, south))) for east in span for south in span
         ]
-        return np.array([offset for offset in offsets if 0 < offset[2] <= _FARTHEST], np.intp)
+        return np.array([offset for offset in offsets if 0 < offset[2] <= FARTHEST], np.intp)
 
     def _add_tile(self, kind: int, cell: int) -> None:
         """Adds the rows of a whole square of hexes, since sight is quickest on many lines of one shape."""

@@ -10,7 +10,7 @@ from rearguard.geometry.hexfield import Array, Grid
 
 Key = TypeVar("Key", bound=Hashable)
 
-_MOST_BYTES = 96_000_000
+_MOST_BYTES = 256_000_000
 _TILE = 6
 
 
@@ -19,11 +19,20 @@ def each(function: Callable[..., Any], *columns: Array) -> Array:
     return np.array([*map(function, *(column.tolist() for column in columns))], np.intp)
 
 
-def tile_of(grid: Grid, cell: int) -> Array:
-    """Returns the column and row of each hex in the small square of the map that holds `cell`."""
-    corner = (np.array(grid.hex(cell)) - grid.first) // _TILE * _TILE
-    shape = np.minimum(np.array([grid.columns, grid.rows]) - corner, _TILE)
-    return np.asarray(np.indices(tuple(shape)).reshape(2, -1).T + corner + grid.first)
+def tile_of(grid: Grid, cell: int, apart: int = 1) -> Array:
+    """Returns the columns and rows of a small square of hexes, so many `apart`, that takes in `cell`."""
+    side = _TILE * apart
+    corner = (np.array(grid.hex(cell)) - grid.first) // side * side
+    columns, rows = np.minimum(np.array([grid.columns, grid.rows]) - corner, side)
+    return np.asarray(np.mgrid[:columns:apart, :rows:apart].reshape(2, -1).T + corner + grid.first)
+
+
+def hexes_apart(grid: Grid, cells: Array, others: Array) -> Array:
+    """Returns the distances between cells, as `hexes.distance` does for one pair."""
+    (row, column), (other_row, other_column) = np.divmod(cells, grid.width), np.divmod(others, grid.width)
+    across = other_column - column
+    down = (other_row - (other_column + 1) // 2) - (row - (column + 1) // 2)
+    return np.asarray(np.maximum(np.maximum(abs(across), abs(down)), abs(across + down)))
 
 
 def _with_room(rows: Array, needed: int) -> Array:

@@ -16,7 +16,7 @@ class Terrain:
         ground = HexGround(scenario, ())
         self.grid = ground.grid
         self.lines = Lines(self.grid, HexSight(cast(HexMap, scenario.map), scenario.terrain_rules))
-        self.closing = Closing(self.grid)
+        self.closing = Closing(self.grid, storeys=2 if any(spot.deck for spot in ground.relief.spots) else 1)
         self.ways = Ways(ground, self.closing)
         self._made_for = _what_counts(scenario)
 

@@ -127,7 +127,7 @@ class Ways:
     def __init__(self, ground: HexGround, closing: Closing) -> None:
         self._ground, self._closing = ground, closing
         self._sides = list(ground.scenario.sides)
-        self.gaits = Numbered[Gait]({"course": np.intp, "twin": np.intp}, self._figures)
+        self.gaits = Numbered[Gait]({"course": np.intp, "twin": np.intp, "hexes": np.intp}, self._figures)
         self._examples: dict[Gait, tuple[Unit, Condition]] = {}
         self._twins: dict[tuple[object, ...], int] = {}
         self._unit = cache(self._unit_of)
@@ -162,11 +162,12 @@ class Ways:
         return None
 
     def _figures(self, gait: Gait) -> dict[str, int]:
-        """A gait's twin is the first gait that has the same moves open to it this turn."""
+        """A gait's twin is the first gait that has the same moves open to it. None goes beyond `hexes`."""
         graph = self._ground.planner(*self._examples[gait]).graph()
         alike = (gait.mover.flies, _fastest(gait).first, *(values.tobytes() for values in graph))
+        hexes = int(_fastest(gait).first.reach // HEX)
         twin = self._twins.setdefault(alike, len(self.gaits.keys))
-        return {"course": self._closing.course(graph.shifts, graph.costs), "twin": twin}
+        return {"course": self._closing.course(graph.shifts, graph.costs), "twin": twin, "hexes": hexes}
 
     def _unit_of(self, gait: int, side: int) -> tuple[Unit, Condition]:
         unit, now = self._examples[self.gaits.keys[gait]]
