@@ -96,7 +96,7 @@ def first_attacks(shooter, enemies, games=5, **side):
     scenario = battle(units, {"columns": 3, "rows": 40}, {"A": HOLDS | side, "B": HOLDS}, turns=1)
     scenario = scenario.changed(sides=scenario.sides | {"B": scenario.sides["B"].changed(home="south")})
     events = (event for events in played(scenario, games)[1].values() for event in events)
-    return [event for event in events if event["kind"] == "attack" and event["attacker"] == "A1"]
+    return [event for event in events if event["kind"] == "attack" and event["unit"] == "A1"]
 
 
 @pytest.mark.parametrize(

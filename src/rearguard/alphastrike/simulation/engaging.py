@@ -43,7 +43,7 @@ class Choice(NamedTuple):
 
 
 class _Enemies(NamedTuple):
-    """Arrays with a row for each enemy, and a column for each game. A spare row is neither near nor wanted."""
+    """Arrays with a row for each enemy and a column for each game. Spare rows are not near or wanted."""
 
     unit: Array
     near: Array
