@@ -6,7 +6,6 @@ from dataclasses import replace
 from rearguard import limits
 from rearguard.alphastrike.card import MINIMAL
 from rearguard.alphastrike.combat import rolls
-from rearguard.alphastrike.combat.heat import heat_after_turn
 from rearguard.alphastrike.hits import MOTIVE_HITS, Hit
 from rearguard.alphastrike.play.events import CardOutcome, Critical, Damage, Heat, HoldFire, Roll
 from rearguard.alphastrike.play.sheet import CardSheet, CardState, DueRoll
@@ -166,14 +165,7 @@ def _permit_holding_fire(state: CardState, event: HoldFire) -> None:
 
 def _apply_holding_fire(state: CardState, event: HoldFire, _: object) -> tuple[CardState, str]:
     sheet = state.sheet(event.unit)
-    heat = heat_after_turn(
-        sheet.unit,
-        sheet.now,
-        sheet.unit.heat,
-        fired=False,
-        from_weapons=sheet.heat_from_weapons,
-        from_terrain=sheet.heat_from_terrain,
-    )
+    heat = sheet.heat_if_it_holds_fire
     sheet = replace(sheet, heat=heat, holds_fire=True)
     return state.with_sheet(sheet), f"{sheet.unit.name} holds fire, and will be at heat {heat}."
 

@@ -5,6 +5,7 @@ from functools import reduce
 from typing import Literal, Self
 
 from rearguard.alphastrike.combat.fire import Moved
+from rearguard.alphastrike.combat.heat import heat_after_turn
 from rearguard.alphastrike.combat.rolls import RollKind, arm_ready
 from rearguard.alphastrike.hits import SHUTDOWN, Condition, Hit, apply_hit, out_of_action, recovered
 from rearguard.alphastrike.scenario import Scenario, Unit
@@ -64,6 +65,24 @@ class CardSheet(Sheet[Unit]):
         if self.heat is not None:
             return self.heat
         return 0 if self.unit.heat == SHUTDOWN or self.moved == "sprint" else self.unit.heat
+
+    @property
+    def heat_if_it_holds_fire(self) -> int:
+        """Holding fire leaves only the heat that enemies and terrain have given it this turn."""
+        return heat_after_turn(
+            self.unit,
+            self.now,
+            self.unit.heat,
+            fired=False,
+            from_weapons=self.heat_from_weapons,
+            from_terrain=self.heat_from_terrain,
+        )
+
+    @property
+    def can_cool(self) -> bool:
+        """Whether it could still hold fire this turn, and would be the cooler for it."""
+        free = not (self.attacked or self.out_of_action)
+        return free and self.unit.heat > 0 and self.heat_if_it_holds_fire < self.coming_heat
 
     @property
     def out_of_action(self) -> str | None:

@@ -42,9 +42,15 @@ def statuses(memo: Memo, scenario: Scenario, units: Iterable[Unit]) -> list[Ruli
 
 def way_home(memo: Memo, sheet: CardSheet) -> Ruling:
     """Rules on one unit in full. Once it has moved, its routes start with the next turn."""
-    if sheet.moved:
-        return memo.ask(_next_turn, sheet.unit.name, sheet.coming_heat)
-    return memo.ask(withdrawal.rule, (sheet.unit.name,))[0]
+    name = sheet.unit.name
+    if not sheet.moved:
+        return memo.ask(withdrawal.rule, (name,))[0]
+    hot = memo.ask(_next_turn, name, sheet.coming_heat)
+    if not sheet.can_cool:
+        return hot
+    # As before its move, the routes have it hold fire, and the reasons say what firing would cost.
+    cool = memo.ask(_next_turn, name, sheet.heat_if_it_holds_fire)
+    return replace(hot, routes=cool.routes, recommended=cool.recommended)
 
 
 def _next_turn(scenario: Scenario, name: str, heat: int) -> Ruling:
