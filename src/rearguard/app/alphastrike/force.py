@@ -10,7 +10,7 @@ from rearguard.alphastrike.scenario import Losses
 from rearguard.app.alphastrike.cards import CardBattle, CardView
 from rearguard.app.alphastrike.rulings import cut_off, withdrawing
 from rearguard.app.memo import Memo
-from rearguard.reasons import some
+from rearguard.reasons import counted, some
 
 
 def points(units: Iterable[Unit]) -> int:
@@ -89,7 +89,7 @@ def to_do(battle: CardBattle, memo: Memo) -> ToDo:
 def why_it_is_over(scenario: Scenario) -> str:
     """Says why the battle can be ended now, or nothing while it goes on."""
     if scenario.turn > scenario.options.turns:
-        return f"The limit of {scenario.options.turns} turns has been reached."
+        return f"The limit of {counted(scenario.options.turns, 'turn')} has been reached."
     sides = {unit.side for unit in scenario.units}
     if len(sides) < 2:
         return ""

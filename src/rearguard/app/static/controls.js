@@ -143,7 +143,7 @@ addEventListener("click", (click) => {
   const target = click.target;
   if (target.matches("dialog")) return target.close();
   const control = target.closest("a[href], button");
-  if (!control) return;
+  if (!control || click.defaultPrevented) return;
   if (control.matches("a")) {
     const plain = !(click.ctrlKey || click.metaKey || click.shiftKey || control.hasAttribute("download"));
     const to = control.getAttribute("href");
