@@ -114,6 +114,7 @@ def _recruit(campaign: Campaign, unit: Unit, number: int, ids: set[str]) -> Vete
         armor=unit.armor,
         structure=unit.structure,
         battles=0,
+        last_battle=0,
         text="It has joined.",
     )
 

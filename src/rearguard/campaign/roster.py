@@ -41,7 +41,7 @@ class Veteran(Model):
     repair_cost: float | None = Field(default=None, ge=0, description="Left out: lost, or with no price.")
     salvaged: bool = False
     battles: int = 1
-    last_battle: int = Field(default=1, description="The number of the last battle that it fought in.")
+    last_battle: int = Field(description="The number of the last battle that it fought in.")
     merged: tuple[int, ...] = Field(default=(), description="The numbers of the entries merged into it.")
     merged_ids: tuple[Name, ...] = ()
     text: Text
