@@ -172,3 +172,48 @@ def test_names_stay_text(run):
     page = run("export", "war.db", "--format", "html")
     assert "<script>" not in page and "<b>" not in page
     assert "&lt;script&gt;alert(1)&lt;/script&gt;" in page and "<td>=1+1</td>" in page
+
+
+def test_undo_asks_first_at_a_terminal_and_redo_puts_the_step_back(run, monkeypatch):
+    def undo(answer):
+        typed = io.StringIO(answer)
+        typed.isatty = lambda: True
+        monkeypatch.setattr(sys, "stdin", typed)
+        return run("undo", "war.db")
+
+    run("record", "war.db", FIRST, "--name", "War")
+    assert run("rename", "war.db", "Border war", "--json") == {"name": "Border war"}
+    before = run("status", "war.db", "--json")
+    assert "Undone" not in undo("\n")
+    assert run("status", "war.db", "--json") == before
+    assert "Undone: Battle 1: The ford" in undo("y\n")
+    assert run("redo", "war.db", "--json")["redone"]["kind"] == "battle"
+    assert run("status", "war.db", "--json") == before
+    assert "nothing to redo" in run("redo", "war.db", exits=2)
+    assert "<h1>Border war: after-action report</h1>" in run("export", "war.db", "--format", "html")
+
+
+def test_a_unit_is_merged_or_removed_and_keeps_its_story(run):
+    run("record", "war.db", FIRST)
+    run("record", "war.db", saved("two.json", roster(mech("Thunderblot", hits=[1], pilot="Ann"))))
+    run("merge", "war.db", "Thunderblot", "Thunderbolt")
+    run("remove", "war.db", "Panther", "2")
+    names = [one["name"] for one in run("status", "war.db", "--json")["units"]]
+    assert names == ["Thunderbolt", "Vedette", "Dragon", "Jenner"]
+    assert "pilot Ann" in run("status", "war.db")
+    assert [step["step"] for step in run("history", "war.db", "Thunderbolt", "--json")["history"]] == [
+        1,
+        2,
+        3,
+    ]
+    assert "Kurita: Panther ready; Dragon damaged; Jenner destroyed." in run("history", "war.db")
+
+
+def test_a_list_that_only_names_its_cards_is_recorded_with_a_card_file(run):
+    cards = saved("cards.json", roster(mech("Anvil AV-1", None), mech("Cricket CR-2", None), sides={}))
+    for name, chassis, model in (("one.mul", "Anvil", "AV-1"), ("two.mul", "Cricket", "CR-2")):
+        Path(name).write_text(f'<unit><entity chassis="{chassis}" model="{model}"/></unit>')
+    assert "--cards" in run("record", "war.db", "one.mul", exits=2)
+    run("record", "war.db", "one.mul", "--cards", cards)
+    units = run("next", "war.db", "--onto", "two.mul", "--cards", cards, "--json")["units"]
+    assert [one["name"] for one in units] == ["Cricket CR-2", "Anvil AV-1"]
