@@ -1,8 +1,10 @@
 import json
+from pathlib import Path
 
 from campaign.forces import event, mech, melee, played, roster, tank
 
-from rearguard.campaign import Battle, ending
+from rearguard.battle.events import all_kinds
+from rearguard.campaign import Battle, ending, events
 from rearguard.views.alphastrike.ending import ending_json
 from rearguard.views.battle import battle_json
 
@@ -27,3 +29,10 @@ def test_an_ending_gives_fates_with_their_reasons_and_both_scores():
     assert "no structure left" in data["units"][0]["reasons"][0]["text"]
     assert (data["salvage"], data["scores"][1]["kill_points"]) == (["A"], 30)
     assert data["text"] == "Kurita holds the field. Standard victory: Kurita. Kill scoring: Kurita."
+
+
+def test_every_kind_of_event_has_its_class_and_is_in_the_manual():
+    manual = (Path(__file__).parents[2] / "docs" / "campaign.md").read_text("utf-8")
+    for kind, event_class in all_kinds().items():
+        assert getattr(events, event_class.__name__) is event_class
+        assert f"`{kind}`" in manual

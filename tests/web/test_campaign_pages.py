@@ -146,7 +146,7 @@ def test_renames_and_a_replacement_keep_every_unit_and_purse(join, served):
         ("Wasp", 1),
     ]
     assert [unit["salvaged"] for unit in now["units"] if unit["name"] == "Wasp"] == [True, False]
-    assert [(one["side"], one["won"], one["kill_points"]) for one in now["score"]][0] == ("Capella", 1, 60)
+    assert [now["score"][0][key] for key in ("side", "won", "kill_points")] == ["Capella", 1, 60]
 
 
 def test_next_battle_opens_the_one_under_way_and_late_repairs_reach_its_cards(join, served):

@@ -35,7 +35,7 @@ from rearguard.battle.events import (
     read_event,
 )
 from rearguard.game.play import Event
-from rearguard.napoleonic.play.events import LoseMelee, SetRetreat
+from rearguard.napoleonic.play.events import HoldMelee, LoseMelee, MakeMoves, SetRetreat
 
 __all__ = [
     "AddTerrain",
@@ -51,8 +51,10 @@ __all__ = [
     "Face",
     "Heat",
     "HoldFire",
+    "HoldMelee",
     "Leave",
     "LoseMelee",
+    "MakeMoves",
     "Measure",
     "Move",
     "MoveTerrain",
