@@ -63,7 +63,8 @@ def changed_answers(http, version):
 
 
 def battle_called(http, title):
-    return next(one["id"] for one in http.get("/api/battles").json() if one["title"] == title)
+    """Returns the id of the oldest battle of this title."""
+    return [one["id"] for one in http.get("/api/battles").json() if one["title"] == title][-1]
 
 
 @pytest.mark.parametrize("version", VERSIONS)
@@ -78,8 +79,8 @@ def test_a_folder_says_what_it_said_before_and_after_it_is_migrated(version, dat
         CampaignStore(data / f"campaign-{number}.db").undo()
     spare = http.post("/api/battles", json={"example": "thunderbolt"}).json()["id"]
     http.delete(f"/api/battles/{spare}").raise_for_status()
-    assert sorted(contents(data)) == ["battles.db", "campaign-1.db", "campaign-2.db", "cards.json"]
-    assert [user_version(path) for path in data.glob("*.db")] == [2, 2, 2]
+    assert set(contents(data)) == {name for name in before if not name.endswith(".name")}
+    assert {user_version(path) for path in data.glob("*.db")} == {2}
     assert changed_answers(client_of(create_app(data, Access(8642))), version) == []
     assert list(differences(exports, [export(path) for path in sorted(data.glob("*.db"))], "")) == []
 
@@ -154,3 +155,21 @@ def test_a_refused_step_migrates_nothing(data, http):
 def test_a_misshapen_export_of_version_1_is_refused(steps, tmp_path):
     with pytest.raises(rearguard.InputError, match="steps"):
         restore(tmp_path / "war.db", {"rearguard": "campaign", "version": 1, "steps": steps})
+
+
+def test_a_campaign_can_be_started_and_deleted_in_a_folder_of_version_1(data, http):
+    assert http.post("/api/campaigns", json={"battle": battle_called(http, "Battle 3")}).json()["number"] == 3
+    http.delete("/api/campaigns/1").raise_for_status()
+    assert [name for name in contents(data) if name.startswith("campaign-1")] == []
+
+
+@pytest.mark.parametrize("version", ["version-2"])
+def test_version_2_keeps_its_redo_and_its_battle_under_way(data):
+    campaign = CampaignStore(data / "campaign-3.db")
+    assert campaign.redo().kind == "repair"
+    battle, _ = campaign.next_battle()
+    assert [(unit.name, unit.side, unit.hits) for unit in battle.scenario.units] == [
+        ("Ace", "Suns", ()),
+        ("Cat", "Kurita", ()),
+    ]
+    assert battle.revision == 4

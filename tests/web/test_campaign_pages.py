@@ -1,5 +1,7 @@
 """Campaigns through the page alone."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -168,7 +170,8 @@ def test_next_battle_opens_the_one_under_way_and_late_repairs_reach_its_cards(jo
 
 def test_a_recorded_battle_says_so_and_can_be_reopened(join, served):
     id = battle(served)
-    number = campaign(served, "Long war", id)
+    number = post(served, "", battle=id, name="Long war", purse=500, held_by="Marik")["number"]
+    wreck = status(served, number)["units"][3]
     post(served, f"/{number}/repairs", units=["Anvil"])
     player = join(f"/battles/{id}", "phone")
     player.sees("Recorded in Long war, as battle 1")
@@ -177,10 +180,14 @@ def test_a_recorded_battle_says_so_and_can_be_reopened(join, served):
     asked = answering(player, True)
     player.press("Reopen")
     assert "Battle 1: The ford" in asked[0] and "Anvil is repaired" in asked[0]
+    player.sees("The battle is open again")
     expect(player.page.get_by_text("Recorded in")).to_have_count(0)
     end_battle(player)
     player.press("Record it in Long war")
     player.sees("Marik has 500 support points")
+    player.sees("Marik wins by holding the field")
+    player.sees(re.search(r"\d+, needing 4: the wreck is \w+", wreck["text"])[0])
+    player.sees("The players roll")
     assert (status(served, number)["battles"], roster(served, number)[-1][2]) == (1, "damaged")
 
 

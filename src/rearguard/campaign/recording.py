@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from itertools import count
+from typing import NamedTuple
 
 from rearguard.alphastrike import Scenario, Unit
 from rearguard.alphastrike.play.fates import Ending, Result, side_of, victory
@@ -23,6 +24,12 @@ _NOT_IN_A_DIGEST = {"id", "mul_id", "lance", "pilot", "withdrawn", "bailed_out",
 
 class AlreadyRecorded(InputError):
     """The campaign has this battle already."""
+
+
+class _Salvage(NamedTuple):
+    salvaged: bool = False
+    roll: int | None = None
+    text: str = ""
 
 
 def record(
@@ -56,9 +63,9 @@ def record(
             veterans.append(trusted(entry.same, unit=trusted(entry.same.unit, side=unit.side), text=text))
             continue
         holds = side_of(fought_as.unit) == ending.victory.held_by
-        salvaged, how = _salvage(entry.result, prices, holds, thrown.get(unit.name), dice)
+        wreck = _salvage(entry.result, prices, holds, thrown.get(unit.name), dice)
         veteran = entry.same or _recruit(campaign, unit, next(numbers), ids)
-        veterans.append(_after_battle(campaign, veteran, entry.result, prices, salvaged, how))
+        veterans.append(_after_battle(campaign, veteran, entry.result, prices, wreck))
         ids.add(veteran.id)
     ledger, notes = _ledger(campaign, _with_sides(campaign, ending, matched, veterans), profile, purse)
     notes += surprises(campaign, matched, entries)
@@ -120,7 +127,7 @@ def _recruit(campaign: Campaign, unit: Unit, number: int, ids: set[str]) -> Vete
 
 
 def _after_battle(
-    campaign: Campaign, veteran: Veteran, result: Result, profile: Profile, salvaged: bool, how: str
+    campaign: Campaign, veteran: Veteran, result: Result, profile: Profile, wreck: _Salvage
 ) -> Veteran:
     unit, now = result.unit, result.unit.condition
     grade = grade_of(unit, result.fate == "destroyed", result.crippled)
@@ -132,10 +139,11 @@ def _after_battle(
         structure=now.structure,
         grade=grade,
         repair_cost=None,
-        salvaged=salvaged,
+        salvaged=wreck.salvaged,
+        salvage_roll=wreck.roll,
         battles=veteran.battles + 1,
         last_battle=len(campaign.reports) + 1,
-        text=result.reason.text + how,
+        text=f"{result.reason.text} {wreck.text}".rstrip(),
     )
     return after if after.lost else trusted(after, repair_cost=profile.price(unit, grade))
 
@@ -188,14 +196,14 @@ def _thrown(ending: Ending, profile: Profile, salvage: Mapping[str, int]) -> dic
 
 def _salvage(
     result: Result, profile: Profile, holds: bool, thrown: int | None, dice: Dice | None
-) -> tuple[bool, str]:
-    """Returns whether the unit is a wreck that is salvaged, and for a wreck a sentence on why."""
+) -> _Salvage:
+    """Decides whether a wreck is salvaged. `thrown` is the players' own roll."""
     if result.fate != "destroyed":
-        return False, ""
+        return _Salvage()
     if (needed := profile.salvage_on.get(result.unit.type)) is None:
         total, why = 0, f"Its side {'holds' if holds else 'does not hold'} the field"
     else:
         total = thrown or throw(dice, 2)
         why = f"{who_rolls(thrown, total)}, needing {needed}"
     salvaged = profile.salvages(result.unit, total, holds)
-    return salvaged, f" {why}: the wreck is {'salvaged' if salvaged else 'lost'}."
+    return _Salvage(salvaged, total or None, f"{why}: the wreck is {'salvaged' if salvaged else 'lost'}.")

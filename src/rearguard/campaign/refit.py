@@ -84,6 +84,7 @@ def _repaired(veteran: Veteran, price: float | None) -> Veteran:
         grade=None,
         repair_cost=0.0,
         salvaged=False,
+        salvage_roll=None,
         text="It is repaired." if price is None else f"It is repaired for {support_points(price)}.",
     )
 

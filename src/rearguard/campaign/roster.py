@@ -40,6 +40,7 @@ class Veteran(Model):
     grade: Grade | None = None
     repair_cost: float | None = Field(default=None, ge=0, description="Left out: lost, or with no price.")
     salvaged: bool = False
+    salvage_roll: int | None = Field(default=None, ge=2, le=12)
     battles: int = 1
     last_battle: int = Field(description="The number of the last battle that it fought in.")
     merged: tuple[int, ...] = Field(default=(), description="The numbers of the entries merged into it.")

@@ -46,8 +46,10 @@ class Tie(NamedTuple):
     name: str | None
     """This is the campaign's name."""
     recorded: Step | None
-    expected: bool
-    """Whether the campaign began the battle, or has had its record undone."""
+    undone: Step | None
+    """This is a record of the battle that has been taken back."""
+    begun: bool
+    """Whether the campaign began the battle."""
 
 
 class _UpToDate(Exception):
@@ -105,8 +107,8 @@ class CampaignStore:
         with self._database.reading() as connection:
             head, recorded = rows.head(connection), rows.record_of(connection, battle)
             begun = battle in dict(rows.next_battles(connection))
-            expected = begun or rows.record_of(connection, battle, undone=True) is not None
-        return Tie(head.name, recorded, expected) if head and (recorded or expected) else None
+            undone = rows.record_of(connection, battle, undone=True)
+        return Tie(head.name, recorded, undone, begun) if head and (recorded or undone or begun) else None
 
     def record(
         self,

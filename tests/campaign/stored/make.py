@@ -139,6 +139,48 @@ def campaigns(server):
     server.http.put("/api/campaigns/2/name", json={"name": "Rückzug über <den> Fluß"}).raise_for_status()
 
 
+def since_version_2(server):
+    """Adds a third campaign, with what version 1 could not store."""
+    units = [
+        card("Ace", "Davion", pilot="Ann", id="ace", hits=[1]),
+        card("Bee", "Davion"),
+        card("Cat", "Kurita"),
+    ]
+    id = server.begin({"rules": "alpha-strike", "units": units, "options": {"turns": 1}})
+    play(
+        server,
+        id,
+        ("attack", {"unit": "Ace", "target": "Cat", "range": 5, "dice": 11}),
+        ("hold-fire", {"unit": "Cat"}),
+        ("order-home", {"unit": "Bee"}),
+        ("measure", {"unit": "Bee", "to_edge": 20}),
+        ("move", {"unit": "Bee"}),
+        ("end-turn", {"turn": 1, "overrule": True}),
+        ("undo", {}),
+    )
+    post(server, f"battles/{id}/redo", revision=server.battle(id)["revision"])
+    post(server, "campaigns", battle=id, purse=100)
+    newcomer = ("add-units", {"units": [card("Kat", "Kurita")]})
+    renames = ("set-side", {"side": "Davion", "rename": "Suns"}), ("remove-unit", {"unit": "Cat"})
+    post(
+        server,
+        "campaigns/3/battles",
+        battle=play(server, post(server, "campaigns/3/next")["id"], newcomer, *renames),
+    )
+    post(server, "campaigns/3/merges", unit="Kat", into="Cat")
+    post(server, "campaigns/3/next")
+    post(server, "campaigns/3/removals", units=["Bee"])
+    post(server, "campaigns/3/repairs", units=["Ace"])
+    post(server, "campaigns/3/undo", step=5)
+    orders = [{"unit": "57e Ligne", "to": "0504"}]
+    play(
+        server,
+        server.begin("hps-1-forward"),
+        ("make-moves", {"moves": orders}),
+        ("hold-melee", {"attackers": ["3e Ligne"]}),
+    )
+
+
 def command(*words):
     subprocess.run([sys.executable, "-m", "rearguard", "campaign", *map(str, words)], check=True)
 
@@ -149,6 +191,8 @@ def main(folder):
         server.http.post("/api/cards", files={"files": ("cards.csv", CARDS)}).raise_for_status()
         melees(server)
         campaigns(server)
+        if folder.name != "version-1":
+            since_version_2(server)
         shutil.copy(FIRST_FILE, folder / "recorded.yaml")
         command("record", folder / "data" / "campaign-2.db", folder / "recorded.yaml")
         paths = ["/api/battles", "/api/campaigns", "/api/cards?q=anvil"]
@@ -156,6 +200,8 @@ def main(folder):
             paths += [f"/api/battles/{battle['id']}", f"/api/battles/{battle['id']}/scenario?format=json"]
         for number in (1, 2):
             paths += [f"/api/campaigns/{number}{more}" for more in ("", "/history", "/history?unit=Dragon")]
+        if folder.name != "version-1":
+            paths += ["/api/campaigns/3", "/api/campaigns/3/history", "/api/campaigns/3/history?unit=Cat"]
         said = {path: server.http.get(path).raise_for_status().json() for path in paths}
     lines = (f"{json.dumps(path)}: {json.dumps(answer)}" for path, answer in said.items())
     (folder / "said.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")

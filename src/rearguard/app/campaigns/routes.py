@@ -190,6 +190,11 @@ def merge_units(number: Number, body: Merge, service: Service, key: Key) -> Json
     return step_json(service.campaigns.store(number).merge(body.unit, body.into, body.side, key))
 
 
+def _with_news(step: Step, news: str) -> Json:
+    """Gives a step that was undone or redone. Its notes are old, and a page would show them as new."""
+    return step_json(step) | {"news": news, "notes": []}
+
+
 def _agreed_at(seen: int | None) -> Confirm:
     """Gives the check that asks the player first, unless they agreed at the campaign's present revision."""
 
@@ -206,21 +211,21 @@ def undo_step(number: Number, body: UndoStep, service: Service, key: Key) -> Jso
     named_by_step = body.step is not None and body.revision is None
     confirm = None if named_by_step else _agreed_at(body.revision)
     step = service.campaigns.store(number).undo(body.step, key, confirm)
-    return step_json(step) | {"news": f"Undone: {step.sentence}"}
+    return _with_news(step, f"Undone: {step.sentence}")
 
 
 @router.post("/{number}/reopen")
 def reopen_battle(number: Number, body: Reopen, service: Service, key: Key) -> Json:
     """Takes back the record of a battle and every step since, so that the battle can be ended again."""
     step = service.campaigns.store(number).reopen(body.battle, key, _agreed_at(body.revision))
-    return step_json(step) | {"news": "The battle is open again. End it once more when it is right."}
+    return _with_news(step, "The battle is open again. End it once more when it is right.")
 
 
 @router.post("/{number}/redo")
 def redo_step(number: Number, body: RedoStep, service: Service, key: Key) -> Json:
     """Puts back the step that was undone last, unless another step has been taken since."""
     step = service.campaigns.store(number).redo(body.revision, key)
-    return step_json(step) | {"news": f"Redone: {step.sentence}"}
+    return _with_news(step, f"Redone: {step.sentence}")
 
 
 @router.post("/{number}/next", status=201)
