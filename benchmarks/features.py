@@ -1,33 +1,43 @@
-"""Times every feature through the library, the command line and the web API, and then the speed goals.
+"""Times every feature through the library, the command line, the web API and the site; then the goals.
 
-    python benchmarks/features.py [WORD ...]
+    python benchmarks/features.py [--wheels DIR] [WORD ...]
 
 A word picks the rows whose names hold it. Each cell has a figure for the usual input and one for ten times
 that. A figure is the median wall time of five runs, or of as many as take half a second. The library and the
 server are warm, and the library is given a scenario that is already read. A command is a whole process, with
 byte code and compiled code cached. Loading is `convert --json` as a command, and a picture includes its
-rulings. The web app's goals are timed by web.py. This needs Linux or macOS.
+rulings. The web app's goals are timed by taps.py. The site is built with `--wheels`, and asked the same
+requests within Chromium. This needs Linux or macOS.
 """
 
+import argparse
 import gc
 import os
+import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import inputs
 import jobs
+import platformdirs
 import start_up
+from playwright.sync_api import sync_playwright
 
 from rearguard.alphastrike.movement.warm_up import warm_up
+from rearguard.site.build import build
 
-# The tests' helpers are in a folder that web.py, beside this script, would hide.
-sys.path.append(str(Path(__file__).parents[1] / "tests" / "web"))
+# The folder of the site's tests has the name of one of Python's own modules, so it is a path of its own.
+sys.path += [str(Path(__file__).parents[1] / folder) for folder in ("tests", "tests/site")]
 
-from serving import Served
+from hosting import Host
+from visiting import Visitor
+from web.serving import Served
 
 RUNS, ENOUGH_SECONDS = 5, 0.5
 # A child's peak memory starts from its parent's, so a small process stands between.
@@ -66,6 +76,22 @@ def in_library(job):
 
 def over_web(job):
     return seconds(lambda: job.request().raise_for_status())
+
+
+def on_site(job, http):
+    def run():
+        return [float(job.request(http).raise_for_status().headers["x-took-ms"]) / 1000]
+
+    return repeated(run)[0] if job.stands_alone else None
+
+
+@contextmanager
+def site(wheels):
+    """Gives a client for the API of a site that is open in Chromium."""
+    with tempfile.TemporaryDirectory() as root, sync_playwright() as playwright, Host(Path(root)) as host:
+        build(host.folder, platformdirs.user_cache_path("rearguard", appauthor=False) / "site", wheels, None)
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield Visitor(browser, host.url).open().installed().api.http
 
 
 def as_command(job):
@@ -178,10 +204,12 @@ def print_table(headings, rows, words, measure):
         print()
 
 
-def feature(name, sizes, make, both):
-    figures = [(in_library(job), *as_command(job), over_web(job)) for job in map(make, both)]
-    library, command, peak, web = zip(*figures, strict=True)
-    return name, sizes, shown(library, 1000), shown(command, 1000), shown(peak), shown(web, 1000)
+def feature(http, name, sizes, make, both):
+    figures = [
+        (in_library(job), *as_command(job), over_web(job), on_site(job, http)) for job in map(make, both)
+    ]
+    library, command, _, web, phone = zip(*figures, strict=True)
+    return name, sizes, shown(library, 1000), shown(command, 1000), shown(web, 1000), shown(phone, 1000)
 
 
 def goal(name, measure, most, unit):
@@ -194,27 +222,33 @@ def goal(name, measure, most, unit):
     )
 
 
-def main(words):
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--wheels", type=Path)
+    parser.add_argument("words", nargs="*")
+    wheels, words = vars(parser.parse_args()).values()
     # Byte code is kept, as pip leaves it.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     warm_up()
-    with tempfile.TemporaryDirectory() as data, Served(data) as server:
+    with tempfile.TemporaryDirectory() as data, Served(data) as server, site(wheels) as http:
         shop = jobs.Workshop(server)
         features = list(jobs.features(shop))
         # The server warms itself up meanwhile. This waits for its worker.
-        shop.rule(inputs.table(72, 48, 40, 24)).request()
+        first = shop.rule(inputs.table(72, 48, 40, 24))
+        first.request()
+        first.request(http)
         for heading, rows in features:
             headings = (
                 heading,
                 "Usual; ten times",
                 "Library, ms",
                 "Command, ms",
-                "Its peak, MB",
                 "Web API, ms",
+                "Site, ms",
             )
-            print_table(headings, rows, words, feature)
+            print_table(headings, rows, words, partial(feature, http))
         print_table(("Goal", "At most", "Measured", "Verdict"), goals(shop), words, goal)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main()

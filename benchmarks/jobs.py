@@ -9,17 +9,21 @@ from tempfile import mkdtemp
 from typing import NamedTuple
 
 import inputs
+import planning
+import readers
 
 import rearguard
 from rearguard import formats, store
 from rearguard.alphastrike.odds import escape, odds
 from rearguard.campaign import Battle, ending, read_event
+from rearguard.napoleonic.planning import plan, threats
 from rearguard.napoleonic.scan import scan
 from rearguard.napoleonic.seal import seal
 from rearguard.views.campaign import status_json
 from rearguard.views.campaign_report import report_html
 
 UNIT = "Unit 0"
+RIVER = Path(__file__).parents[1] / "examples/simulation/river.yaml"
 VITORIA = 210, 100, 450
 """Columns, rows and units: about the size of Tiller's Vitoria."""
 
@@ -31,6 +35,8 @@ class Job(NamedTuple):
     request: Callable
     fresh: Callable = tuple
     """Makes the library's arguments anew and off the clock, so that no run gains from an earlier one."""
+    stands_alone: bool = False
+    """Its request needs nothing stored, and takes any `http` client, such as the site's."""
 
 
 class Workshop:
@@ -52,8 +58,22 @@ class Workshop:
 
     def load(self, files):
         path = self._saved(files)
-        upload = partial(self.http.post, "/api/convert", files=[("files", file) for file in files.items()])
-        return Job(partial(formats.load, path), ["convert", path, "--json"], upload)
+        upload = self._post("/api/convert", files=[("files", file) for file in files.items()])
+        return Job(partial(formats.load, path), ["convert", path, "--json"], upload, stands_alone=True)
+
+    def load_list(self, name, text):
+        """A list that only names its cards, with the card file read each time."""
+        files = {name: text.encode(), "cards.json": readers.card_file()}
+        path = self._saved(files)
+        cards = path.with_name("cards.json")
+        job = self.load(files)
+        return job._replace(
+            library=partial(formats.load, path, [cards]),
+            command=["convert", path, "--cards", cards, "--json"],
+        )
+
+    def _post(self, address, **parts):
+        return lambda http=self.http: http.post(address, **parts)
 
     def load_and_rule(self, files, *names):
         path, chosen = self._saved(files), [word for name in names for word in ("--unit", name)]
@@ -61,27 +81,56 @@ class Workshop:
 
     def _ask(self, verb, position, library, *words, **question):
         body = json.dumps({"scenario": position, **question})
-        request = partial(
-            self.http.post, f"/api/{verb}", content=body, headers={"content-type": "application/json"}
-        )
+        request = self._post(f"/api/{verb}", content=body, headers={"content-type": "application/json"})
         command = [verb, self._file(position), *words]
-        return Job(library, command, request, lambda: [formats.read_scenario(position)])
+        return Job(library, command, request, lambda: [formats.read_scenario(position)], stands_alone=True)
 
     def rule(self, position):
         return self._ask("rule", position, rearguard.rule)
 
-    def check(self, position):
+    def check(self, position, pace="ground"):
         """Unit 0's planned move, with the way to its end left open."""
         ruling = rearguard.rule(formats.read_scenario(position), [UNIT])[0]
-        to = ruling.routes["ground"].moves[0].end
-        judge = partial(rearguard.check, name=UNIT, to=to)
-        return self._ask("check", position, judge, UNIT, "--to", "{},{}".format(*to), unit=UNIT, to=to)
+        to = ruling.routes[pace].moves[0].end
+        judge = partial(rearguard.check, name=UNIT, to=to, pace=pace)
+        return self._ask(
+            "check",
+            position,
+            judge,
+            UNIT,
+            "--to",
+            "{},{}".format(*to),
+            "--pace",
+            pace,
+            unit=UNIT,
+            to=to,
+            pace=pace,
+        )
 
     def seal(self, position):
         return self._ask("seal", position, partial(seal, name=UNIT), UNIT, unit=UNIT)
 
     def scan(self, position):
         return self._ask("scan", position, scan)
+
+    def plan(self, position):
+        return self._ask("plan", position, partial(plan, side="French"), "--side", "French", side="French")
+
+    def threats(self, position):
+        job = partial(threats, side="French")
+        return self._ask("threats", position, job, "--side", "French", side="French")
+
+    def simulate(self, games):
+        position, job = rearguard.load(RIVER).written(), partial(rearguard.simulate, games=games)
+        return self._ask("simulate", position, job, "--games", str(games), games=games)
+
+    def attacks(self, position):
+        """Every enemy's attack on Unit 0, each with its line of sight."""
+        side = position["units"][0]["side"]
+        names = [unit["name"] for unit in position["units"] if unit["side"] != side]
+        words = [f"--from={name}" for name in names]
+        job = partial(odds, name=UNIT, attackers=names)
+        return self._ask("odds", position, job, UNIT, *words, unit=UNIT, attackers=names)
 
     def shots(self, count):
         """At an assault 'Mech. The more there are, the harder each is to land, so that it may live."""
@@ -101,6 +150,7 @@ class Workshop:
             library=lambda scenario: rearguard.rule(scenario).svg(),
             command=[*job.command, "--svg", self.folder / "picture.svg"],
             request=partial(self.http.get, f"/api/battles/{id}/picture"),
+            stands_alone=False,
         )
 
     def _play_battle(self, count):
@@ -171,6 +221,10 @@ def features(shop):
     melees = inputs.armies(*VITORIA), inputs.armies(660, 320, 4500)
     units, on_table = "500; 5,000 units", "24 units and 40 pieces; 240 and 400"
     on_map, at_war = "24 units on 32×34; 240 on 102×107", "450 units on 210×100; 4,500 on 660×320"
+    named, front = "16; 160 of 8,000 cards", "A front of 30; 300 hexes"
+    fronts = [planning.front_line(rows, seed=7).written() for rows in (30, 300)]
+    jumpers = [one | {"units": [one["units"][0] | {"move": '8"/10"j'}, *one["units"][1:]]} for one in tables]
+    no_map = [one | {"units": [unit | {"to_edge": 22} for unit in one["units"]]} for one in rosters]
     yield (
         "Loading",
         [
@@ -180,6 +234,8 @@ def features(shop):
             ("Workbook", units, shop.load, map(inputs.workbook, (500, 5000))),
             ("Jeff's tools", units, shop.load, map(inputs.jeff_group, (500, 5000))),
             ("Master Unit List", "900; 9,000 units", shop.load, map(inputs.unit_list, (900, 9000))),
+            ("MekBay link", named, partial(shop.load_list, "link.txt"), map(readers.link, (16, 160))),
+            ("MegaMek .mul", named, partial(shop.load_list, "force.mul"), map(readers.unit_list, (16, 160))),
             ("MegaMek board", "32×34; 102×107", shop.load, [inputs.board(32, 34), inputs.board(102, 107)]),
             ("Tiller", at_war, shop.load, [inputs.tiller(*VITORIA), inputs.tiller(660, 320, 4500)]),
         ],
@@ -188,13 +244,19 @@ def features(shop):
         "Rulings",
         [
             ("Rule, roster", units, shop.rule, rosters),
+            ("Rule, no map", units, shop.rule, no_map),
             ("Rule, table", on_table, shop.rule, tables),
             ("Rule, hex map", on_map, shop.rule, maps),
             ("Rule, melee", at_war, shop.rule, melees),
             ("Check, table", on_table, shop.check, tables),
+            ("Check, a jump", on_table, partial(shop.check, pace="jump"), jumpers),
             ("Check, hex map", on_map, shop.check, maps),
             ("Seal", at_war, shop.seal, melees),
             ("Scan", at_war, shop.scan, melees),
+            ("Plan", front, shop.plan, fronts),
+            ("Threats", front, shop.threats, fronts),
+            ("Simulate", "200; 2,000 games each way", shop.simulate, (200, 2000)),
+            ("Odds, with sight", on_table, shop.attacks, tables),
             ("Odds, shots", "12; 120 shots", shop.shots, (12, 120)),
             ("Odds, escape", "4; 40 pursuers", shop.escape, [inputs.chase(30, 4), inputs.chase(30, 40)]),
             ("Picture, table", on_table, shop.picture, tables),

@@ -1,6 +1,6 @@
 """Times the web app in Chromium, and lets eight clients tap at once, against a server of its own on loopback.
 
-    python benchmarks/web.py
+    python benchmarks/taps.py
 
 A time runs from the release of the mouse button to the first frame that shows the result. The first is taken
 as soon as the server would open the browser. An empty NUMBA_CACHE_DIR stands for a fresh install.
@@ -18,9 +18,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-# The tests' helpers are in a folder with this script's own name, which would hide it.
-sys.path.pop(0)
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
 
 from web.player import Player
 from web.serving import Served
