@@ -24,6 +24,7 @@ class Service:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise InputError(f"{folder} cannot be used as the data folder: {error.strerror}.") from None
+        folder = folder.absolute()  # A refusal knows the host's own files by their absolute paths.
         self.folder, self.in_worker, self.hosting = folder, in_worker, hosting
         self.battles = Store(folder / "battles.db")
         self.battles.battles()  # A foreign or newer file is refused now, and not at the first tap.
