@@ -63,7 +63,9 @@ def any_legal_moves_keep_the_promise_and_the_terrain(scenario, name, rng):
         while rule(now, [name])[0].status != "withdrawn":
             ends = legal_ends(now, name, pace)
             safe = [end for end in ends.hexes if end not in ends.harmful_hexes]
-            verdict = check(now, name, rng.choice(safe or ends.hexes), pace=pace)
+            # A move that chooses harm is judged with that terrain open, which the next plan is not.
+            end = rng.choice(safe) if safe else routes(now, name)[pace].moves[0].end
+            verdict = check(now, name, end, pace=pace)
             oracle, move = Oracle(now, now.unit(name)), verdict.move
             spots = [oracle.start(), *map(spot_of, move.path[1:])]
             if move.mode != "jump":
