@@ -9,7 +9,7 @@ from simulation.battles import MECH, battle, played
 
 import rearguard
 from rearguard.alphastrike.combat.aim import Declared, Gunnery, on_foot
-from rearguard.alphastrike.simulation import engaging
+from rearguard.alphastrike.simulation import closing, engaging
 from rearguard.alphastrike.simulation.study import Study
 
 TANK = {"type": "CV", "move": '8"t', "armor": 3, "structure": 3, "damage": "2/0/0"}
@@ -117,3 +117,11 @@ def test_a_unit_overheats_only_as_far_as_makes_the_hit_decisive(armor, overheat)
 @pytest.mark.parametrize(("heat", "fires"), [(1, True), (3, False)])
 def test_a_unit_holds_fire_when_heat_takes_most_of_its_chance(heat, fires):
     assert bool(first_attacks(MECH | {"heat": heat, "skill": 6}, [MECH | {"at": "0202"}])) == fires
+
+
+def test_on_a_large_map_engage_closes_all_the_way(monkeypatch):
+    monkeypatch.setattr(closing, "_MOST_GOALS", 10)
+    brawler = MECH | {"size": 4, "damage": "0/0/0", "at": "0101"}
+    units = {"B": [TANK | {"at": "0914", "damage": "0/0/0"}], "A": [brawler]}
+    tally, _ = played(battle(units, {"columns": 10, "rows": 16}, {"B": HOLDS}), 10)
+    assert tally.wins.tolist() == [0, 10]

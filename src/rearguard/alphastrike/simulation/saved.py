@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from rearguard import limits
 from rearguard.alphastrike.simulation.games import finish
 from rearguard.alphastrike.simulation.study import Chunk, Player, Study
 from rearguard.alphastrike.simulation.turn import Journals
@@ -31,7 +32,8 @@ def saved_games(study: Study, count: int) -> Iterator[SavedGame]:
         rule = "on" if start.options.forced_withdrawal else "off"
         setting = f"{run // 2 + 1}-" if len(study.variants) > 1 else ""
         for number, events in journals_of(player, Chunk(run, range(count))).items():
-            battle = Battle.begin(start)
+            title = f"Simulated game {number + 1}, rule {rule}" + (f": {start.title}" if start.title else "")
+            battle = Battle.begin(start.changed(title=title[: limits.NAME_LENGTH]))
             for event in events:
                 battle = battle.play(read_event(event))
             yield SavedGame(f"{setting}{rule}-{number + 1:02}", battle)

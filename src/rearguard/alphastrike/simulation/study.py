@@ -24,7 +24,7 @@ GAMES = 1000
 SEED = 0
 
 _FIRST_CHUNK = 50
-_UNIT_PAIRS_A_CHUNK = 128_000
+_UNITS_A_CHUNK = 8000
 _MOST_IN_A_CHUNK = 1000
 
 
@@ -77,7 +77,7 @@ class Study:
     def chunks(self, most: int = _MOST_IN_A_CHUNK) -> Iterator[Chunk]:
         """Yields the same games of every run before the next ones. The first are few, for an early answer."""
         units = len(self.variants[0].scenario.units)
-        size, first = max(min(_UNIT_PAIRS_A_CHUNK // units**2, most), 1), 0
+        size, first = min(_UNITS_A_CHUNK // units, most), 0
         while first < self.games:
             games = range(first, min(first + (size if first else min(size, _FIRST_CHUNK)), self.games))
             yield from (Chunk(run, games) for run in range(self.runs))

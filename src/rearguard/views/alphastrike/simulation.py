@@ -141,7 +141,7 @@ def simulation_lines(results: Results) -> Iterator[Line]:
 
 
 def _cell(estimate: Estimate, measure: Measure) -> str:
-    return f"{figure(estimate.mean, measure):>5} ({interval(estimate, measure)})"
+    return f"{figure(estimate.mean, measure)} ({interval(estimate, measure)})"
 
 
 def simulation_json(results: Results) -> Json:
