@@ -185,4 +185,6 @@ def _distances(
     courses = np.broadcast_to(terrain.ways.gaits["course"][gaits], goals.shape)
     yield from terrain.closing.prepare(courses, goals, wanted)
     rows = terrain.closing.find(courses, goals, wanted)
-    return np.asarray(np.minimum.reduce([terrain.closing.rows.read(row, counts, cells) for row in rows]), np.int32)
+    return np.asarray(
+        np.minimum.reduce([terrain.closing.rows.read(row, counts, cells) for row in rows]), np.int32
+    )
