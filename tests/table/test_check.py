@@ -4,6 +4,7 @@ import random
 
 import pytest
 import shapely
+from table_promises import region
 from tables import enemy, mech, random_table, table
 
 from rearguard import InputError
@@ -163,3 +164,61 @@ def test_all_that_is_shaded_is_legal(seed):
     corners = shapely.get_coordinates(shaded.buffer(-0.07)).tolist()
     for end in dice.sample(corners, min(6, len(corners))):
         assert referee.verdict(tuple(end)).legal, referee.verdict(tuple(end))
+
+
+HILL = [{"kind": "clear", "level": 3, "rect": [24, 10, 40, 18]}]
+
+
+def test_a_path_may_be_a_quarter_inch_out_and_no_more():
+    scenario = table(HILL, mech(hits=[]))
+    assert check(scenario, "A", (24, 12), [(24.2, 15)]).move.cost == 8
+    assert "blocked" in faults(scenario, (24, 12), [(24.4, 15)])
+
+
+def test_the_quarter_inch_opens_no_gap_that_is_too_narrow():
+    walls = [{"kind": "impassable", "rect": rect} for rect in ([0, 15, 23.45, 16], [24.55, 15, 48, 16])]
+    scenario = table(walls, mech(hits=[]))
+    assert faults(scenario, (24, 13)) == faults(scenario, (24, 13), [(24, 15)]) == ["blocked"]
+
+
+def test_a_path_that_doubles_back_is_paid_for_in_full():
+    verdict = check(table([], mech(hits=[])), "A", (24, 16), [(24, 26)])
+    assert (verdict.legal, verdict.move.cost) == (False, 16)
+
+
+def test_the_quarter_inch_never_adds_a_turn():
+    scenario = table([], mech(at=(24, 16.8)))
+    assert (faults(scenario, (24, 8.8)), faults(scenario, (24, 9))) == ([], ["too-slow"])
+
+
+def test_ends_in_or_beyond_lava_are_shaded_as_harmful():
+    ends = legal_ends(table([{"kind": "lava", "rect": [0, 16, 48, 17]}], mech(hits=[])), "A")
+    shaded, harmful = region(ends.outlines), region(ends.harmful_outlines)
+    points = [shapely.Point(24, y) for y in (25, 18, 16.5, 14, 12)]
+    assert [(shaded.contains(at), harmful.contains(at)) for at in points] == [
+        (True, False),
+        (True, False),
+        (True, True),
+        (True, True),
+        (False, False),
+    ]
+
+
+def test_the_nearest_legal_move_keeps_out_of_harm():
+    scenario = table([{"kind": "deep-water", "rect": [18, 10, 30, 17]}], mech())
+    nearest = check(scenario, "A", (24, 2)).nearest
+    assert check(scenario, "A", nearest.end).toll is None
+
+
+def test_the_last_resort_is_legal_at_its_own_pace():
+    scenario = table(
+        [{"kind": "lava", "rect": [0, 8, 48, 16]}], mech(at=(24, 18), move="8j", structure=8, hits=[5])
+    )
+    resort = rule(scenario)[0].last_resort
+    assert faults(scenario, resort.moves[0].end, pace=resort.pace) == []
+
+
+@pytest.mark.parametrize("gone", ["withdrawn", "bailed_out"])
+def test_a_unit_that_is_out_of_the_battle_has_no_move(gone):
+    with pytest.raises(InputError, match="no move to check"):
+        check(table([], mech(**{gone: True})), "A", (24, 12))

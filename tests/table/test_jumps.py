@@ -1,6 +1,7 @@
 """The jump pace on an open table."""
 
 import math
+import random
 
 import numpy as np
 import pytest
@@ -109,3 +110,30 @@ def test_no_chain_of_jumps_over_a_fine_grid_is_quicker(seed):
         # The last jump is measured to the edge, though a quarter inch short of it is home.
         assert max(jumps, default=0) < reach + 0.05
         assert last < reach + 0.26
+
+
+def fewest_turns_over_a_river(start, south, north, walk, leap):
+    """Each turn goes straight at the edge, as far as it can without ending in the river."""
+    near, far, turns = north + 0.625, south - 0.625, 0
+    while start > 0.875:
+        if start <= far:
+            start -= max(walk, leap)
+        elif start - leap <= far:
+            start -= leap
+        elif start == near:
+            return None
+        else:
+            start = max(start - max(walk, leap), near)
+        turns += 1
+    return turns
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_it_finds_every_exact_fit_at_one_river(seed):
+    dice = random.Random(seed)
+    walk, leap = dice.choice([(4, 4), (6, 6), (8, 8), (10, 6), (4, 8), (6, 4)])
+    south, x = dice.randint(8, 40) / 4, dice.randint(40, 440) / 10
+    north = south + dice.choice([dice.randint(1, 4 * leap - 5) / 4, leap - 1.25, leap - 1])
+    start = north + 0.625 + dice.randint(0, 96) / 8
+    route = jump([belt("lava", south, north)], mech(at=(x, start), move=f"{walk}/{leap}j"))
+    assert (route and route.turns) == fewest_turns_over_a_river(start, south, north, walk, leap)

@@ -236,3 +236,63 @@ def test_a_tangle_of_outlines_is_refused_before_it_is_cut_up():
     ]
     with pytest.raises(InputError, match="cross more than the limit"):
         ruling(terrain, mech())
+
+
+@pytest.mark.parametrize(
+    ("areas", "climbed"),
+    [
+        ([("clear", 0, 12, 2), ("clear", 4, 8, 1)], 4),
+        ([("clear", 4, 8, 1), ("clear", 0, 12, 2)], 4),
+        ([("clear", 0, 12, 2), ("clear", 8, 14, 1)], 2),
+        ([("clear", 8, 14, 3), ("clear", 0, 12, 2)], None),
+    ],
+    ids=["valley", "valley listed first", "ramp", "cliff"],
+)
+def test_the_later_level_counts_unless_it_covers_the_earlier(areas, climbed):
+    route = ruling(
+        [belt(kind, south, north, level=level) for kind, south, north, level in areas], mech()
+    ).route
+    assert (route and route.cost) == (climbed and 19.375 + 2 * climbed)
+
+
+def test_clear_ground_with_no_level_erases_what_was_listed_before_it():
+    woods, clearing = belt("woods", 5, 15), belt("clear", 8, 12)
+    assert [ruling(areas, mech()).route.cost for areas in ([woods, clearing], [clearing, woods])] == [
+        25.375,
+        29.375,
+    ]
+
+
+def test_an_amphibian_floats_and_cannot_drown():
+    tank = mech(type="CV", move="8t", abilities="AMP")
+    assert ruling([belt("deep-water", 10, 12)], tank).route.cost == 19.375 + 6
+
+
+def test_a_swimmer_uses_its_move_in_water_only_for_a_turn_wholly_in_it():
+    diver = mech(move="4/8s", abilities="UMU", hits=["weapon", "weapon"])
+    assert ends(ruling([belt("water", 0, 36)], diver).route) == [12, 4, 0.62]
+    assert ends(ruling([belt("water", 0, 18)], diver).route)[:2] == [16, 8]
+
+
+def test_a_truck_is_slow_off_the_road_unless_it_is_built_for_that():
+    truck = mech(type="SV", move="8w")
+    road = {"kind": "road", "rect": [23, 0, 25, 36]}
+    cases = [([], truck), ([road], truck), ([], truck | {"abilities": "ORO"})]
+    assert [ruling(areas, unit).route.cost for areas, unit in cases] == [38.75, 19.375, 19.375]
+
+
+def test_the_heat_of_the_fire_that_it_starts_in_slows_its_second_turn():
+    route = ruling([belt("fire", 19.5, 23)], mech()).route
+    assert [move.cost for move in route.moves[:2]] == [8, 6]
+
+
+def test_of_two_ways_that_cost_the_same_it_takes_the_one_of_fewer_turns():
+    for x in (21.5, 26.5):
+        others = enemy("E", (24, 10.5)), mech("B", (x, 10.5), hits=[])
+        assert ruling([], mech(at=(24, 20.5), move="10", base=2), *others).route.turns == 2
+
+
+def test_a_turn_ends_on_tenths_unless_only_a_finer_point_fits():
+    assert ends(ruling([], mech(at=(24.03, 20.04))).route) == [12.1, 4.1, 0.62]
+    assert ruling([], mech(at=(24, 16.84))).route.moves[0].end == (24, 8.8)
+    assert ruling([], mech(at=(24, 16.87))).route.moves[0].end == (24, 8.87)

@@ -14,6 +14,7 @@ from rearguard.geometry.mesh_arrays import (
     Flags,
     Floats,
     Ints,
+    NearRuns,
     NodeArrays,
     Points,
     Runs,
@@ -22,6 +23,7 @@ from rearguard.geometry.mesh_calls import Packed
 from rearguard.geometry.mesh_walls import Walls, counting, points_of
 
 _RUN = 12
+_MOST_COLUMNS = 50
 
 
 class Mesh:
@@ -123,7 +125,7 @@ class Nodes:
         self.across: Ints = np.column_stack([edge, before])
         self.links: Ints = np.where(crossable[self.across], np.column_stack([over_edge, over_before]), -1)
         self.juts: Flags = corner & (mesh.opening[edge] > np.pi)
-        runs, self.run = runs_of(self.points, self.face)
+        runs, run = runs_of(self.points, self.face)
         self.runs = Packed(runs)
         first_run = np.searchsorted(self.face[runs.first[:-1]], np.arange(len(mesh.faces) + 1))
         self.packed = Packed(
@@ -136,10 +138,25 @@ class Nodes:
                 -mesh.heading[before],
                 mesh.heading[edge],
                 self.juts,
+                run,
+                self.links.max(axis=1) >= 0,
                 self.links.ravel(),
                 self.across.ravel(),
             )
         )
+
+    def runs_within(self, inches: float, chosen: Flags) -> NearRuns:
+        """Files the `chosen` runs under each column from which a leg of so many inches could reach them."""
+        runs, mesh, picked = self.runs.arrays, self.mesh, np.flatnonzero(chosen).astype(np.int64)
+        size = max(min(inches, 2 * mesh.width), mesh.width / _MOST_COLUMNS)
+        columns, reach = int(mesh.width / size) + 1, runs.radius[picked] + size
+        west = np.maximum((runs.x[picked] - reach) / size, 0).astype(np.int64)
+        east = np.minimum((runs.x[picked] + reach) / size, columns - 1).astype(np.int64)
+        entry, place = counting(east - west + 1)
+        keys = self.face[runs.first[picked[entry]]] * columns + west[entry] + place
+        order = np.argsort(keys, kind="stable")
+        first = np.searchsorted(keys[order], np.arange(len(mesh.faces) * columns + 1)).astype(np.int64)
+        return NearRuns(picked[entry[order]], first, float(size), columns)
 
     def in_each_run(self, pick: np.ufunc, values: Floats) -> Floats:
         """Returns the least or the greatest of the nodes' values in each run."""

@@ -14,6 +14,8 @@ UNREACHED = -1
 AT_GOAL = -2
 """A node that goes straight to goal number `g` has `AT_GOAL - g` as its parent."""
 
+BLUR = 0.005
+"""Curves are drawn this finely, so a point that is within this many inches of a border is on it."""
 GRID = 1e-7
 """Vertices snap to this grid, so shapes that should touch do, whatever the rounding of their corners."""
 NUDGE = GRID / 5
@@ -48,6 +50,15 @@ class Runs(NamedTuple):
     """Where each run's places start."""
 
 
+class NearRuns(NamedTuple):
+    """The runs that a leg may reach from each face, in each column of the table that is `size` wide."""
+
+    runs: Ints
+    first: Ints
+    size: float
+    columns: int
+
+
 class NodeArrays(NamedTuple):
     """Places on the edges of faces where a route can bend, in order around each face."""
 
@@ -64,6 +75,9 @@ class NodeArrays(NamedTuple):
     """The unit vector on along the face's outline."""
     juts: Flags
     """Whether the node is a corner that juts into its face."""
+    run: Ints
+    linked: Flags
+    """Whether a leg can end at the node to cross into another face."""
     links: Ints
     """Each node has two entries: the same place in the face across either of its edges, or -1."""
     across: Ints
@@ -80,7 +94,6 @@ class FieldArrays(NamedTuple):
     """Its cost to the goal, or infinity where no best route bends at it."""
     taut: Flags
     """Whether its way goes on in its own face."""
-    run: Ints
     least: Floats
     """The least of `bends` in each run."""
 
@@ -96,11 +109,14 @@ class EdgeArrays(NamedTuple):
     after: Ints
 
 
-class Origins(NamedTuple):
-    """Places that a straight hop can be made to, with what lies beyond each."""
+class AimArrays(NamedTuple):
+    """Places that a straight hop can be made to, filed in columns of the table that are `size` wide."""
 
     x: Floats
     y: Floats
     face: Ints
     spent: Floats
     """The part of the turn's inches that is needed beyond the place."""
+    first_run: Ints
+    """Where each column's runs start."""
+    size: float

@@ -1,4 +1,7 @@
-"""The inner loops of routes on an open table. `mesh_calls.run` runs them plain or compiled."""
+"""The inner loops of routes on an open table. `mesh_calls.run` runs them plain or compiled.
+
+They call each other, and so must share one module.
+"""
 
 import heapq
 import math
@@ -6,12 +9,14 @@ from typing import Any
 
 from rearguard.geometry.mesh_arrays import (
     AT_GOAL,
+    BLUR,
     NUDGE,
     UNREACHED,
+    AimArrays,
     EdgeArrays,
     FieldArrays,
+    NearRuns,
     NodeArrays,
-    Origins,
     Runs,
     WallArrays,
 )
@@ -22,6 +27,8 @@ _GRAZE = 1e-6
 _TIE = 1e-9
 # Two routes that differ by less than this are equally good, since corners have snapped to a grid.
 _EVEN = 5e-6
+# Rounding to tenths of an inch moves a point by at most this much.
+_ROUNDED_BY = math.hypot(0.05, 0.05)
 _FINEST_SLIDE = 1e-4
 # A goal this near to a node is at the node.
 _AT_NODE = 1e-4
@@ -32,6 +39,10 @@ def crosses(walls: WallArrays, wall: int, x0: float, y0: float, x1: float, y1: f
     ax, ay, bx, by = walls.x0[wall] - x0, walls.y0[wall] - y0, walls.x1[wall] - x0, walls.y1[wall] - y0
     dx, dy = x1 - x0, y1 - y0
     if (dx * ay - dy * ax) * (dx * by - dy * bx) > 0:
+        return False
+    # A wall that is in line with it may still lie wholly before its start or beyond its end.
+    along_a, along_b, length = dx * ax + dy * ay, dx * bx + dy * by, dx * dx + dy * dy
+    if (along_a < 0 and along_b < 0) or (along_a > length and along_b > length):
         return False
     ex, ey = bx - ax, by - ay
     return bool((ey * ax - ex * ay) * (ex * (dy - ay) - ey * (dx - ax)) <= 0)
@@ -73,7 +84,7 @@ def face_at(walls: WallArrays, x: float, y: float) -> int:
     """Returns the face of a point, or -1. It is the north side of the nearest wall due south of the point."""
     # The odd offset keeps the ray off every vertex.
     x += 1.37e-10
-    column, nearest, face = _square(x, walls.size, walls.columns), -math.inf, -1
+    column, highest, face = _square(x, walls.size, walls.columns), -math.inf, -1
     for row in range(_square(y, walls.size, walls.rows), -1, -1):
         square = column * walls.rows + row
         for member in range(walls.first[square], walls.first[square + 1]):
@@ -81,9 +92,9 @@ def face_at(walls: WallArrays, x: float, y: float) -> int:
             x0, x1 = walls.x0[wall], walls.x1[wall]
             if (x0 > x) != (x1 > x):
                 at = walls.y0[wall] + (walls.y1[wall] - walls.y0[wall]) * (x - x0) / (x1 - x0)
-                if nearest < at <= y:
-                    nearest, face = at, walls.left[wall] if x1 > x0 else walls.right[wall]
-        if nearest >= row * walls.size:
+                if highest < at <= y:
+                    highest, face = at, walls.left[wall] if x1 > x0 else walls.right[wall]
+        if highest >= row * walls.size:
             break
     return int(face)
 
@@ -93,7 +104,7 @@ def locate(walls: WallArrays, points: Any, faces: Any) -> None:
         faces[i] = face_at(walls, points[i].real, points[i].imag)
 
 
-def stand(walls: WallArrays, ranks: Any, at: complex, within: float) -> tuple[complex, int]:
+def nearest(walls: WallArrays, ranks: Any, at: complex, within: float) -> tuple[complex, int]:
     """Returns the nearest point of the lowest-ranking face `within` reach of `at`, and that face.
 
     The point lies on no wall. The face is -1 where all the ranks are infinite.
@@ -128,22 +139,39 @@ def stand(walls: WallArrays, ranks: Any, at: complex, within: float) -> tuple[co
     return point, face
 
 
-def stand_all(
-    walls: WallArrays, ranks: Any, points: Any, within: float, xs: Any, ys: Any, faces: Any
-) -> None:
+def stand(walls: WallArrays, ranks: Any, levels: Any, at: complex) -> tuple[complex, int]:
+    """Returns the point and the face on which `at` stands. On a border that is the lower-ranking face.
+
+    A point in whole tenths may have been rounded off a border, so it still stands on any lower level there.
+    """
+    point, face = nearest(walls, ranks, at, BLUR)
+    if face >= 0 and abs(10 * at - complex(round(10 * at.real), round(10 * at.imag))) < _TIE:
+        near_point, near_face = nearest(walls, ranks, at, _ROUNDED_BY)
+        if levels[near_face] < levels[face]:
+            return near_point, near_face
+    return point, face
+
+
+def stand_all(walls: WallArrays, ranks: Any, levels: Any, points: Any, xs: Any, ys: Any, faces: Any) -> None:
     for i in range(len(points)):
-        point, faces[i] = stand(walls, ranks, points[i], within)
+        point, faces[i] = stand(walls, ranks, levels, points[i])
         xs[i], ys[i] = point.real, point.imag
 
 
-def fits(nodes: NodeArrays, node: int, dx: float, dy: float, taut: bool, margin: float) -> bool:
+def nearest_all(
+    walls: WallArrays, ranks: Any, within: float, points: Any, xs: Any, ys: Any, faces: Any
+) -> None:
+    for i in range(len(points)):
+        point, faces[i] = nearest(walls, ranks, points[i], within)
+        xs[i], ys[i] = point.real, point.imag
+
+
+def fits(back: complex, on: complex, juts: bool, dx: float, dy: float, taut: bool, margin: float) -> bool:
     """Whether a leg can run this way from a node: into its face and, if `taut`, wrapped around its corner."""
-    on, back = nodes.on[node], nodes.back[node]
     ahead, behind = on.real * dy - on.imag * dx, back.imag * dx - back.real * dy
-    if not nodes.juts[node]:
-        return bool(not taut and ahead >= -margin and behind >= -margin)
-    enters = ahead >= -margin or behind >= -margin
-    return bool(enters and (not taut or ahead <= margin or behind <= margin))
+    if not juts:
+        return not taut and ahead >= -margin and behind >= -margin
+    return (ahead >= -margin or behind >= -margin) and (not taut or ahead <= margin or behind <= margin)
 
 
 def straight(
@@ -172,66 +200,91 @@ def spread(
     walls: WallArrays,
     nodes: NodeArrays,
     runs: Runs,
+    near: NearRuns,
     weights: Any,
     climbs: Any,
-    live: Any,
+    earliest: Any,
     dearest: Any,
+    waiting: Any,
     cost: Any,
     parent: Any,
     taut: Any,
 ) -> None:
-    """Runs Dijkstra's search from the `live` nodes that are already reached.
+    """Runs Dijkstra's search. `waiting` has the cost of each node that is reached but not yet settled.
 
     For any other node `cost` is an upper bound, and `dearest` is the greatest cost in each run.
+    `earliest` is the least of `waiting` in each run at the outset.
     """
-    xs, ys, links, run_xs, run_ys = nodes.x, nodes.y, nodes.links, runs.x, runs.y
+    xs, ys, backs, ons, juts, links = nodes.x, nodes.y, nodes.back, nodes.on, nodes.juts, nodes.links
+    run_xs, run_ys, first, near_runs = runs.x, runs.y, runs.first, near.runs
     radii: Any = runs.radius
-    waiting = [(cost[node], node) for node in live if parent[node] != UNREACHED]
-    heapq.heapify(waiting)
-    unsettled = [
-        [run for run in range(nodes.first_run[face], nodes.first_run[face + 1]) if dearest[run] > 0]
-        for face in range(len(nodes.convex))
-    ]
-    while waiting:
-        spent, node = heapq.heappop(waiting)
-        if spent > cost[node]:
+    # Costs fall far more often than nodes are settled, so the heap holds only each run's least.
+    heap = [(earliest[run], run) for run in range(len(radii)) if earliest[run] < math.inf]
+    heapq.heapify(heap)
+    while heap:
+        node = _settle(heap, first, waiting)
+        if node < 0:
             continue
+        spent, face, x, y, wall = cost[node], nodes.face[node], xs[node], ys[node], -1
         for link in (2 * node, 2 * node + 1):
             twin, total = links[link], spent + climbs[nodes.across[link]]
             if twin >= 0 and total < cost[twin]:
-                cost[twin], parent[twin] = total, node
-                heapq.heappush(waiting, (total, twin))
-        face, x, y, wall = nodes.face[node], xs[node], ys[node], -1
+                cost[twin], waiting[twin], parent[twin] = total, total, node
+                heapq.heappush(heap, (total, nodes.run[twin]))
         # Inside one face a best route bends only around a corner that juts into it.
-        taut[node] = spent > _AT_NODE if parent[node] <= AT_GOAL else nodes.face[parent[node]] == face
-        if taut[node] and not nodes.juts[node]:
+        wraps = spent > _AT_NODE if parent[node] <= AT_GOAL else nodes.face[parent[node]] == face
+        taut[node], back, on, corner = wraps, backs[node], ons[node], juts[node]
+        if wraps and not corner:
             continue
-        weight, convex = weights[face], nodes.convex[face]
-        for run in unsettled[face]:
+        per_cost, convex = 1 / weights[face], nodes.convex[face]
+        column = face * near.columns + _square(x, near.size, near.columns)
+        for run in near_runs[near.first[column] : near.first[column + 1]]:
             if dearest[run] <= spent:
                 continue
-            dx, dy, reach = run_xs[run] - x, run_ys[run] - y, (dearest[run] - spent) / weight + radii[run]
-            if dx * dx + dy * dy >= reach * reach or not fits(nodes, node, dx, dy, taut[node], radii[run]):
+            dx, dy, reach = run_xs[run] - x, run_ys[run] - y, (dearest[run] - spent) * per_cost + radii[run]
+            if dx * dx + dy * dy >= reach * reach or not fits(back, on, corner, dx, dy, wraps, radii[run]):
                 continue
-            most = -math.inf
-            for other in range(runs.first[run], runs.first[run + 1]):
-                dx, dy, reach = xs[other] - x, ys[other] - y, (cost[other] - spent) / weight - _TIE
+            most, least = 0.0, math.inf
+            for other in range(first[run], first[run + 1]):
+                dx, dy, reach = xs[other] - x, ys[other] - y, (cost[other] - spent) * per_cost - _TIE
                 if (
                     reach > 0
                     and dx * dx + dy * dy < reach * reach
-                    and fits(
-                        nodes, other, -dx, -dy, links[2 * other] < 0 and links[2 * other + 1] < 0, _GRAZE
-                    )
-                    and fits(nodes, node, dx, dy, taut[node], _GRAZE)
+                    and fits(backs[other], ons[other], juts[other], -dx, -dy, not nodes.linked[other], _GRAZE)
+                    and fits(back, on, corner, dx, dy, wraps, _GRAZE)
                     and (wall < 0 or not crosses(walls, wall, x, y, xs[other], ys[other]))
                 ):
                     wall = -1 if convex else wall_between(walls, x, y, xs[other], ys[other])
                     if wall < 0:
-                        cost[other], parent[other] = spent + weight * math.sqrt(dx * dx + dy * dy), node
-                        heapq.heappush(waiting, (cost[other], other))
+                        total = spent + weights[face] * math.sqrt(dx * dx + dy * dy)
+                        cost[other], waiting[other], parent[other], least = (
+                            total,
+                            total,
+                            node,
+                            min(least, total),
+                        )
                 if cost[other] > most:
                     most = cost[other]
             dearest[run] = most
+            if least < math.inf:
+                heapq.heappush(heap, (least, run))
+
+
+def _settle(heap: list[tuple[float, int]], first: Any, waiting: Any) -> int:
+    """Takes the cheapest waiting node of the heap's first run, or returns -1 if that entry is out of date."""
+    due, run = heapq.heappop(heap)
+    node, least, second = -1, math.inf, math.inf
+    for other in range(first[run], first[run + 1]):
+        if waiting[other] < least:
+            node, least, second = other, waiting[other], least
+        elif waiting[other] < second:
+            second = waiting[other]
+    if least > due:
+        return -1
+    waiting[node] = math.inf
+    if second < math.inf:
+        heapq.heappush(heap, (second, run))
+    return node
 
 
 def onward(
@@ -265,7 +318,9 @@ def onward(
                 continue
             dx, dy = x - xs[node], y - ys[node]
             total = cost[node] + weight * math.sqrt(dx * dx + dy * dy)
-            if total >= bound or not fits(nodes, node, dx, dy, field.taut[node], _GRAZE):
+            if total >= bound or not fits(
+                nodes.back[node], nodes.on[node], nodes.juts[node], dx, dy, field.taut[node], _GRAZE
+            ):
                 continue
             if wall < 0 or not crosses(walls, wall, x, y, xs[node], ys[node]):
                 wall = wall_between(walls, x, y, xs[node], ys[node])
@@ -292,7 +347,7 @@ def onward_all(
         best[i], node, _ = onward(walls, nodes, runs, field, points[i], faces[i], best[i], hint)
         by[i] = node
         if node >= 0:
-            hint = field.run[node]
+            hint = nodes.run[node]
             for other in (node - 1, node + 1):
                 if 0 <= other < len(nodes.x) and not (field.taut[node] or field.taut[other]):
                     best[i] = min(best[i], _between(nodes, field, points[i], min(node, other)))
@@ -404,9 +459,10 @@ def _foot(goal: complex, at: complex) -> complex:
 
 def hop(
     walls: WallArrays,
-    origins: Origins,
+    aims: AimArrays,
     runs: Runs,
     cost: Any,
+    least: Any,
     points: Any,
     faces: Any,
     weights: Any,
@@ -414,29 +470,34 @@ def hop(
     best: Any,
     by: Any,
 ) -> None:
-    """Lowers each point's `best` by the cheapest straight hop to an origin that no wall cuts off.
+    """Lowers each point's `best` by the cheapest straight hop to an aim that no wall cuts off.
 
-    The hop counts for the point's weight an inch, and with the origin's `spent` it must fit the point's
-    `budget`. It stays in the point's face, unless that is -1.
+    Each inch counts for the point's weight, and with the aim's `spent` the hop must fit the point's `budget`.
+    It stays in the point's face, unless that is -1. `least` is the least `cost` in each run.
     """
-    xs, ys, spent, run_xs, run_ys, radii = origins.x, origins.y, origins.spent, runs.x, runs.y, runs.radius
+    xs, ys, spent, run_xs, run_ys, radii = aims.x, aims.y, aims.spent, runs.x, runs.y, runs.radius
+    walled, columns, hint = len(walls.x0) > 0, len(aims.first_run) - 1, -1
     for i in range(len(points)):
-        x, y, face, weight, purse, wall = points[i].real, points[i].imag, faces[i], weights[i], budget[i], -1
-        found = [(best[i], UNREACHED)]
-        for run in range(len(radii)):
-            dx, dy, reach = run_xs[run] - x, run_ys[run] - y, purse / weight + radii[run]
-            if dx * dx + dy * dy > reach * reach or (face >= 0 and origins.face[runs.first[run]] != face):
+        x, y, face, weight, purse = points[i].real, points[i].imag, faces[i], weights[i], budget[i]
+        reach, lowest, wall = purse / weight, best[i], -1
+        begin = aims.first_run[_square(x - reach, aims.size, columns)]
+        end = aims.first_run[_square(x + reach, aims.size, columns) + 1]
+        # The run that served the last point is tried first, since a good bound spares most of the others.
+        for turn in range(begin - 1 if begin <= hint < end else begin, end):
+            run = hint if turn < begin else turn
+            dx, dy = run_xs[run] - x, run_ys[run] - y
+            away = math.sqrt(dx * dx + dy * dy) - radii[run]
+            if away > reach or least[run] + weight * away >= lowest:
                 continue
-            for origin in range(runs.first[run], runs.first[run + 1]):
-                dx, dy = xs[origin] - x, ys[origin] - y
+            if face >= 0 and aims.face[runs.first[run]] != face:
+                continue
+            for aim in range(runs.first[run], runs.first[run + 1]):
+                dx, dy = xs[aim] - x, ys[aim] - y
                 inches = weight * math.sqrt(dx * dx + dy * dy)
-                if inches + spent[origin] <= purse:
-                    found.append((cost[origin] + inches, origin))
-        heapq.heapify(found)
-        while found[0][1] != UNREACHED:
-            total, origin = heapq.heappop(found)
-            if wall < 0 or not crosses(walls, wall, x, y, xs[origin], ys[origin]):
-                wall = wall_between(walls, x, y, xs[origin], ys[origin])
+                if cost[aim] + inches >= lowest or inches + spent[aim] > purse:
+                    continue
+                if walled and (wall < 0 or not crosses(walls, wall, x, y, xs[aim], ys[aim])):
+                    wall = wall_between(walls, x, y, xs[aim], ys[aim])
                 if wall < 0:
-                    best[i], by[i] = total, origin
-                    break
+                    lowest, by[i], hint = cost[aim] + inches, aim, run
+        best[i] = lowest

@@ -7,19 +7,21 @@ from typing import Any
 import numpy as np
 import shapely
 
-from rearguard.geometry.mesh_arrays import Ints, Points
+from rearguard.geometry.mesh_arrays import Flags, Ints, Points
 from rearguard.geometry.mesh_walls import distinct
 from rearguard.geometry.table import Point
 
 # The first grid is this many times as coarse as the last.
 _COARSEST = 8
+# A finer grid is tested all over as well, as long as that takes no more tests than this.
+_FEW_TESTS = 1200
 
 
 class Regions:
     """Grades the points at whole multiples of `step` in a box. Grade 0 is for what belongs to no region.
 
     A coarse grid is tested first. Each finer one takes over its grades, and is tested only near `hints` and
-    where neighbours differ.
+    where neighbours differ. `likely` says cheaply which points are worth a test at all.
     """
 
     def __init__(
@@ -28,6 +30,7 @@ class Regions:
         high: complex,
         step: float,
         test: Callable[[Points], Ints],
+        likely: Callable[[Points], Flags],
         hints: Sequence[complex],
     ) -> None:
         self._low, self._high, self._test, self._step = low, high, test, step * _COARSEST
@@ -37,10 +40,14 @@ class Regions:
         self._corner = complex(*first) * self._step
         self._grades = np.zeros((last[0] - first[0] + 1, last[1] - first[1] + 1), dtype=np.int8)
         self._known = np.zeros(self._grades.shape, dtype=bool)
-        self._grade(np.arange(self._grades.size))
+        self._grade(every := np.arange(self._grades.size))
+        tests = max(int(likely(self._points(every)).sum()), _FEW_TESTS // 16)
         while self._step > 1.5 * step:
             self._halve()
-            self._follow(np.concatenate([self._borders(), *map(self._around, hints)]))
+            cells, tests = [self._borders(), *map(self._around, hints)], 4 * tests
+            if tests <= _FEW_TESTS:
+                cells.append(np.flatnonzero(likely(self._points(np.arange(self._grades.size)))))
+            self._follow(np.concatenate(cells))
 
     def _points(self, cells: Ints) -> Points:
         column, row = np.divmod(cells, self._grades.shape[1])

@@ -1,7 +1,8 @@
 """Straight walls on a table: which face a point is in, and whether a line meets a wall."""
 
 import math
-from typing import Any, TypeVar
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import shapely
@@ -29,6 +30,14 @@ def distinct(values: NDArray[_Number]) -> NDArray[_Number]:
     """Returns each value once, in order. At these sizes `np.unique` takes several times as long."""
     values = np.sort(values)
     return values.compress(np.append(True, values[1:] != values[:-1])[: len(values)])
+
+
+class Ranking(NamedTuple):
+    """It says which face a point on a border stands on. The last entries are for all that is outside."""
+
+    ranks: Packed[Floats]
+    """The lowest wins, and no point stands on a face of infinite rank."""
+    levels: Packed[Ints]
 
 
 class Walls:
@@ -78,14 +87,20 @@ class Walls:
         run(mesh_kernels.locate, _STEPS_A_LOOK * len(points), self.packed, points, faces)
         return faces
 
-    def stand(self, at: complex, ranks: Packed[Floats], within: float) -> tuple[complex, int]:
-        """Returns the nearest point of the lowest-ranking face `within` reach, and that face or -1."""
-        return run(mesh_kernels.stand, _STEPS_A_LOOK, self.packed, ranks, at, within)
+    def stand(self, at: complex, ranking: Ranking) -> tuple[complex, int]:
+        """Returns a point on no wall and the face on which `at` stands. The face is -1 for none."""
+        return run(mesh_kernels.stand, _STEPS_A_LOOK, self.packed, *ranking, at)
 
-    def stand_all(self, points: Points, ranks: Packed[Floats], within: float) -> tuple[Points, Ints]:
+    def stand_all(self, points: Points, ranking: Ranking) -> tuple[Points, Ints]:
+        return self._placed(mesh_kernels.stand_all, points, *ranking)
+
+    def nearest_all(self, points: Points, chosen: Flags, within: float) -> tuple[Points, Ints]:
+        """Returns the nearest point and face, of the `chosen` faces `within` reach of each point."""
+        return self._placed(mesh_kernels.nearest_all, points, Packed(np.where(chosen, 0.0, np.inf)), within)
+
+    def _placed(self, kernel: Callable[..., None], points: Points, *terms: object) -> tuple[Points, Ints]:
         xs, ys, faces = np.empty(len(points)), np.empty(len(points)), np.empty(len(points), dtype=np.int64)
-        steps = _STEPS_A_LOOK * len(points)
-        run(mesh_kernels.stand_all, steps, self.packed, ranks, points, within, xs, ys, faces)
+        run(kernel, _STEPS_A_LOOK * len(points), self.packed, *terms, points, xs, ys, faces)
         return xs + 1j * ys, faces
 
     def sees(self, start: complex, end: complex) -> bool:

@@ -10,9 +10,8 @@ import numpy as np
 
 from rearguard.geometry import mesh_kernels
 from rearguard.geometry.mesh import Nodes
-from rearguard.geometry.mesh_arrays import AT_GOAL, UNREACHED, FieldArrays, Flags, Floats, Ints, Points
+from rearguard.geometry.mesh_arrays import AT_GOAL, BLUR, UNREACHED, FieldArrays, Flags, Floats, Ints, Points
 from rearguard.geometry.mesh_calls import Packed, run
-from rearguard.geometry.shapes import BLUR
 
 SPACING = 0.5
 """A search may cross from one face to another at places this many inches apart. They are slid afterwards."""
@@ -20,7 +19,7 @@ SPACING = 0.5
 # A route that uses the corner of a face as a stair steps this far onto it.
 _STAIR = 4 * BLUR
 # A first search allows for routes this many inches dearer than a straight line.
-_FIRST_SPARE = 2.0
+_FIRST_SPARE = 3.0
 # Any search takes about as long as this many pairs of nodes would.
 _PAIRS_TO_START = 100_000
 
@@ -86,18 +85,20 @@ class Tree:
         """Spreads from the nodes that have a `parent`. Any other is reached only for less than its `cost`."""
         self.nodes, self.prices, self.cost, self.parent = nodes, prices, cost, parent
         self.taut: Flags = np.ones(len(cost), dtype=np.bool_)
-        live = np.flatnonzero((cost > 0) | (parent != UNREACHED))
-        sizes = np.bincount(nodes.face[live].astype(np.intp)).astype(np.float64)
+        sizes = np.bincount(nodes.face[cost > 0].astype(np.intp)).astype(np.float64)
+        waiting, dearest = np.where(parent == UNREACHED, np.inf, cost), nodes.in_each_run(np.maximum, cost)
         run(
             mesh_kernels.spread,
-            float(sizes @ sizes) / 4 + 100 * len(live),
+            float(sizes @ sizes) / 4 + 100 * sizes.sum(),
             nodes.mesh.walls.packed,
             nodes.packed,
             nodes.runs,
+            Packed(nodes.runs_within(float(cost.max(initial=0)), dearest > 0)),
             prices.weights,
             prices.climbs[nodes.mesh.twin],
-            live.astype(np.int64),
-            nodes.in_each_run(np.maximum, cost),
+            nodes.in_each_run(np.minimum, waiting),
+            dearest,
+            waiting,
             cost,
             parent,
             self.taut,
@@ -170,7 +171,7 @@ class Field:
         nodes, tree = self.nodes, self.tree
         bends = np.where(tree.bends, tree.cost, np.inf)
         least = nodes.in_each_run(np.minimum, bends)
-        field = FieldArrays(self.prices.weights, self._goals, bends, tree.taut, nodes.run, least)
+        field = FieldArrays(self.prices.weights, self._goals, bends, tree.taut, least)
         return nodes.mesh.walls.packed, nodes.packed, nodes.runs, Packed(field)
 
     @cached_property
@@ -293,5 +294,5 @@ class Router:
             if field.knows(start, cost):
                 routes = [field.route(start, face, by) for by in firsts if by != UNREACHED]
                 return sorted(routes, key=lambda route: (-round(route[0].end.real, 3), route[0].end.imag))
-            spare *= 2.5
+            spare *= 3
             field = self.field(start, min(cost + SPACING, gap + spare))

@@ -13,8 +13,6 @@ from rearguard.geometry.table import Area
 
 # A curve becomes straight sides that lie outside it, and at most this many inches from it.
 _BULGE = 0.004
-BLUR = 0.005
-"""Curves are drawn this finely, so a point that is within this many inches of a border is on it."""
 # A gap exactly one base wide must stay open after its corners have snapped to the grid.
 _PLAY = 4 * GRID
 SEAM = 1e-5

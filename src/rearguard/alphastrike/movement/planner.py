@@ -1,7 +1,7 @@
 """What withdrawal and checking ask of a battlefield. A table and a hex map each answer in their own way."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from rearguard.alphastrike.hits import Condition, heated_move, out_of_action, sprint, swimming_move
 from rearguard.alphastrike.ruling import LegalEnds, Move, Pace, Verdict
@@ -104,9 +104,9 @@ class Duty(NamedTuple):
     turns: int
     cost: float
 
-    def is_met(self, turns: int, cost: float) -> bool:
-        """Whether a unit with this many turns and inches of Move to go has lost no time."""
-        return turns < self.turns or (turns == self.turns and fits(cost, self.cost + self.planner.slack))
+    def is_met(self, turns: Any, cost: Any) -> Any:
+        """Whether a unit with these turns and inches to go has lost no time. It takes arrays too."""
+        return (turns < self.turns) | ((turns == self.turns) & fits(cost, self.cost + self.planner.slack))
 
 
 def fits(cost: float, inches: float) -> bool:

@@ -1,6 +1,5 @@
 """What closes a unit in on an open table."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,15 +8,14 @@ import shapely
 from rearguard.alphastrike.movement.planner import Obstacle
 from rearguard.alphastrike.movement.table.course import CLIFF, SIDES, Course
 from rearguard.alphastrike.movement.table.footholds import get_clear
-from rearguard.geometry.routes import Goal
 
 
-def closing_in(course: Course, at: complex, home: Sequence[Goal]) -> list[Obstacle]:
-    """Returns what stands between `home` and all the ground that can be reached from `at`."""
+def closing_in(course: Course, at: complex) -> list[Obstacle]:
+    """Returns what stands between home and all the ground that can be reached from `at`."""
     if not (foothold := get_clear(course, at)):
         return [course.barriers[index].obstacle for index in course.overlaps(shapely.Point(at.real, at.imag))]
     mesh, reached = course.mesh, course.joined(foothold.face)
-    rim = _homeward_rim(course, shapely.union_all(mesh.faces[reached[:-1]]), home)
+    rim = _homeward_rim(course, shapely.union_all(mesh.faces[reached[:-1]]))
     touching = np.flatnonzero(shapely.dwithin(course.grown, rim, 1e-5))
     found = [course.barriers[index].obstacle for index in touching if index >= len(SIDES)]
     steep = reached[mesh.face] & ~reached[mesh.beyond] & np.isfinite(course.faces.rate[mesh.beyond])
@@ -27,11 +25,13 @@ def closing_in(course: Course, at: complex, home: Sequence[Goal]) -> list[Obstac
     return found
 
 
-def _homeward_rim(course: Course, ground: Any, home: Sequence[Goal]) -> Any:
+def _homeward_rim(course: Course, ground: Any) -> Any:
     """Barriers that the unit can walk all around, or that lie behind it, keep it from nothing."""
     inside = course.terrain.layout.top.buffer(-course.radius - 0.002)
     corners = np.array([0, complex(course.mesh.width, course.mesh.depth)])
-    edges = shapely.MultiLineString([[(end.real, end.imag) for end in goal.feet(corners)] for goal in home])
+    edges = shapely.MultiLineString(
+        [[(end.real, end.imag) for end in goal.feet(corners)] for goal in course.home]
+    )
     beyond = shapely.get_parts(inside.difference(ground))
     return ground.boundary.intersection(
         shapely.union_all(beyond[shapely.dwithin(beyond, edges, 0.01)]).buffer(1e-4)

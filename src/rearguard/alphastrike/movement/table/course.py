@@ -16,10 +16,11 @@ from rearguard.alphastrike.movement.table.trail import Leg
 from rearguard.alphastrike.movement.terrain import HAZARD, WOUNDING
 from rearguard.errors import InputError
 from rearguard.geometry.mesh import Mesh, Nodes
-from rearguard.geometry.mesh_arrays import Flags, Floats, Ints
+from rearguard.geometry.mesh_arrays import BLUR, Flags, Floats, Ints
 from rearguard.geometry.mesh_calls import Packed
+from rearguard.geometry.mesh_walls import Ranking
 from rearguard.geometry.routes import SPACING, Goal, Prices, Router, Stretch
-from rearguard.geometry.shapes import BLUR, Shape, kept_off, surroundings
+from rearguard.geometry.shapes import SEAM, Shape, kept_off, surroundings
 from rearguard.model import EdgeName
 
 Harm = Literal["avoided", "left", "risked", "suffered"]
@@ -65,9 +66,25 @@ class Gait(NamedTuple):
 class Course:
     """It is `terrain` with every barrier grown by the base's `radius`, so that the base is a point."""
 
-    def __init__(self, terrain: Terrain, radius: float, bases: tuple[Base, ...], harm: Harm) -> None:
+    def __init__(
+        self,
+        terrain: Terrain,
+        radius: float,
+        bases: tuple[Base, ...],
+        harm: Harm,
+        edges: tuple[EdgeName, ...],
+    ) -> None:
         self.terrain, self.radius, self.harm = terrain, radius, harm
         table = terrain.layout.table
+        inset = max(radius, 2 * SEAM)
+        lines = (
+            Goal(None, table.depth - inset),
+            Goal(table.width - inset, None),
+            Goal(None, inset),
+            Goal(inset, None),
+        )
+        self.home = tuple(line for line, side in zip(lines, SIDES, strict=True) if side in edges)
+        """These are the lines on which its centre lies when the base touches one of its home `edges`."""
         sides = zip(surroundings(table.width, table.depth), SIDES, strict=True)
         self.barriers = [
             *(Barrier(shape, Obstacle(f"the table's {side} edge")) for shape, side in sides),
@@ -80,7 +97,7 @@ class Course:
         self.cores = np.array([barrier.shape.core for barrier in self.barriers], dtype=object)
         self.reach = np.array([barrier.shape.radius + radius for barrier in self.barriers])
         self.closed = np.array([not 0 < barrier.hazard < _HAZARD_LIMITS[harm] for barrier in self.barriers])
-        self._routers: dict[tuple[tuple[Goal, ...], float], Router] = {}
+        self._routers: dict[float, Router] = {}
         self._joined: dict[int, Flags] = {}
 
     @cached_property
@@ -100,7 +117,7 @@ class Course:
     @cached_property
     def room(self) -> Any:
         """This is where the base's centre can be."""
-        return self.terrain.layout.top.difference(shapely.union_all(self.grown[self.closed]))
+        return self.terrain.layout.top.difference(shapely.disjoint_subset_union_all(self.grown[self.closed]))
 
     @cached_property
     def rims(self) -> Any:
@@ -156,15 +173,15 @@ class Course:
         return self._goings[face][0] == 1 and not self.faces.hazard[face] and self.mesh.walls.sees(start, end)
 
     @cached_property
-    def ranks(self) -> Packed[Floats]:
+    def ranking(self) -> Ranking:
         """On a border a centre stands on the lower level, and of two alike on the better ground."""
         faces = self.faces
         ranks = np.argsort(np.lexsort((faces.rate, faces.wet, faces.hazard, faces.level)))
-        return Packed(np.where(np.isfinite(faces.rate), ranks, np.inf))
+        return Ranking(Packed(np.where(np.isfinite(faces.rate), ranks, np.inf)), Packed(faces.level))
 
     def stand(self, at: complex) -> tuple[complex, int]:
         """Returns the point and face on which a base at `at` stands. The face is -1 if it is not clear."""
-        return self.mesh.walls.stand(at, self.ranks, BLUR)
+        return self.mesh.walls.stand(at, self.ranking)
 
     @cached_property
     def prices(self) -> Prices:
@@ -240,11 +257,11 @@ class Course:
         rate, climb = self.dearest
         return min(max(allowance, MINIMUM_MOVE), max(MINIMUM_MOVE * rate, MINIMUM_MOVE + climb))
 
-    def router(self, goals: tuple[Goal, ...], allowance: float) -> Router:
-        """All allowances that weigh the table alike share one router."""
-        key = goals, self._telling(allowance)
+    def router(self, allowance: float) -> Router:
+        """Returns the router to home. All allowances that weigh the table alike share one."""
+        key = self._telling(allowance)
         if key not in self._routers:
-            self._routers[key] = Router(self.nodes, self.preferences(allowance), goals)
+            self._routers[key] = Router(self.nodes, self.preferences(allowance), self.home)
         return self._routers[key]
 
 

@@ -10,14 +10,15 @@ from functools import cached_property
 
 import numpy as np
 
-from rearguard.alphastrike.movement.planner import ROUNDING, UNSEEN, Allowance, Duty, Speed
+from rearguard.alphastrike.movement.planner import MINIMUM_MOVE, ROUNDING, UNSEEN, Allowance, Duty, Speed
 from rearguard.alphastrike.movement.table.course import Gait
-from rearguard.alphastrike.movement.table.footholds import Footholds, get_clear, settle_all
+from rearguard.alphastrike.movement.table.footholds import Footholds, get_clear, is_getting_clear, settle_all
 from rearguard.alphastrike.movement.table.jumps import TakeOff
+from rearguard.alphastrike.movement.table.measuring import Line
 from rearguard.alphastrike.movement.table.readings import barely_home, ends_at_edge
 from rearguard.alphastrike.movement.table.trail import Trail, corners
 from rearguard.alphastrike.movement.table.view import View
-from rearguard.alphastrike.movement.table.ways import meets
+from rearguard.alphastrike.movement.table.ways import may_meet, meets
 from rearguard.alphastrike.scenario import TAPE
 from rearguard.geometry.mesh_arrays import Flags, Ints, Points
 from rearguard.geometry.mesh_regions import Regions
@@ -44,6 +45,17 @@ class _Walker:
             if self.foothold
             else np.zeros(len(faces), dtype=bool)
         )
+
+    def gets_clearer(self, start: complex, ends: Points) -> Flags:
+        """Returns whether each end is on its way clear of what it overlaps, and one turn gets there."""
+        found = np.zeros(len(ends), dtype=bool)
+        if (foothold := self.foothold) and foothold.overlap > TAPE:
+            for index in np.flatnonzero(np.abs(ends - foothold.point) < foothold.overlap + TAPE).tolist():
+                if is_getting_clear(self.course, foothold, end := complex(ends[index])):
+                    found[index] = (
+                        Line(self.course.terrain, [start, end]).trail.excess(self.allowance) <= self.slack
+                    )
+        return found
 
     @cached_property
     def _fields(self) -> list[tuple[Gait, Field, float]]:
@@ -99,7 +111,12 @@ class Survey:
         low = complex(max(self.start.real - reach, 0), max(self.start.imag - reach, 0))
         high = complex(min(self.start.real + reach, table.width), min(self.start.imag + reach, table.depth))
         return Regions(
-            low, high, step * 2 ** max(math.ceil(math.log2(reach / step / 260)), 0), self.grades, hints
+            low,
+            high,
+            step * 2 ** max(math.ceil(math.log2(reach / step / 260)), 0),
+            self.grades,
+            self._may_be_legal,
+            hints,
         )
 
     def grades(self, places: Points) -> Ints:
@@ -114,7 +131,7 @@ class Survey:
 
     def _grades(self, ends: Points, home: Flags) -> Ints:
         crowd, grades = self.view.crowd, np.full(len(ends), ILLEGAL, dtype=np.int64)
-        possible = np.abs(ends - self.start) <= self.allowance.reach + self.slack
+        possible = self._may_be_legal(ends) | home
         tried = np.flatnonzero(possible & ~home)
         point, base = crowd.overlaps(ends[tried], self.slack)
         possible[tried[point[base != crowd.index(self.view.unit.name)]]] = False
@@ -125,6 +142,14 @@ class Survey:
                 legal = self._keeps_pace(kinds, ends[reached], home[reached])
                 grades[reached[legal]] = HARMFUL if kinds else SAFE
         return grades
+
+    def _may_be_legal(self, ends: Points) -> Flags:
+        """Rules out the ends that are plainly too far or too slow, whatever lies on the way."""
+        possible: Flags = np.abs(ends - self.start) <= self.allowance.reach + self.slack
+        for view, duty in self.duties(frozenset()):
+            # A move through harm has a duty of its own, which may be a little easier.
+            possible &= may_meet(view, duty, ends, MINIMUM_MOVE if len(self._openings) > 1 else 0)
+        return possible
 
     def _view(self, kinds: frozenset[str]) -> View:
         if kinds not in self._views:
@@ -164,9 +189,10 @@ class Survey:
             paid = joined.copy()
             if joined.any():
                 paid[joined] = walker.pays_for(footholds.only(joined))
+            paid |= walker.gets_clearer(self.start, ends[left])
             yield kinds, left[paid]
             # An end that has a safe way, however long, is never read as reached through harm.
-            left = left[~paid] if kinds else left[~joined]
+            left = left[~paid] if kinds else left[~(joined | paid)]
 
     def _keeps_pace(self, kinds: frozenset[str], ends: Points, home: Flags) -> Flags:
         duties = self.duties(kinds) if len(ends) else ()

@@ -12,10 +12,8 @@ from rearguard.alphastrike.movement.table.course import Course
 from rearguard.alphastrike.movement.table.measuring import Line
 from rearguard.alphastrike.movement.table.trail import Leg
 from rearguard.alphastrike.scenario import TAPE
-from rearguard.geometry.mesh_arrays import Flags, Floats, Ints, Points
-from rearguard.geometry.mesh_calls import Packed
-from rearguard.geometry.mesh_walls import points_of
-from rearguard.geometry.shapes import BLUR
+from rearguard.geometry.mesh_arrays import BLUR, Flags, Floats, Ints, Points
+from rearguard.geometry.routes import gaps
 
 _MOST_WAYS_CLEAR = 8
 # In getting clear of one thing, a base may brush this deep into another.
@@ -59,13 +57,12 @@ def settle(course: Course, at: complex) -> Foothold | None:
 
 def settle_all(course: Course, places: Points) -> Footholds:
     walls, terrain = course.mesh.walls, course.terrain
-    points, faces = walls.stand_all(places, course.ranks, BLUR)
+    points, faces = walls.stand_all(places, course.ranking)
     overlaps, over = np.zeros(len(places)), np.flatnonzero(faces < 0)
     if len(over):
-        any_clear = Packed(np.where(np.isfinite(course.faces.rate), 0.0, np.inf))
-        points[over], faces[over] = walls.stand_all(places[over], any_clear, TAPE)
+        points[over], faces[over] = walls.nearest_all(places[over], np.isfinite(course.faces.rate), TAPE)
         over = over[faces[over] >= 0]
-        points[over], faces[over] = walls.stand_all(points[over], course.ranks, BLUR)
+        points[over], faces[over] = walls.stand_all(points[over], course.ranking)
         overlaps[over] = np.abs(points[over] - places[over])
         # A tape's error never lifts a unit to another level.
         for index in over.tolist() if terrain.climb_limit else ():
@@ -79,16 +76,31 @@ def get_clear(course: Course, at: complex) -> Foothold | None:
     """Returns the foothold of a base however deep it overlaps, unless other things pin it in."""
     if foothold := settle(course, at):
         return foothold
-    clear_faces = course.mesh.faces[np.isfinite(course.faces.rate[:-1])]
-    lines = shapely.shortest_line(shapely.points(at.real, at.imag), clear_faces)
-    for line in lines[np.argsort(shapely.length(lines), kind="stable")][:_MOST_WAYS_CLEAR]:
-        point, face = course.stand(complex(points_of(line)[1]))
+    for clear in _nearest_clear_places(course, at):
+        point, face = course.stand(clear)
+        line = shapely.linestrings([(at.real, at.imag), (clear.real, clear.imag)])
         if face < 0 or _goes_deeper(course, line):
             continue
         lead = Line(course.terrain, [at, point])
         if not lead.is_steep:
             return Foothold(point, face, tuple(lead.trail.legs))
     return None
+
+
+def _nearest_clear_places(course: Course, at: complex) -> list[complex]:
+    """Returns the nearest point of a few clear faces. Of ways that are as short, the homeward comes first."""
+    mesh = course.mesh
+    edges = np.flatnonzero(np.isfinite(course.faces.rate[mesh.face]))
+    along = ((at - mesh.tail[edges]) / mesh.heading[edges]).real.clip(0, mesh.length[edges])
+    points = mesh.tail[edges] + along * mesh.heading[edges]
+    away = np.abs(points - at)
+    # The table's middle settles a last tie, since a mirror leaves it where it is.
+    off_middle = np.abs(points - complex(mesh.width, mesh.depth) / 2)
+    further = np.maximum(away - away.min(initial=np.inf) - BLUR, 0)
+    order = np.lexsort((off_middle, gaps(points, course.home).round(4), further))
+    firsts = np.sort(np.unique(mesh.face[edges[order]], return_index=True)[1])
+    places: list[complex] = points[order[firsts[:_MOST_WAYS_CLEAR]]].tolist()
+    return places
 
 
 def is_getting_clear(course: Course, start: Foothold, end: complex) -> bool:

@@ -32,7 +32,7 @@ HOME = Way(0, 0, lambda: iter(()))
 class Attempt(NamedTuple):
     """A move to a printed point."""
 
-    move: Move
+    move: Callable[[], Move]
     excess: float
     """The inches by which it is more than the turn allows."""
 
@@ -98,7 +98,7 @@ def printed_moves(
             found = None if point in tried else attempt(point)
             tried.add(point)
             if found and found.excess <= ROUNDING:
-                yield found.move
+                yield found.move()
             elif found and found.excess < UNSEEN:
-                over.append(found.move)
-        yield from over
+                over.append(found)
+        yield from (found.move() for found in over)

@@ -1,9 +1,10 @@
 """The way home at jump pace over an open table, where each turn is a jump or a walk."""
 
-import math
+import cmath
 from collections.abc import Iterator
+from functools import partial
 from itertools import count, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -48,13 +49,14 @@ class TakeOff(NamedTuple):
         return not self.wet and view.terrain.heights(self.ceiling(jump)).sees(self.point, end)
 
 
-def fewest_turns(gap: float, speed: Speed) -> int:
-    """Returns the turns that a unit `gap` inches from its edge would need on an empty table."""
-    return 1 + max(math.ceil((gap - TAPE - ROUNDING - speed.first.reach) / speed.later.reach), 0)
+def fewest_turns(gap: Any, speed: Speed) -> Any:
+    """Returns the turns that a unit needs on an empty table, for one gap to its edge or an array of them."""
+    later_turns = -((speed.first.reach + TAPE + ROUNDING - gap) // speed.later.reach)
+    return 1 + np.maximum(later_turns, 0).astype(np.int64)
 
 
 def landings_for(view: View, speed: Speed) -> Landings:
-    return landings_of(view.course, view.home, speed.later, view.crowd)
+    return landings_of(view.course, speed.later, view.crowd)
 
 
 class Jumper:
@@ -65,7 +67,7 @@ class Jumper:
         self.here = complex(*start)
         self.take_off = TakeOff.of(view, self.here)
         self.foothold = None if view.in_harm(self.here) else get_clear(self.course, self.here)
-        self.fewest = fewest_turns(view.gap(self.here), speed)
+        self.fewest = int(fewest_turns(view.gap(self.here), speed))
 
     def best_way(self, most: float) -> Way | None:
         """Returns the best way that takes at most `most` turns."""
@@ -127,11 +129,11 @@ class Jumper:
         if not hop.found[0]:
             return
         landing = int(hop.landings[0])
-        end, onward = complex(wave.points[landing]), complex(wave.onward[landing])
+        end, onward = complex(wave.stops.points[landing]), complex(wave.stops.onward[landing])
         trail, cost = None, spent + float(hop.costs[0])
         if self.foothold and hop.gaits[0] != JUMPED:
             trail = self._trail(self.foothold, wave.stretches(self.foothold.point, self.foothold.face, hop))
-            cost = trail.cost + float(wave.costs[landing])
+            cost = trail.cost + float(wave.stops.costs[landing])
         yield Way(turns, cost, lambda: self._moves(trail, end, onward, turns))
 
     def _moves(
@@ -150,10 +152,9 @@ class Jumper:
         else:
             bend, inches = self.take_off.point, self.speed.first.jump - self.take_off.spent
         for toward in (onward, landing) if onward is not None and inches > abs(landing - bend) else ():
-            if toward != bend:
-                yield from islice(
-                    self._moves_near(trail, bend + (toward - bend) * inches / abs(toward - bend)), _GUESSES
-                )
+            aim, face = self.course.stand(bend + cmath.rect(inches, cmath.phase(toward - bend)))
+            if face >= 0 and (not trail or self.course.mesh.walls.sees(bend, aim)):
+                yield from islice(self._moves_near(trail, aim), _GUESSES)
         yield from self._moves_near(trail, landing)
 
     @property
@@ -162,8 +163,6 @@ class Jumper:
         return Walk(self.view, self.course, self.start, self.foothold, self.speed)
 
     def _moves_near(self, trail: Trail | None, aim: complex) -> Iterator[Move]:
-        if self.course.stand(aim)[1] < 0:
-            return iter(())
         if trail:
             stretched = trail.ending(trail.end.leg, aim)
             return self._walk.moves_near(stretched, stretched.end)
@@ -175,8 +174,7 @@ class Jumper:
             return None
         if not self.take_off.clears(self.view, jump, point):
             return None
-        move = self._jump(end)
-        return Attempt(move, move.cost - jump)
+        return Attempt(partial(self._jump, end), self.take_off.spent + abs(end - self.take_off.point) - jump)
 
     def _jump(self, end: complex) -> Move:
         """It walks instead where that costs no more."""

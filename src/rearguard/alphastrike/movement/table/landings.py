@@ -8,7 +8,6 @@ on it agrees with the last, and units that move alike share them.
 
 import math
 import threading
-from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -17,12 +16,11 @@ import numpy as np
 from rearguard.alphastrike.movement.planner import UNSEEN, Allowance
 from rearguard.alphastrike.movement.table.course import Course
 from rearguard.alphastrike.movement.table.crowd import Crowd
-from rearguard.alphastrike.movement.table.waves import Hops, Starts, Wave
+from rearguard.alphastrike.movement.table.waves import Hops, Starts, Stops, Wave
 from rearguard.alphastrike.scenario import TAPE
-from rearguard.geometry.mesh_arrays import Flags, Ints, Points
+from rearguard.geometry.mesh_arrays import BLUR, Flags, Floats, Ints, Points
 from rearguard.geometry.mesh_walls import counting
-from rearguard.geometry.routes import Goal, gaps
-from rearguard.geometry.shapes import BLUR
+from rearguard.geometry.routes import gaps
 
 _MOST_GRID_PLACES = 20_000
 # One place of the grid in this many is kept as a landing. The others only show how far a wave reaches.
@@ -33,42 +31,43 @@ _PLACES_AROUND_A_BASE = 12
 class Landings:
     """Wave `n` holds the landings from which the unit is home in `n` turns."""
 
-    def __init__(self, course: Course, home: tuple[Goal, ...], allowance: Allowance, crowd: Crowd) -> None:
-        self.course, self.home, self.allowance, self.crowd = course, home, allowance, crowd
+    def __init__(self, course: Course, allowance: Allowance, crowd: Crowd) -> None:
+        self.course, self.home, self.allowance, self.crowd = course, course.home, allowance, crowd
         mesh = course.mesh
         self._step = max(
             min(allowance.reach / 4, 1), 0.5, math.sqrt(mesh.width * mesh.depth / _MOST_GRID_PLACES)
         )
-        self._waves = [self._edge()]
-        self._covered: list[_Covered] = [
-            _Covered(self._waves[0].only(np.zeros(0, np.int64)), np.zeros(0, np.int64))
-        ]
+        edge, nothing = self._edge(), np.zeros(0, dtype=np.int64)
+        self._waves = [Wave(course, allowance, edge, spare=TAPE)]
+        self._covered = [(edge.only(nothing), nothing)]
+        """For each wave, these are the landings under just one base, and the numbers of those bases."""
         self._own: dict[tuple[int, int], Wave] = {}
         self._lock = threading.Lock()
 
     def waves(self, turns: int, own: int) -> list[Wave] | None:
         """Returns a wave, and the part of it under the unit's `own` base. There is none beyond the last."""
         with self._lock:
-            while len(self._waves) <= turns and len(self._waves[-1].points):
+            while len(self._waves) <= turns and len(self._waves[-1].stops.points):
                 self._grow()
             if turns >= len(self._waves):
                 return None
+            wave, (covered, bases) = self._waves[turns], self._covered[turns]
             if (turns, own) not in self._own:
-                covered = self._covered[turns]
-                self._own[turns, own] = covered.wave.only(np.flatnonzero(covered.bases == own))
-            return [wave for wave in (self._waves[turns], self._own[turns, own]) if len(wave.points)]
+                stops = covered.only(np.flatnonzero(bases == own))
+                self._own[turns, own] = Wave(self.course, self.allowance, stops)
+            return [one for one in (wave, self._own[turns, own]) if len(one.stops.points)]
 
-    def _edge(self) -> Wave:
+    def _edge(self) -> Stops:
         mesh = self.course.mesh
         along = _centred(mesh.width, self._step / 2)[:, None] + 1j * _centred(mesh.depth, self._step / 2)[:1]
         across = _centred(mesh.width, self._step / 2)[:1] + 1j * _centred(mesh.depth, self._step / 2)
         feet = [goal.feet(along.ravel() if goal.x is None else across) for goal in self.home]
         corners = mesh.tail[gaps(mesh.tail, self.home) < BLUR]
         points, faces = self._standing(np.concatenate([*feet, corners]))
-        return Wave(self.course, self.allowance, points, faces, np.zeros(len(points)), points, spare=TAPE)
+        return Stops(points, faces, np.zeros(len(points)), points)
 
     def _standing(self, places: Points) -> tuple[Points, Ints]:
-        points, faces = self.course.mesh.walls.stand_all(places, self.course.ranks, BLUR)
+        points, faces = self.course.mesh.walls.stand_all(places, self.course.ranking)
         return points[faces >= 0], faces[faces >= 0]
 
     @cached_property
@@ -81,7 +80,7 @@ class Landings:
         rims = self._rims()
         places = np.concatenate([(xs[:, None] + 1j * ys).ravel(), rims])
         kept = np.concatenate([steps_out.ravel() % _KEPT_IN == 0, np.ones(len(rims), dtype=bool)])
-        points, faces = mesh.walls.stand_all(places, self.course.ranks, BLUR)
+        points, faces = mesh.walls.stand_all(places, self.course.ranking)
         to_go = gaps(points, self.home)
         useful = (faces >= 0) & (to_go > TAPE)
         starts = Starts.standing(self.course, points[useful], faces[useful])
@@ -106,63 +105,56 @@ class Landings:
         return np.concatenate([evenly, corners, self.crowd.rings(_PLACES_AROUND_A_BASE)])
 
     def _grow(self) -> None:
-        last, targets, margin = self._waves[-1], self._targets, 1.1 * self._step
-        furthest = gaps(last.points, self.home).max() + self.allowance.reach + last.spare + margin
+        last, targets = self._waves[-1], self._targets
+        furthest = gaps(last.stops.points, self.home).max() + self.allowance.reach + TAPE + 2 * self._step
         tried = np.flatnonzero((targets.short > 0) & (targets.to_go <= furthest))
-        hops = last.hops(targets.starts.only(tried), self.allowance)
-        targets.short[tried[hops.found]] = 0
-        kept = np.flatnonzero(hops.found & targets.kept[tried])
-        parts = [
-            (targets.starts.only(tried[kept]), hops.only(kept)),
-            *self._frontier(last, tried[~hops.found], margin),
-        ]
-        wave = Wave(
-            self.course,
-            self.allowance,
-            np.concatenate([starts.points for starts, _ in parts]),
-            np.concatenate([starts.faces for starts, _ in parts]),
-            np.concatenate([hops.costs for _, hops in parts]),
-            last.points[np.concatenate([hops.landings for _, hops in parts])],
+        kept = tried[targets.kept[tried]]
+        hops = last.hops(targets.starts.only(kept), self.allowance)
+        found = np.flatnonzero(hops.found)
+        targets.short[kept[found]] = 0
+        starts, further = self._frontier(last, tried[targets.short[tried] > 0])
+        stops = Stops(
+            np.concatenate([targets.starts.points[kept[found]], starts.points]),
+            np.concatenate([targets.starts.faces[kept[found]], starts.faces]),
+            np.concatenate([hops.costs[found], further.costs]),
+            last.stops.points[np.concatenate([hops.landings[found], further.landings])],
         )
         # A landing under one base is still of use to the unit whose base it is.
-        point, base = self.crowd.overlaps(wave.points)
-        counts = np.bincount(point.astype(np.intp), minlength=len(wave.points))
-        alone = counts[point] == 1
-        self._covered.append(_Covered(wave.only(point[alone]), base[alone]))
-        self._waves.append(wave.only(np.flatnonzero(counts == 0)))
+        point, base = self.crowd.overlaps(stops.points)
+        counts = np.bincount(point.astype(np.intp), minlength=len(stops.points))
+        alone, free = counts[point] == 1, stops.only(np.flatnonzero(counts == 0))
+        self._covered.append((stops.only(point[alone]), base[alone]))
+        self._waves.append(Wave(self.course, self.allowance, free))
 
-    def _frontier(self, last: Wave, missed: Ints, margin: float) -> Iterator[tuple[Starts, Hops]]:
-        """Yields, for the targets that are just out of reach, the points toward them that are just within."""
-        targets = self._targets
-        for nearly, points in last.near_misses(targets.starts.only(missed), margin):
-            points, faces = self.course.mesh.walls.stand_all(points, self.course.ranks, BLUR)
-            aimed_at = missed[nearly]
-            short = np.abs(points - targets.starts.points[aimed_at])
-            gains = np.flatnonzero((faces >= 0) & (short < targets.short[aimed_at] - UNSEEN))
-            starts = Starts.standing(self.course, points[gains], faces[gains])
-            hops = last.hops(starts, self.allowance)
-            found = np.flatnonzero(hops.found)
-            targets.short[aimed_at[gains[found]]] = short[gains[found]] + BLUR
-            yield starts.only(found), hops.only(found)
+    def _frontier(self, last: Wave, tried: Ints) -> tuple[Starts, Hops]:
+        """Returns the points that are just in reach, toward the targets that are just out of it."""
+        targets, course = self._targets, self.course
+        shortest, nearest = targets.short[tried] - UNSEEN, targets.starts.points[tried]
+        nearer = np.zeros(len(tried), dtype=bool)
+        for near, short, points in last.approaches(targets.starts.only(tried), 1.1 * self._step):
+            targets.short[tried[near[short == 0]]] = shortest[near[short == 0]] = 0
+            gains = np.flatnonzero(short < shortest[near])
+            points, faces = course.mesh.walls.stand_all(points[gains], course.ranking)
+            gains, points = gains[faces >= 0], points[faces >= 0]
+            shortest[near[gains]], nearest[near[gains]], nearer[near[gains]] = short[gains], points, True
+        chosen = np.flatnonzero(nearer & (shortest > 0))
+        starts = Starts.standing(course, *self._standing(nearest[chosen]))
+        hops = last.hops(starts, self.allowance)
+        found = np.flatnonzero(hops.found)
+        targets.short[tried[chosen]] = shortest[chosen]
+        return starts.only(found), hops.only(found)
 
 
 class _Targets(NamedTuple):
     starts: Starts
     kept: Flags
     """Whether each becomes a landing once it is reached."""
-    to_go: np.ndarray
-    short: np.ndarray
+    to_go: Floats
+    short: Floats
     """How far short of each the waves have fallen so far. It is 0 for one that is reached."""
 
 
-class _Covered(NamedTuple):
-    """The landings of a wave that lie under just one base."""
-
-    wave: Wave
-    bases: Ints
-
-
-def _centred(length: float, step: float) -> np.ndarray:
+def _centred(length: float, step: float) -> Floats:
     """Returns marks `step` apart, spread from the middle so that a mirrored table gets the same ones."""
     count = int(length / 2 / step)
     return length / 2 + step * np.arange(-count, count + 1)

@@ -12,7 +12,7 @@ from rearguard.alphastrike.movement.table.course import CLIFF, Course
 from rearguard.alphastrike.movement.table.terrain import Barrier, Terrain
 from rearguard.alphastrike.movement.table.trail import Leg, Trail
 from rearguard.alphastrike.scenario import TAPE
-from rearguard.geometry.shapes import BLUR
+from rearguard.geometry.mesh_arrays import BLUR
 
 
 class Line:
@@ -51,11 +51,11 @@ class Line:
         """Returns the barriers that a base runs into or stays in, but not those that it only leaves."""
         along = course.overlaps(self.shape)
         deep = [index for index, depth in along.items() if depth > BLUR or course.reach[index] <= BLUR]
-        if not deep:
-            return []
-        before, after = (
-            course.overlaps(shapely.points(at.real, at.imag)) for at in (self.path[0], self.path[-1])
-        )
+        before: dict[int, float] = {}
+        after = before
+        if deep and course.stand(self.path[0])[1] < 0:
+            ends = self.path[0], self.path[-1]
+            before, after = (course.overlaps(shapely.points(at.real, at.imag)) for at in ends)
         kinds = {going.prohibited or going.damaging for going in self.goings}
         return [
             course.barriers[index]

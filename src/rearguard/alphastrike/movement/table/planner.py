@@ -80,7 +80,7 @@ class TablePlanner:
         view, here = self.view, complex(*start)
         speed = Speed.of(view.unit, view.now, "ground")
         friends = best_walk(view, start, speed, view.course_from(here).harm)[1]
-        return closing_in(view.course_with("avoided", friends), here, view.home)
+        return closing_in(view.course_with("avoided", friends), here)
 
     def detour(self, start: Place, speed: Speed) -> tuple[Sequence[Obstacle], tuple[Move, ...]]:
         here = complex(*start)

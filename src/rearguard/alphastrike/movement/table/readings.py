@@ -26,10 +26,9 @@ from rearguard.alphastrike.movement.table.measuring import Line
 from rearguard.alphastrike.movement.table.trail import Leg, Trail, corners
 from rearguard.alphastrike.movement.table.view import View
 from rearguard.alphastrike.scenario import TAPE
-from rearguard.geometry.mesh_arrays import Points
+from rearguard.geometry.mesh_arrays import BLUR, Points
 from rearguard.geometry.places import Place
 from rearguard.geometry.routes import Field, Goal, Prices, Router
-from rearguard.geometry.shapes import BLUR
 
 _NO_ROOM = Obstacle("a gap too narrow for its base")
 _IN_WATER = Obstacle("the water that it stands in (no jump starts there)")

@@ -14,10 +14,10 @@ from rearguard.alphastrike.movement.planner import Obstacle
 from rearguard.alphastrike.movement.spot import Layer, Spot
 from rearguard.alphastrike.movement.terrain import Mover, TerrainRule, at_depth
 from rearguard.geometry.layout import Layout
-from rearguard.geometry.mesh_arrays import Floats
+from rearguard.geometry.mesh_arrays import BLUR
 from rearguard.geometry.mesh_calls import Packed
-from rearguard.geometry.mesh_walls import Walls
-from rearguard.geometry.shapes import BLUR, Shape
+from rearguard.geometry.mesh_walls import Ranking, Walls
+from rearguard.geometry.shapes import Shape
 from rearguard.geometry.table import Area
 
 
@@ -126,7 +126,7 @@ class Terrain:
         merged = [
             Barrier(Shape(part), *key)
             for key, polygons in pieces.items()
-            for part in shapely.get_parts(shapely.union_all(polygons))
+            for part in shapely.get_parts(shapely.disjoint_subset_union_all(polygons))
         ]
         return [*found.values(), *merged]
 
@@ -136,19 +136,20 @@ class Terrain:
         return next(named, words(kind))
 
     @cached_property
-    def ranks(self) -> Packed[Floats]:
+    def ranking(self) -> Ranking:
         """On a border a centre stands on open ground before any other, and then on the lower level."""
         keys = [
             (bool(going.prohibited), bool(going.damaging), going.level, going.rate) for going in self.goings
         ]
         order = {key: rank for rank, key in enumerate(sorted(set(keys)))}
-        return Packed(np.array([*map(order.__getitem__, keys), np.inf]))
+        levels = np.array([*(going.level for going in self.goings), 0], dtype=np.int64)
+        return Ranking(Packed(np.array([*map(order.__getitem__, keys), np.inf])), Packed(levels))
 
     def face_at(self, at: complex) -> int:
         """Returns the face that a centre stands on. One that is off the table takes the nearest."""
         mesh = self.layout.mesh
         on_table = complex(min(max(at.real, 0), mesh.width), min(max(at.imag, 0), mesh.depth))
-        return mesh.walls.stand(on_table, self.ranks, BLUR)[1]
+        return mesh.walls.stand(on_table, self.ranking)[1]
 
     def going_at(self, at: complex) -> Going:
         return self.goings[self.face_at(at)]

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from rearguard.alphastrike.movement.planner import MINIMUM_MOVE, ROUNDING, Allowance
+from rearguard.geometry.mesh_arrays import BLUR
 from rearguard.geometry.places import Place
-from rearguard.geometry.shapes import BLUR
 
 # A unit stands on the upper side of a border only when it is this far past it.
 _ON_TOP = 2 * BLUR

@@ -6,15 +6,15 @@ from functools import cached_property
 import shapely
 
 from rearguard.alphastrike.hits import Condition
-from rearguard.alphastrike.movement.table.course import SIDES, Course, Harm, course_of
+from rearguard.alphastrike.movement.table.course import Course, Harm, course_of
 from rearguard.alphastrike.movement.table.crowd import Base, Crowd, crowd_of
 from rearguard.alphastrike.movement.table.footholds import get_clear, settle
 from rearguard.alphastrike.movement.table.terrain import Terrain
 from rearguard.alphastrike.movement.terrain import Mover
 from rearguard.alphastrike.scenario import TAPE, Scenario, Unit
 from rearguard.geometry.layout import layout_of
-from rearguard.geometry.routes import Goal, gaps, nearest_foot
-from rearguard.geometry.shapes import BLUR, SEAM
+from rearguard.geometry.mesh_arrays import BLUR
+from rearguard.geometry.routes import gaps, nearest_foot
 
 
 class Tabletop:
@@ -37,7 +37,8 @@ class Tabletop:
             terrain = Terrain.of(self.layout, mover, self.scenario.terrain_rules, opened)
             placed = zip(self._bases, self._sides, strict=True)
             enemies = [] if mover.flies else [base for base, side in placed if side != unit.side]
-            self._courses[key] = course_of(terrain, unit.base / 2, (*enemies, *friends), harm)
+            edges = self.scenario.home(unit)
+            self._courses[key] = course_of(terrain, unit.base / 2, (*enemies, *friends), harm, edges)
         return self._courses[key]
 
     def crowd(self, radius: float) -> Crowd:
@@ -55,7 +56,7 @@ class View:
         self.top, self.unit, self.now, self.opened = top, unit, now, opened
         self.mover = Mover.of(unit, now)
         self.course = self.course_with("avoided")
-        self.terrain, self.crowd = self.course.terrain, top.crowd(unit.base / 2)
+        self.terrain, self.home, self.crowd = self.course.terrain, self.course.home, top.crowd(unit.base / 2)
 
     def opening(self, kinds: frozenset[str]) -> "View":
         return View(self.top, self.unit, self.now, self.opened | kinds)
@@ -66,19 +67,6 @@ class View:
 
     def course_from(self, start: complex) -> Course:
         return self.course_with("left") if self.in_harm(start) else self.course
-
-    @cached_property
-    def home(self) -> tuple[Goal, ...]:
-        """These are the lines on which its centre lies when its base touches a home edge."""
-        inset, table = max(self.unit.base / 2, 2 * SEAM), self.top.layout.table
-        lines = (
-            Goal(None, table.depth - inset),
-            Goal(table.width - inset, None),
-            Goal(None, inset),
-            Goal(inset, None),
-        )
-        edges = self.top.scenario.home(self.unit)
-        return tuple(line for line, side in zip(lines, SIDES, strict=True) if side in edges)
 
     @cached_property
     def must_withdraw(self) -> bool:

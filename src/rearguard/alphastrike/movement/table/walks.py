@@ -13,10 +13,9 @@ from rearguard.alphastrike.movement.table.trail import START, Leg, Stop, Trail
 from rearguard.alphastrike.movement.table.view import View
 from rearguard.alphastrike.ruling import Move
 from rearguard.alphastrike.scenario import TAPE
-from rearguard.geometry.mesh_arrays import GRID
+from rearguard.geometry.mesh_arrays import BLUR, GRID
 from rearguard.geometry.places import Place
 from rearguard.geometry.routes import nearest_foot
-from rearguard.geometry.shapes import BLUR
 
 _MOST_FRIENDS_AVOIDED = 30
 # A planned end is clear, but for the rounding of a point to thousandths of an inch.
@@ -83,7 +82,7 @@ def _cheapest(view: View, course: Course, foothold: Foothold, speed: Speed) -> l
     if course.is_easy(point, foot, face):
         routes = [[course.leg(point, foot, face)]]
     else:
-        routes = list(map(course.legs, course.router(view.home, speed.later.ground).routes(point, face)))
+        routes = list(map(course.legs, course.router(speed.later.ground).routes(point, face)))
     return [Trail([*lead, *legs], course.terrain.climb_cost) for legs in routes]
 
 
@@ -131,7 +130,7 @@ class Walk(NamedTuple):
         for index in legs:
             if self._leads_to(trail.legs[index], point, face):
                 turn = trail.ending(index, end)
-                return Attempt(self.move(turn), turn.excess(self.speed.first))
+                return Attempt(partial(self.move, turn), turn.excess(self.speed.first))
         return None
 
     def _leads_to(self, leg: Leg, point: complex, face: int) -> bool:

@@ -10,18 +10,18 @@ from rearguard.alphastrike.movement.planner import Allowance
 from rearguard.alphastrike.movement.table.course import Course, Gait
 from rearguard.geometry import mesh_kernels
 from rearguard.geometry.mesh import runs_of
-from rearguard.geometry.mesh_arrays import AT_GOAL, UNREACHED, Flags, Floats, Ints, Origins, Points
+from rearguard.geometry.mesh_arrays import AT_GOAL, BLUR, UNREACHED, AimArrays, Flags, Floats, Ints, Points
 from rearguard.geometry.mesh_calls import Packed, run
 from rearguard.geometry.mesh_walls import Walls
 from rearguard.geometry.routes import Stretch, Tree
-from rearguard.geometry.shapes import BLUR
 
 JUMPED = -1
 """This stands for the gait of a hop that is a jump."""
 
 # Each inch left to go counts for this much more, so that of two equal hops the longer wins.
 _EAGER = 0.01
-_SQUARE = 4
+_SQUARE = 3.0
+_MOST_STEPS_A_HOP = 150
 
 
 class Starts(NamedTuple):
@@ -63,59 +63,55 @@ class _Aims:
     """The places that the first straight leg of a turn can make for: landings, and the bends of walks."""
 
     def __init__(self, points: Points, faces: Ints, spent: Floats, landings: Ints, nodes: Ints) -> None:
-        squares = (points.real // _SQUARE * 1024 + points.imag // _SQUARE).astype(np.int64)
-        order = np.lexsort((squares, faces))
-        self.points, self.spent, self.landings, self.nodes = (
-            points[order],
-            spent[order],
-            landings[order],
-            nodes[order],
+        column, row = (
+            np.maximum(inches // _SQUARE, 0).astype(np.int64) for inches in (points.real, points.imag)
         )
-        self._runs = Packed(runs_of(self.points, faces[order] * 1024**2 + squares[order])[0])
-        self._origins = Packed(
-            Origins(self.points.real.copy(), self.points.imag.copy(), faces[order], self.spent)
-        )
+        squares = (column * (faces.max() + 1) + faces) * (row.max() + 1) + row
+        order = np.argsort(squares, kind="stable")
+        self.points, self.spent = points[order], spent[order]
+        self.landings, self.nodes = landings[order], nodes[order]
+        runs = runs_of(self.points, squares[order])[0]
+        self._runs, self._firsts = Packed(runs), runs.first[:-1].astype(np.intp)
+        first_run = np.searchsorted(column[order][self._firsts], np.arange(column.max() + 2)).astype(np.int64)
+        xs, ys = self.points.real.copy(), self.points.imag.copy()
+        self._aims = Packed(AimArrays(xs, ys, faces[order], self.spent, first_run, _SQUARE))
+
+    @classmethod
+    def at(cls, points: Points, faces: Ints) -> "_Aims":
+        numbers = np.arange(len(points), dtype=np.int64)
+        return cls(points, faces, np.zeros(len(points)), numbers, np.full_like(numbers, -1))
 
     def cheapest(
         self, walls: Walls, costs: Floats, points: Points, faces: Ints, weights: Floats, inches: Floats
     ) -> tuple[Floats, Ints]:
         """Returns each point's least cost by an aim that its `inches` reach, and that aim or -1."""
         best, by = np.full(len(points), np.inf), np.full(len(points), UNREACHED, dtype=np.int64)
-        steps = len(points) * (len(self._runs.arrays.radius) + min(len(self.points), 100))
-        job = self._origins, self._runs, costs, points, faces, weights, inches
-        run(mesh_kernels.hop, steps, walls.packed, *job, best, by)
+        aims = self._aims, self._runs, Packed(costs), Packed(np.minimum.reduceat(costs, self._firsts))
+        steps = len(points) * min(len(self.points), _MOST_STEPS_A_HOP)
+        run(mesh_kernels.hop, steps, walls.packed, *aims, points, faces, weights, inches, best, by)
         return best, by
 
 
+class Stops(NamedTuple):
+    """Places where a turn may end."""
+
+    points: Points
+    faces: Ints
+    costs: Floats
+    """The cost of the rest of the way home."""
+    onward: Points
+    """The place where the next turn ends."""
+
+    def only(self, kept: Ints) -> "Stops":
+        return Stops(self.points[kept], self.faces[kept], self.costs[kept], self.onward[kept])
+
+
 class Wave:
-    """Landings that are all the same number of turns from home."""
+    """Landings that are all the same number of turns from home. A turn may fall `spare` inches short."""
 
-    def __init__(
-        self,
-        course: Course,
-        allowance: Allowance,
-        points: Points,
-        faces: Ints,
-        costs: Floats,
-        onward: Points,
-        spare: float = 0,
-    ) -> None:
-        self.course, self.allowance, self.points, self.faces, self.costs = (
-            course,
-            allowance,
-            points,
-            faces,
-            costs,
-        )
-        self.onward = onward
-        """This is where the next turn from each landing ends."""
-        self.spare = spare
-        """A turn may fall this many inches short of a landing."""
+    def __init__(self, course: Course, allowance: Allowance, stops: Stops, spare: float = 0) -> None:
+        self.course, self.allowance, self.stops, self.spare = course, allowance, stops, spare
         self._walks: dict[int, tuple[_Aims, Tree]] = {}
-
-    def only(self, kept: Ints) -> "Wave":
-        landings = self.points[kept], self.faces[kept], self.costs[kept], self.onward[kept]
-        return Wave(self.course, self.allowance, *landings, self.spare)
 
     @cached_property
     def gaits(self) -> list[Gait]:
@@ -123,9 +119,7 @@ class Wave:
 
     @cached_property
     def _landings(self) -> _Aims:
-        count = len(self.points)
-        no_bends = np.full(count, -1, dtype=np.int64)
-        return _Aims(self.points, self.faces, np.zeros(count), np.arange(count, dtype=np.int64), no_bends)
+        return _Aims.at(self.stops.points, self.stops.faces)
 
     def _walk(self, gait: int) -> tuple[_Aims, Tree]:
         """Returns the landings and every bend from which one of them is less than a turn's walk away."""
@@ -137,7 +131,7 @@ class Wave:
                 roots = np.where(goes_on, tree.parent[roots], roots)
             aims = _Aims(
                 np.concatenate([direct.points, tree.nodes.points[bends]]),
-                np.concatenate([self.faces[direct.landings], tree.nodes.face[bends]]),
+                np.concatenate([self.stops.faces[direct.landings], tree.nodes.face[bends]]),
                 np.concatenate([direct.spent, tree.cost[bends]]),
                 np.concatenate([direct.landings, AT_GOAL - tree.parent[roots]]),
                 np.concatenate([direct.nodes, bends]),
@@ -148,16 +142,14 @@ class Wave:
     def _tree(self, gait: Gait) -> Tree:
         """Returns the cheapest walk from each node to a landing, where one turn pays for it."""
         nodes, direct, inches = self.course.nodes, self._landings, gait.inches(self.allowance) + self.spare
-        near = np.flatnonzero(_near(nodes.points, self.points, inches))
-        faces = nodes.face[near]
-        reach = np.full(len(near), inches)
-        walls = self.course.mesh.walls
+        cost = np.where(_near(nodes.points, self.stops.points, inches), float(inches), 0.0)
+        near, parent = np.flatnonzero(cost), np.full(len(cost), UNREACHED, dtype=np.int64)
+        points, faces, walls = nodes.points[near], nodes.face[near], self.course.mesh.walls
         spent, by = direct.cheapest(
-            walls, direct.spent, nodes.points[near], faces, gait.prices.weights[faces], reach
+            walls, direct.spent, points, faces, gait.prices.weights[faces], cost[near]
         )
-        cost, parent = np.zeros(len(nodes.points)), np.full(len(nodes.points), UNREACHED, dtype=np.int64)
-        cost[near] = np.minimum(spent, inches)
-        parent[near[by >= 0]] = AT_GOAL - direct.landings[by[by >= 0]]
+        seeds = by >= 0
+        cost[near[seeds]], parent[near[seeds]] = spent[seeds], AT_GOAL - direct.landings[by[seeds]]
         return Tree(nodes, gait.prices, cost, parent)
 
     def _tries(self, starts: Starts, allowance: Allowance) -> Iterator["_Try"]:
@@ -187,7 +179,7 @@ class Wave:
         )
         for gait, users, walls, faces, weights, inches in self._tries(starts, allowance):
             aims = self._aims(gait)
-            to_go, paid = self.costs[aims.landings], aims.spent
+            to_go, paid = self.stops.costs[aims.landings], aims.spent
             if gait != JUMPED and self.gaits[gait].name == "minimum":
                 # It is needed only where it costs more than the unit's Move.
                 paid = paid + self.allowance.ground
@@ -205,22 +197,25 @@ class Wave:
             )
         return best
 
-    def near_misses(self, starts: Starts, margin: float) -> Iterator[tuple[Ints, Points]]:
-        """Yields the starts that are at most `margin` out of reach, and the nearest points within reach."""
+    def approaches(self, starts: Starts, margin: float) -> Iterator[tuple[Ints, Floats, Points]]:
+        """Yields, for each way of spending a turn, the starts that it leaves at most `margin` inches short.
+
+        With them come those inches, which are 0 for a start in reach, and the nearest points in reach.
+        """
         for gait, users, walls, faces, weights, inches in self._tries(starts, self.allowance):
             aims, points, inches = self._aims(gait), starts.points[users], inches + self.spare
             needed, by = aims.cheapest(walls, aims.spent, points, faces, weights, inches + margin * weights)
-            nearly = np.flatnonzero((by >= 0) & (needed > inches))
-            toward = aims.points[by[nearly]] - points[nearly]
-            short = (needed[nearly] - inches) / weights[nearly]
-            yield users[nearly], points[nearly] + short * np.exp(1j * np.angle(toward))
+            near = np.flatnonzero(by >= 0)
+            toward = np.exp(1j * np.angle(aims.points[by[near]] - points[near]))
+            short = np.maximum(needed[near] - inches, 0) / weights[near]
+            yield users[near], short, points[near] + short * toward
 
     def stretches(self, start: complex, face: int, hop: Hops) -> list[Stretch]:
         """Returns the path of a walk that `hops` has found for one start."""
         found: list[Stretch] = []
         if hop.nodes[0] >= 0:
             found, start, face, _ = self._walk(int(hop.gaits[0]))[1].stretches(start, face, int(hop.nodes[0]))
-        return [*found, Stretch(start, complex(self.points[hop.landings[0]]), face)]
+        return [*found, Stretch(start, complex(self.stops.points[hop.landings[0]]), face)]
 
 
 class _Try(NamedTuple):

@@ -42,11 +42,17 @@ def best_way(view: View, start: Place, speed: Speed) -> Way | None:
     return walk
 
 
+def may_meet(view: View, duty: Duty, places: Points, spare: float = 0) -> Flags:
+    """Returns whether each place would meet the duty on an empty table, if it were `spare` inches nearer."""
+    to_go = gaps(places, view.home) - spare
+    hopeful: Flags = duty.is_met(fewest_turns(to_go, duty.speed), to_go)
+    return hopeful
+
+
 def meets(view: View, duty: Duty, places: Points, start: complex) -> Flags:
     """Returns whether `best_way` from each place, a turn's move from `start`, meets the duty."""
     met, speed = np.zeros(len(places), dtype=bool), duty.speed
-    hopeful = [duty.is_met(fewest_turns(gap, speed), gap) for gap in gaps(places, view.home).tolist()]
-    left = np.flatnonzero(hopeful)
+    left = np.flatnonzero(may_meet(view, duty, places))
     for harm in ("avoided", "left") if view.in_harm(start) else ("avoided",):
         course = view.course_with(harm)
         footholds = settle_all(course, places[left])
@@ -57,6 +63,10 @@ def meets(view: View, duty: Duty, places: Points, start: complex) -> Flags:
             tried, footholds = tried[~met[tried]], footholds.only(~met[tried])
         if speed.later.ground and len(tried):
             met[tried] = _walks_meet(view, course, duty, footholds, start)
+    # What is left is still getting clear of something that it stood in.
+    for index in left.tolist():
+        way = best_way(view, (places[index].real, places[index].imag), speed)
+        met[index] = bool(way and duty.is_met(way.turns, way.cost))
     return met
 
 
@@ -71,8 +81,7 @@ def _jumps_meet(view: View, course: Course, duty: Duty, footholds: Footholds) ->
         for wave in landings.waves(turns - 1, own) or ():
             costs = np.minimum(costs, wave.hops(starts.only(left), duty.speed.first).costs)
         found = np.isfinite(costs)
-        totals = costs[found] + footholds.overlaps[left[found]]
-        met[left[found]] = [duty.is_met(turns, cost) for cost in totals.tolist()]
+        met[left[found]] = duty.is_met(turns, costs[found] + footholds.overlaps[left[found]])
         left = left[~found]
     return met
 
@@ -89,7 +98,7 @@ def _dearest_of_use(course: Course, duty: Duty) -> float:
 def _walks_meet(view: View, course: Course, duty: Duty, footholds: Footholds, start: complex) -> Flags:
     speed, (points, faces, overlaps), most = duty.speed, footholds, _dearest_of_use(course, duty)
     reach = max(speed.later.reach, float(np.abs(points - start).max())) + 2 * TAPE
-    field = course.router(view.home, speed.later.ground).field(start, most + reach)
+    field = course.router(speed.later.ground).field(start, most + reach)
     weighed, first_nodes = field.first_legs(points, faces, most)
     met = np.zeros(len(points), dtype=bool)
     for index in np.flatnonzero(np.isfinite(weighed)).tolist():

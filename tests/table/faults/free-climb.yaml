@@ -1,0 +1,5 @@
+# Right: the climb costs 4 inches however the moves are cut.
+rules: alpha-strike
+sides: {A: {home: south}, B: {home: north}}
+table: {width: 36, depth: 36, terrain: [{kind: clear, level: 1, rect: [0, 0, 36, 14]}]}
+units: [{name: U, side: A, armor: 2, structure: 4, damage: 2/2/1, hits: [4], type: CV, move: 8"t, at: [18, 20]}]
