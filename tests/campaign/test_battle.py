@@ -249,3 +249,39 @@ def test_a_napoleonic_move_is_checked_for_terrain_enemies_and_stacking():
         battle.play(event("face", "IR 3", facing="N"))
     unit = battle.play(event("move", "IR 3", to="0605", facing="west")).scenario.unit("IR 3")
     assert (unit.at, unit.facing) == ((6, 5), "W")
+
+
+def test_a_countdown_follows_a_corrected_measure_and_an_undo():
+    move = event("move", "A")
+    battle = played(roster(mech("A", hits=[10])), event("measure", "A", to_edge=20), move, END, move)
+    assert (battle.scenario.unit("A").to_edge, last(battle)) == (4, "A moves 8 inches, with 4 inches to go.")
+    assert battle.undo(2).scenario.unit("A").to_edge == 12
+    with pytest.raises(InputError, match="no distance"):
+        battle.undo(1)
+    battle = played(battle, event("measure", "A", to_edge=9), END, move, END, move)
+    assert last(battle) == "A moves 1 inch. It leaves by its home edge, withdrawn."
+    assert Battle.read(battle.written()).scenario == battle.scenario
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_holding_fire_keeps_the_heat_of_the_terrain(order):
+    table = {"width": 48, "depth": 36, "terrain": [{"kind": "fire", "rect": [20, 13, 28, 14]}]}
+    taps = event("move", "A", to=[24, 15], via=[[24, 13.5]]), event("hold-fire", "A")
+    battle = played(roster(mech("A", at=[24, 12], heat=2), table=table), *taps[::order], END)
+    assert battle.scenario.unit("A").heat == 1
+
+
+def test_a_side_that_breaks_is_told_of_and_leaves_from_its_edge():
+    sides = {"Davion": {"home": "south", "break_at": 50}}
+    units = mech("A", at=[9, 9]), mech("B", at=[20, 0.625])
+    start = roster(*units, sides=sides, table={"width": 48, "depth": 36})
+    battle = played(start, event("damage", "A", points=13), END)
+    assert "Davion has reached its break point" in last(battle)
+    assert battle.sheet("B").gone == "withdrawn"
+    assert "break point" not in last(played(battle, END))
+
+
+def test_an_order_home_can_be_cancelled():
+    battle = played(duel(), event("order-home", "Thunderbolt"))
+    assert status(battle, "Thunderbolt") == "withdrawing"
+    assert status(battle.play(event("order-home", "Thunderbolt", ordered=False)), "Thunderbolt") == "fighting"

@@ -3,7 +3,7 @@ from campaign.forces import duel, event, mech, melee, played, roster
 
 from rearguard.alphastrike import Scenario
 from rearguard.campaign import Battle
-from rearguard.errors import InputError
+from rearguard.errors import InputError, Stale
 
 WOODS = {"kind": "woods", "circle": [10, 10, 3]}
 LAVA = {"kind": "lava", "rect": [1, 1, 4, 4]}
@@ -112,3 +112,38 @@ def test_the_losers_and_the_allies_follow_a_change_of_name():
 def test_an_edit_that_leaves_an_impossible_position_is_refused(scenario, edit, cause):
     with pytest.raises(InputError, match=cause):
         Battle.begin(scenario).play(edit)
+
+
+def test_a_roster_with_no_homes_still_has_its_sides():
+    scenario = Scenario.read({"units": [mech("A"), mech("B", "Kurita")]})
+    assert list(Battle.begin(scenario).scenario.sides) == ["Davion", "Kurita"]
+
+
+def test_a_side_with_units_keeps_its_home_against_a_newcomers():
+    sides = {"davion": {"home": "east"}, "KURITA": {"home": "west", "break_at": 40}, "Unused": {}}
+    joining = event("add-units", units=[mech("B", "davion"), mech("C", "KURITA")], sides=sides)
+    scenario = played(roster(mech("A")), joining).scenario
+    assert [unit.side for unit in scenario.units] == ["Davion", "Davion", "Kurita"]
+    assert scenario.written()["sides"] == {
+        "Davion": {"home": ["south"]},
+        "Kurita": {"home": ["west"], "break_at": 40},
+    }
+
+
+def test_a_tap_on_a_side_that_was_renamed_elsewhere_makes_no_ghost():
+    battle = played(duel(), event("set-side", side="Davion", rename="AFFS"))
+    with pytest.raises(Stale, match="no side called 'Davion'"):
+        battle.play(event("set-side", side="Davion", rename="Davion", home="west"))
+    with pytest.raises(InputError, match="already a side called 'Kurita'"):
+        battle.play(event("set-side", side="AFFS", rename="kurita"))
+
+
+def test_a_new_size_keeps_the_terrain_that_fits():
+    smaller = event("set-battlefield", table={"width": 6, "depth": 6}, keep_terrain=True)
+    table = played(roster(table={"width": 48, "depth": 36, "terrain": [WOODS, LAVA]}), smaller).scenario.table
+    assert [area.kind for area in table.terrain] == ["lava"]
+    board = MAP | {"terrain": {"woods": ["0101", "0505"], "lava": ["0504"]}, "levels": {1: ["0202", "0405"]}}
+    battle = played(roster(map=board), event("set-battlefield", map=MAP | {"rows": 3}, keep_terrain=True))
+    assert (battle.scenario.map.terrain, battle.scenario.map.levels) == ({"woods": ((1, 1),)}, {1: ((2, 2),)})
+    with pytest.raises(InputError, match="another kind"):
+        battle.play(smaller)

@@ -167,6 +167,7 @@ def _arrived(sheet: CardSheet, outcome: CardOutcome, number: int) -> tuple[CardS
         if not sheet.coming.destroyed:
             # A move that was stored without its toll keeps the hit that it has always had.
             sheet, _ = mark(sheet, "drowned" if outcome.toll else "destroyed", number)
+        sheet = replace(sheet, destroyed_moving=True)
         return sheet, f"{text} It does not survive {outcome.toll or 'the crossing'}."
     if outcome.withdrawn:
         return sheet.with_unit(withdrawn=True), text + LEAVES

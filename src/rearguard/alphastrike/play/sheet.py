@@ -11,6 +11,7 @@ from rearguard.alphastrike.hits import SHUTDOWN, Condition, Hit, apply_hit, out_
 from rearguard.alphastrike.scenario import Scenario, Unit
 from rearguard.errors import InputError
 from rearguard.game.state import Sheet, State
+from rearguard.model import trusted
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,8 @@ class CardSheet(Sheet[Unit]):
     """The sum of the hits with HT on it this turn."""
     heat_from_terrain: int = 0
     holds_fire: bool = False
+    destroyed_moving: bool = False
+    """Whether its own move this turn has destroyed it."""
 
     @classmethod
     def of(cls, unit: Unit) -> Self:
@@ -53,6 +56,11 @@ class CardSheet(Sheet[Unit]):
     @property
     def now(self) -> Condition:
         return self.unit.condition
+
+    @property
+    def with_marks(self) -> Unit:
+        """Its unit, with the hits that are marked added to its own."""
+        return trusted(self.unit, hits=(*self.unit.hits, *self.marked))
 
     @property
     def coming(self) -> Condition:

@@ -8,11 +8,12 @@ from rearguard.alphastrike.play.sheet import CardSheet
 from rearguard.alphastrike.ruling import Pace, Route, Verdict
 from rearguard.app.alphastrike.cards import CardBattle, CardView, cards
 from rearguard.app.alphastrike.force import in_lances
-from rearguard.app.alphastrike.rulings import statuses, way_home
+from rearguard.app.alphastrike.rulings import as_drawn, statuses, way_home
 from rearguard.app.alphastrike.view_state import CardViewState
 from rearguard.app.map_window import map_window
 from rearguard.app.memo import Memo
 from rearguard.errors import InputError
+from rearguard.model import trusted
 from rearguard.views.alphastrike.rulings import route_at
 from rearguard.views.picture.sheet import Picture
 
@@ -40,7 +41,7 @@ class Battlefield:
 def battlefield(battle: CardBattle, memo: Memo, view_state: CardViewState) -> Battlefield:
     """Only the chosen unit's routes are planned."""
     scenario, sheets = battle.scenario, in_lances(battle)
-    roster = {ruling.unit: ruling for ruling in statuses(memo, scenario, (one.unit for one in sheets))}
+    roster = {ruling.unit: ruling for ruling in statuses(memo, scenario, map(as_drawn, sheets))}
     waiting = [
         one.unit.name for one in sheets if _on_field(one) and not (one.unit.at or one.unit.is_aerospace)
     ]
@@ -61,8 +62,10 @@ def battlefield(battle: CardBattle, memo: Memo, view_state: CardViewState) -> Ba
     moving = tool != "place" and sheet.unit.at and _on_field(sheet)
     ends = memo.ask(api.legal_ends, name, pace) if moving and ruling.route and not sheet.moved else None
     verdict = _tried_move(battle, memo, sheet, view_state.to, pace) if moving else None
+    # A unit that has moved has its turns numbered from the next one.
+    numbered = trusted(scenario, turn=ruling.turn)
     picture = api.draw(
-        scenario, [*roster.values()], unit=name, pace=pace, ends=ends, verdict=verdict, window=window
+        numbered, [*roster.values()], unit=name, pace=pace, ends=ends, verdict=verdict, window=window
     )
     to_deploy = [*dict.fromkeys([name, *waiting[:_MOST_QUEUED]])] if _on_field(sheet) else []
     (card,) = cards(battle, [sheet], memo)

@@ -13,7 +13,6 @@ from rearguard.alphastrike.play.sheet import CardSheet
 from rearguard.app.alphastrike.rulings import statuses, way_home, without_routes
 from rearguard.app.memo import Memo
 from rearguard.battle import Battle, LogLine
-from rearguard.model import trusted
 
 CardBattle = Battle[alphastrike.Scenario, CardSheet]
 
@@ -57,7 +56,7 @@ class CardView:
     @property
     def criticals(self) -> dict[Critical, int]:
         """Each hit that it can take, and how many it has."""
-        hits = (*self.unit.hits, *self.sheet.marked)
+        hits = self.sheet.with_marks.hits
         return {hit: hits.count(hit) for hit in criticals_for(self.unit)}
 
     @property
@@ -100,7 +99,7 @@ def cards(battle: CardBattle, sheets: Sequence[CardSheet], memo: Memo | None = N
             marks[line.event.target].append(line)
     scenario, units = battle.scenario, [sheet.unit for sheet in sheets]
     now = statuses(memo, scenario, units) if memo else without_routes(scenario, units)
-    hit = [trusted(sheet.unit, hits=(*sheet.unit.hits, *sheet.marked)) for sheet in sheets if sheet.marked]
+    hit = [sheet.with_marks for sheet in sheets if sheet.marked]
     ahead = {ruling.unit: ruling for ruling in without_routes(scenario, hit)}
     views = []
     for sheet, ruling in zip(sheets, now, strict=True):

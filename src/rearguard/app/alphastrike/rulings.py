@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from rearguard.alphastrike import Ruling, Scenario, Unit
+from rearguard.alphastrike.game import GAME
 from rearguard.alphastrike.movement import withdrawal
 from rearguard.alphastrike.movement.battlefield import Battlefield
 from rearguard.alphastrike.play.sheet import CardSheet
@@ -37,7 +38,15 @@ def statuses(memo: Memo, scenario: Scenario, units: Iterable[Unit]) -> list[Ruli
     """Rules on these units with no routes, but knows which of them are cut off."""
     stuck = memo.ask(cut_off)
     rulings = without_routes(scenario, units)
-    return [replace(ruling, status="cut-off") if ruling.unit in stuck else ruling for ruling in rulings]
+    return [
+        replace(ruling, status="cut-off") if ruling.status == "withdrawing" and ruling.unit in stuck else ruling
+        for ruling in rulings
+    ]
+
+
+def as_drawn(sheet: CardSheet) -> Unit:
+    """A unit that its own move has destroyed is drawn as a wreck at once. Other hits wait."""
+    return sheet.with_marks if sheet.destroyed_moving else sheet.unit
 
 
 def way_home(memo: Memo, sheet: CardSheet) -> Ruling:
@@ -45,6 +54,8 @@ def way_home(memo: Memo, sheet: CardSheet) -> Ruling:
     name = sheet.unit.name
     if not sheet.moved:
         return memo.ask(withdrawal.rule, (name,))[0]
+    if sheet.coming.destroyed:
+        return without_routes(GAME.own(memo.scenario), [as_drawn(sheet)])[0]
     hot = memo.ask(_next_turn, name, sheet.coming_heat)
     if not sheet.can_cool:
         return hot

@@ -1,6 +1,8 @@
 // Pan and zoom, and the way from a point on the screen to a place on the table or the map.
 // A "point" is in the drawing's own units. A "place" is inches, or a column and a row.
 
+import { thinLabels } from "./labels.js";
+
 const COLUMN = Math.sqrt(3) / 2;
 const READABLE = 0.72; // Pixels to the unit at which the drawing's names can be read.
 const CLOSEST = 4;
@@ -17,6 +19,7 @@ export class Camera {
 
   read() {
     const { hexes, table } = this.board.dataset;
+    this.enlarged = null; // The labels of a new drawing have yet to be thinned.
     this.drawing = this.board.querySelector("svg");
     this.scale = Number(this.drawing.dataset.scale);
     this.origin = this.drawing.dataset.origin.split(",").map(Number);
@@ -92,7 +95,9 @@ export class Camera {
     for (const svg of this.board.querySelectorAll(":scope > svg")) {
       if (svg.getAttribute("viewBox") !== view) svg.setAttribute("viewBox", view);
     }
-    this.board.style.setProperty("--enlarged", clamp(READABLE / this.zoom, 1, 1.6));
+    const enlarged = Math.round(clamp(READABLE / this.zoom, 1, 1.6) * 10) / 10;
+    if (enlarged !== this.enlarged) thinLabels(this.drawing, enlarged);
+    this.board.style.setProperty("--enlarged", (this.enlarged = enlarged));
     this.board.dispatchEvent(new Event("panned", { bubbles: true }));
   }
 
