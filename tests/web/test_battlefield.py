@@ -2,18 +2,20 @@
 
 import pytest
 from playwright.sync_api import expect
-from web.test_force import mech, play, scenario
+from web.lances import mech, play, scenario
 
 __all__ = ["play"]
 
 TABLE = {"width": 48, "depth": 36}
 LAVA = {"kind": "lava", "rect": [0, 8, 48, 16]}
 OVERLAPS = """() => {
-  const boxes = (selector) => [...document.querySelectorAll(selector)]
-    .filter((shape) => shape.checkVisibility({ visibilityProperty: true })).map((shape) => shape.getBoundingClientRect());
-  const meet = (a, b) => a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
-  const labels = boxes(".board .label");
-  return [labels.length, labels.filter((label) => [...labels, ...boxes(".unit")].some((other) => meet(label, other))).length];
+  const seen = (shape) => shape.checkVisibility({ visibilityProperty: true });
+  const boxes = (selector) =>
+    [...document.querySelectorAll(selector)].filter(seen).map((shape) => shape.getBoundingClientRect());
+  const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+  const [labels, units] = [boxes(".board .label"), boxes(".unit")];
+  const covers = (label) => [...labels, ...units].some((other) => other !== label && meet(label, other));
+  return [labels.length, labels.filter(covers).length];
 }"""
 
 
@@ -71,7 +73,10 @@ def test_the_nearest_move_is_made_at_the_pace_at_which_it_is_legal(play, served)
 def test_a_withdrawal_has_the_battles_turns_a_facing_and_a_button_in_reach(play, served):
     player = play(mech("Hot", at=[24, 19.6], hits=[6], heat=2), view="tab=map", table=TABLE, turn=4)
     player.sees("Turn 4: 4 inches south")
-    button, tabs = player.control("Make this move").bounding_box(), player.page.locator(".tabs").bounding_box()
+    button, tabs = (
+        player.control("Make this move").bounding_box(),
+        player.page.locator(".tabs").bounding_box(),
+    )
     assert button["y"] + button["height"] <= tabs["y"]
     player.sees("If it keeps firing, it leaves on turn 8, not 6")
     player.press("Face SW")
@@ -158,6 +163,8 @@ def test_the_downloaded_picture_shows_every_unit(served):
     corners = ("0202", "3102", "0232", "3132")
     units = [mech(f"U{at}", at=at, hits=[6] if at == "0232" else []) for at in corners]
     sides = {"Attacker": {"home": "south"}}
-    id = served.begin({"rules": "alpha-strike", "map": {"columns": 32, "rows": 34}, "sides": sides, "units": units})
+    id = served.begin(
+        {"rules": "alpha-strike", "map": {"columns": 32, "rows": 34}, "sides": sides, "units": units}
+    )
     picture = served.http.get(f"/api/battles/{id}/picture").text
     assert all(f'data-unit="U{at}"' in picture for at in corners)

@@ -1,12 +1,12 @@
 """Building a force and running it from the Cards tab, on a small phone."""
 
-import pytest
 from playwright.sync_api import expect
+from web.lances import SIDES, mech, play, scenario
 from web.player import written
 from web.serving import Served
 
-SIDES = {"Attacker": {"home": "south"}, "Defender": {"home": "north"}}
-CARD = {"move": 8, "armor": 4, "structure": 4, "damage": "2/2/1", "pv": 30, "size": 2}
+__all__ = ["play"]
+
 COLUMNS = "name,move,armor,structure,damage,pv,mul_id\n"
 CARD_FILE = COLUMNS + "".join(
     f"{name},10,3,3,2/2/0,25,{number}\n"
@@ -19,30 +19,9 @@ DROP = """([name, text]) => {
 }"""
 
 
-@pytest.fixture
-def play(join, served):
-    """Opens a new battle on a phone that is 720 pixels high."""
-
-    def play(*units, view="tab=cards", server=served, **more):
-        id = server.begin({"rules": "alpha-strike", "sides": SIDES, "units": list(units)} | more)
-        player = join(f"/battles/{id}?{view}", "phone", server)
-        player.page.set_viewport_size({"width": 390, "height": 720})
-        return player
-
-    return play
-
-
-def mech(name, side="Attacker", **more):
-    return CARD | {"name": name, "side": side} | more
-
-
 def company():
     lances = (("Attacker", "Fire"), ("Attacker", "Recon"), ("Defender", "Left"), ("Defender", "Right"))
     return [mech(f"{lance} {n}", side, lance=lance) for n in range(1, 5) for side, lance in lances]
-
-
-def scenario(served, player):
-    return served.battle(player.battle_id)["scenario"]
 
 
 def test_eight_units_fit_on_a_screen_by_lance_and_a_row_opens_its_card(play, served):
@@ -50,7 +29,13 @@ def test_eight_units_fit_on_a_screen_by_lance_and_a_row_opens_its_card(play, ser
     units[0] |= {"skill": 3, "heat": 2, "pilot": "Ash"}
     player = play(*units)
     rows = player.page.locator(".unit-row")
-    assert rows.locator(".name").all_text_contents()[:5] == ["Fire 1", "Fire 2", "Fire 3", "Fire 4", "Recon 1"]
+    assert rows.locator(".name").all_text_contents()[:5] == [
+        "Fire 1",
+        "Fire 2",
+        "Fire 3",
+        "Fire 4",
+        "Recon 1",
+    ]
     eighth, tabs = rows.nth(7).bounding_box(), player.page.locator(".tabs").bounding_box()
     assert eighth["y"] + eighth["height"] <= tabs["y"]
     player.sees("246 points")

@@ -39,7 +39,9 @@ def statuses(memo: Memo, scenario: Scenario, units: Iterable[Unit]) -> list[Ruli
     stuck = memo.ask(cut_off)
     rulings = without_routes(scenario, units)
     return [
-        replace(ruling, status="cut-off") if ruling.status == "withdrawing" and ruling.unit in stuck else ruling
+        replace(ruling, status="cut-off")
+        if ruling.status == "withdrawing" and ruling.unit in stuck
+        else ruling
         for ruling in rulings
     ]
 

@@ -110,7 +110,9 @@ export class Camera {
   frame() {
     const all = (selector) => [...this.drawing.querySelectorAll(selector)];
     const subjects = all(".chosen, .route path, .placed");
-    const boxes = (subjects.length ? subjects : all(".unit")).map((shape) => shape.getBBox());
+    // Units that are being deployed need the whole field, and not only the part where others stand.
+    const deploying = this.board.dataset.tool === "place" && !this.hexes?.windowed;
+    const boxes = (subjects.length || deploying ? subjects : all(".unit")).map((shape) => shape.getBBox());
     const narrow = this.size[0] < 600;
     if (!boxes.length) return this.show(middleOf(this.whole), this.board.dataset.tool !== "counter" ? 0 : narrow ? 0.58 : 0.85);
     const room = this.hexes ? this.scale * 1.4 : 44;
