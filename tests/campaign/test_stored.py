@@ -1,6 +1,7 @@
 """Data folders that released versions wrote, against what those versions themselves said of them."""
 
 import json
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -58,6 +59,9 @@ def differences(then, now, at):
 def changed_answers(http, version):
     said = json.loads((STORED / version / "said.json").read_text("utf-8"))
     found = [one for path, then in said.items() for one in differences(then, http.get(path).json(), path)]
+    if version != "version-1":
+        # A log's wording is not stored. Comparing it once shows that the events replay alike.
+        found = [one for one in found if not re.search(r" log \d+ text$", one[0])]
     # The history now lists each battle's units, which version 1 left out.
     return [(at, then, now) for at, then, now in found if not (at.endswith(" units") and then == [])]
 

@@ -14,7 +14,7 @@ from rearguard.reasons import some
 
 
 class Entry(NamedTuple):
-    """One unit of the battle, as the campaign takes it."""
+    """This is one unit of the battle, as the campaign takes it."""
 
     result: Result
     """Its unit has the side and the pilot that the campaign knows."""
@@ -23,7 +23,7 @@ class Entry(NamedTuple):
     same: Veteran | None
     """This is `earlier` if the unit is that very one, and None if it is new."""
     fought: bool
-    """A wreck or a lost unit that is merely still listed did not."""
+    """It is False for a wreck or a lost unit that is merely still listed."""
 
 
 def entries_of(campaign: Campaign, ending: Ending) -> tuple[Match, list[Entry]]:

@@ -29,7 +29,7 @@ def require_points(points: float) -> None:
 
 
 class Veteran(Model):
-    """A unit as one step left it."""
+    """This is a unit as one step left it."""
 
     number: int = Field(ge=1, le=1_000_000_000, description="Units are numbered as they join.")
     id: Name = Field(description="The campaign made it. `unit` has an id only if the players gave it one.")
@@ -81,7 +81,7 @@ class Veteran(Model):
 
 
 class Ledger(Model):
-    """The campaign's prices, purses and sides. A side with no purse repairs without limit."""
+    """This holds the campaign's prices, purses and sides. A side with no purse repairs without limit."""
 
     profile: Profile
     opening_purse: float | None = Field(
@@ -92,7 +92,7 @@ class Ledger(Model):
 
 
 class Report(Model):
-    """One battle of the campaign."""
+    """This is what the campaign keeps of one battle."""
 
     number: int = Field(ge=1)
     title: Name | None = None

@@ -7,7 +7,7 @@ from rearguard.alphastrike.play.fates import Victory
 
 
 class Total(NamedTuple):
-    """One side's results so far. A battle that nobody won counts as drawn."""
+    """This counts one side's results so far. A battle that nobody won counts as drawn."""
 
     won: int = 0
     drawn: int = 0

@@ -10,7 +10,7 @@ from rearguard.model import fold, read_name
 
 class Arrival(NamedTuple):
     unit: Unit
-    """The unit as it came into the battle."""
+    """This is the unit as it came into the battle."""
     at_start: bool
     """Whether the battle began with it. If not, it was added."""
 

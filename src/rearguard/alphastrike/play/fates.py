@@ -66,7 +66,7 @@ class Result:
 
 
 class Score(Model):
-    """One side's score. Its points are PV adjusted for Skill."""
+    """This is one side's score. Its points are PV adjusted for Skill."""
 
     side: Name
     standing: int
@@ -78,7 +78,7 @@ class Score(Model):
 
 
 class Victory(Model):
-    """A winner is left out where there is none."""
+    """This says who won under each kind of victory. A side is left out where none did."""
 
     held_by: Name | None = None
     standard: Name | None = None

@@ -61,7 +61,7 @@ def _refit(state: CardState, event: Refit, outcome: object) -> tuple[CardState, 
         elif not (since or sheet.marked):
             del sheets[name]
             leaving.append(name)
-    news = {"Repaired": repaired, "Not repaired after all": damaged, "Taken out": leaving}
+    news = {"Repaired": repaired, "Damage corrected": damaged, "Taken out": leaving}
     sentences = [f"{what}: {some(names)}." for what, names in news.items() if names]
     state = state.with_sheets(sheets)
     present = {sheet.unit.id for sheet in sheets.values()}

@@ -92,7 +92,7 @@ class RedoStep(Body):
 
 @router.get("")
 def list_campaigns(service: Service) -> list[Json]:
-    """All campaigns, each with its number, its name and its status."""
+    """Lists all campaigns, each with its number, its name and its status."""
     return [
         status_json(found) | {"number": number, "name": service.campaigns.name(number)}
         for number, found in service.campaigns.all().items()
@@ -109,13 +109,13 @@ def start_campaign(body: Record, service: Service, key: Key) -> Json:
 
 @router.get("/{number}")
 def get_status(number: Number, service: Service, side: str | None = None) -> Json:
-    """The roster: `rearguard campaign status --json`."""
+    """Gives the roster and the running score, as `rearguard campaign status --json` does."""
     return status_json(service.campaigns.store(number).campaign(), side)
 
 
 @router.get("/{number}/history")
 def get_history(number: Number, service: Service, unit: str | None = None, side: str | None = None) -> Json:
-    """Every step, or those that touched one unit."""
+    """Gives every step, or those that touched one unit."""
     return history_json(service.campaigns.store(number).history(unit, side))
 
 
@@ -236,7 +236,7 @@ def begin_next_battle(number: Number, service: Service, key: Key) -> Saved:
 
 @router.get("/{number}/report")
 def download_report(number: Number, service: Service, format: Literal["html", "csv"] = "html") -> Reply:
-    """The after-action report to print, or the roster for a spreadsheet."""
+    """Gives the after-action report to print, or the roster for a spreadsheet."""
     store, name = service.campaigns.store(number), service.campaigns.name(number)
     text = report_html(store.steps(), name) if format == "html" else roster_csv(store.campaign())
     return download(text, name, format)
