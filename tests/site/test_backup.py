@@ -1,8 +1,10 @@
 import io
-import json
 import zipfile
 
 import pytest
+
+from rearguard.alphastrike import Unit
+from rearguard.app.alphastrike import saved_forces
 
 from .devices import Device
 
@@ -98,14 +100,14 @@ def test_a_next_battle_begun_elsewhere_is_the_one_under_way(phone, laptop):
 
 
 def test_saved_forces_are_carried_and_never_replaced(phone, laptop):
-    for device in (phone, laptop):
+    for device, unit in ((phone, "Wasp"), (laptop, "Locust")):
+        card = Unit(name=unit, move="10", armor=2, structure=1, damage="1/1/0")
         device.begin("thunderbolt")
-        force = f'{{"rules": "alpha-strike", "title": "{device.folder.name}"}}'
-        (device.folder / "force-0123456789ab.json").write_text(force)
+        saved_forces.save(device.folder, saved_forces.unhurt("Scouts", [card]))
     for _ in range(2):
         carry(phone, laptop)
-    titles = [json.loads(path.read_text())["title"] for path in laptop.folder.glob("force-*.json")]
-    assert sorted(titles) == ["laptop", "phone"]
+    kept = {force.name: force.units[0].name for force in saved_forces.all_saved(laptop.folder)}
+    assert kept == {"Scouts": "Locust", "Scouts (2)": "Wasp"}
 
 
 def changed(backup, **members):

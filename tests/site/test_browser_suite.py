@@ -1,12 +1,17 @@
 """Every game of the server's browser suite, played on the site with its host gone and the network cut."""
 
 import inspect
+import json
 import re
 from importlib import import_module
 from pathlib import Path
 
 import pytest
+from formats.samples import FILES
 
+from rearguard import api
+
+from .devices import Device
 from .hosting import Host
 from .visiting import Visitor
 
@@ -15,13 +20,17 @@ ABOUT_THE_CONNECTION = re.compile(r"Served\(|\.route\(|set_offline|served\.(url|
 
 
 def _browser_tests():
+    """Yields each test by its name, and the fixtures of its own module that it needs."""
     for path in sorted((Path(__file__).parents[1] / "web").glob("test_*.py")):
-        functions = dict(inspect.getmembers(import_module(f"web.{path.stem}"), inspect.isfunction))
-        for name, test in functions.items():
-            if name.startswith("test_") and {"join", "player"} & set(inspect.signature(test).parameters):
-                helpers = [functions[used] for used in test.__code__.co_names if used in functions]
-                if not any(ABOUT_THE_CONNECTION.search(inspect.getsource(one)) for one in (test, *helpers)):
-                    yield name, test
+        module = vars(import_module(f"web.{path.stem}"))
+        for name, test in list(module.items()):
+            needs = set(inspect.signature(test).parameters) if name.startswith("test_") else set()
+            if not needs & {"join", "player"}:
+                continue
+            helpers = filter(inspect.isfunction, map(module.get, test.__code__.co_names))
+            if not any(ABOUT_THE_CONNECTION.search(inspect.getsource(one)) for one in (test, *helpers)):
+                yield name, test
+                yield from ((fixture, module[fixture]) for fixture in needs & set(module))
 
 
 globals().update(_browser_tests())
@@ -70,3 +79,34 @@ def join(visitor, tabs, served):
 @pytest.fixture
 def player(join):
     return join(screen="phone")
+
+
+def rounded(text):
+    return json.loads(text, parse_float=lambda number: round(float(number), 6))
+
+
+@pytest.mark.parametrize(
+    ("question", "example", "more"),
+    [
+        ("rule", "lance-table", {}),
+        ("rule", "lance-hexes", {}),
+        ("odds", "thunderbolt", {"unit": "Thunderbolt"}),
+        ("simulate", "lance-hexes", {"games": 3, "seed": 3}),
+        ("scan", "civil-war", {}),
+        ("plan", "hps-7-brigade", {"side": "France"}),
+        ("threats", "hps-7-brigade", {"side": "Austria"}),
+    ],
+)
+def test_the_browser_answers_as_this_python_does(served, tmp_path, question, example, more):
+    """The browser's Python has 32 bits, and other versions of numpy and shapely."""
+    body = {"scenario": api.load(api.examples()[example]).written(), **more}
+    found = served.http.post(f"/api/{question}", json=body).raise_for_status()
+    assert rounded(found.text) == rounded(Device(tmp_path).reply("POST", f"/api/{question}", body).text)
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_the_browser_reads_each_format_as_this_python_does(served, tmp_path, name):
+    found = served.http.post("/api/convert", files={"files": (name, FILES[name])})
+    assert found.json() == json.loads(
+        Device(tmp_path).reply("POST", "/api/convert", **{name: FILES[name]}).text
+    )

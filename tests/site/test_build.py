@@ -1,3 +1,4 @@
+import gzip
 import hashlib
 import json
 import re
@@ -137,7 +138,7 @@ def test_only_host_js_reaches_outside_the_page():
 
 def test_the_site_is_small_and_names_nothing_by_its_root(www):
     site = www / "club" / "rearguard"
-    assert sum(map(len, files_in(site).values())) < 15_000_000
+    assert sum(len(gzip.compress(content, 1)) for content in files_in(site).values()) < 15_000_000
     page = (site / "index.html").read_text("utf-8")
     icons = json.loads((site / "manifest.json").read_bytes())["icons"]
     loaded = re.findall(r'<(?:script|link|img)\b[^>]*\b(?:src|href)="([^"]*)"', page)

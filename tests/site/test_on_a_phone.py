@@ -118,6 +118,11 @@ def test_a_new_version_takes_over_whole_and_keeps_the_battles(browser, www, buil
     with Host(root) as host:
         player = Visitor(browser, host.url).open().installed()
         player.press("The crippled Thunderbolt")
+        # A tab that nobody has touched would take a new version at once, if it were the only one.
+        idle = player.context.new_page()
+        idle.add_init_script(NO_PYTHON)
+        idle.goto(host.url)
+        player.page.bring_to_front()
         old = player.page.evaluate("caches.keys()")
         build_site(host.folder, json.dumps(CLUB_CARDS))
 
@@ -132,10 +137,12 @@ def test_a_new_version_takes_over_whole_and_keeps_the_battles(browser, www, buil
         assert player.page.evaluate(LOOK_FOR_NEW) == "installed"
         assert {path.rpartition("/")[2] for path, _ in host.answered if path.endswith(".bin")} == {pack.name}
     player.faults.clear()
+    expect(idle.locator("#new-version")).to_be_visible()
 
     player.press("Cards")
     player.press("2 damage", within="Dragon")
-    with player.page.expect_navigation():
+    assert len(player.page.evaluate("caches.keys()")) == 2
+    with player.page.expect_navigation(), idle.expect_navigation():
         player.control("Use it now").tap()
     player.started().sees("3/5", within="Dragon")
     player.press("Add units")
@@ -147,6 +154,9 @@ def test_a_new_version_takes_over_whole_and_keeps_the_battles(browser, www, buil
     player.context.close()
 
 
+NO_PYTHON = """Worker = class {
+  constructor() { setTimeout(() => this.onmessage({ data: { progress: { downloaded: 1 } } }), 1000); }
+}"""
 LOOK_FOR_NEW = """async () => {
   const { installing } = await (await navigator.serviceWorker.ready).update();
   return new Promise((done) => (installing.onstatechange = () => done(installing.state)));

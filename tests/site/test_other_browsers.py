@@ -77,9 +77,6 @@ def test_a_whole_game(name, www, home, request):
     with Host(www) as host:
         player.send("/url", url=host.url)
         player.sees("now opens with no connection")
-    # Firefox's own command to refresh goes past the service worker.
-    player.send("/url", url="about:blank")
-    player.send("/url", url=host.url)
     player.rest()
 
     (home / "ford.yaml").write_text(BATTLE)
@@ -109,3 +106,8 @@ def test_a_whole_game(name, www, home, request):
     player.press("End the battle")
     player.press("Start a campaign with it")
     player.sees("1 battle fought")
+
+    # Firefox's own command to refresh goes past the service worker.
+    player.send("/url", url="about:blank")
+    player.send("/url", url=host.url)
+    player.sees("Davion and Kurita · 1 battle")

@@ -11,10 +11,13 @@ HOST = """import(new URL("host.js", document.querySelector("script[src$='/main.j
 _REQUEST = f"""async ([address, method, headers, content]) => {{
   const sent = new Response(Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0)), {{ headers }});
   const body = await (headers["content-type"]?.startsWith("multipart") ? sent.formData() : sent.text());
-  const answer = await (await {HOST}).request(address, {{ method, headers, body }});
+  const {{ request }} = await {HOST};
+  const start = performance.now();
+  const answer = await request(address, {{ method, headers, body }});
+  const took = ["x-took-ms", String(performance.now() - start)];
   const bytes = new Uint8Array(await answer.arrayBuffer());
   const letters = Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
-  return [answer.status, [...answer.headers], btoa(letters)];
+  return [answer.status, [...answer.headers, took], btoa(letters)];
 }}"""
 _ERASE = f"""async () => {{
   const name = (await {HOST}).storageKey("").trim();

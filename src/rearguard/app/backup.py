@@ -5,7 +5,6 @@ It is a zip of the folder's files. Its own ending keeps browsers from unpacking 
 
 import io
 import re
-import secrets
 import zipfile
 import zlib
 from collections import Counter
@@ -13,7 +12,9 @@ from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from rearguard import formats
+from rearguard import formats, limits
+from rearguard.app.alphastrike import saved_forces
+from rearguard.app.alphastrike.saved_forces import SavedForce
 from rearguard.app.card_file import cards_in
 from rearguard.app.routing import (
     LARGEST_UPLOAD,
@@ -45,7 +46,6 @@ LARGEST_UNPACKED = 8 * LARGEST_UPLOAD
 
 _MARK = b"Rearguard backup"
 _KEPT = re.compile(r"battles\.db|cards\.json|campaign-[0-9]{1,9}\.(db|name)|force-[0-9a-f]{12}\.json")
-_FORCES = "force-*.json"
 _NOT_A_BACKUP = "This is not a whole Rearguard backup. Choose the one file that ends in .rearguard."
 _OUTCOMES: dict[Outcome, str] = {
     "added": "Added {}.",
@@ -76,11 +76,9 @@ def restore_backup(service: Service, files: Files) -> Json:
         try:
             battles = battles_in(theirs / "battles.db")
             has_cards = bool(cards_in(card_file))
-            forces = sorted(theirs.glob(_FORCES))
-            for force in forces:
-                formats.read(force.read_bytes(), force.name)
         except StoreError as error:
             raise InputError(error.problems) from None
+        forces = saved_forces.all_saved(theirs)
         campaigns, unread = _campaigns_in(CampaignFolder(theirs))
 
         done = {
@@ -124,14 +122,15 @@ def _campaigns_in(folder: CampaignFolder) -> tuple[list[CampaignCopy], list[str]
     return campaigns, unread
 
 
-def _merge_force(folder: Path, force: Path) -> Outcome:
-    content = force.read_bytes()
-    if any(path.read_bytes() == content for path in folder.glob(_FORCES)):
-        return "known"
-    target = folder / force.name
-    if target.exists():
-        target = folder / _FORCES.replace("*", secrets.token_hex(6))
-    formats.save(target, content.decode(errors="replace"))
+def _merge_force(folder: Path, force: SavedForce) -> Outcome:
+    """A different force of the same name stays, and this one is numbered."""
+    name, number = force.name, 1
+    while ours := saved_forces.named(folder, name):
+        if ours.units == force.units:
+            return "known"
+        number += 1
+        name = f"{force.name[: limits.NAME_LENGTH - 10]} ({number})"
+    saved_forces.save(folder, force._replace(name=name))
     return "added"
 
 

@@ -1,6 +1,7 @@
 """The app as a browser's worker runs it. static/worker.js calls it, and stores the data folder."""
 
 import gc
+import traceback
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -95,7 +96,11 @@ class Bridge:
     def answer(self, asked: Any, files: Iterable[Any], stamp: str) -> tuple[int, dict[str, str], bytes]:
         uploads = {name or "upload": content.to_bytes() for name, content in files}
         request = Request(asked.method, asked.address, asked.key or None, asked.body or None, uploads)
-        return _parts(self.app.reply(request, stamp))
+        try:
+            return _parts(self.app.reply(request, stamp))
+        except Exception:
+            traceback.print_exc()
+            return _parts(refusal(request.path, Refused(500, "Something went wrong in Rearguard.")))
 
     def refuse_for_storage(self, address: str, error_name: str) -> tuple[int, dict[str, str], bytes]:
         cause = _FULL if error_name == "QuotaExceededError" else _NO_STORAGE

@@ -10,12 +10,13 @@ def compile_libraries() -> None:
 
 
 def compile_app() -> None:
-    """Compiles the modules and the templates, which also shows that the app starts with these libraries."""
+    """Compiles the modules and the templates, and plans a route, so that a faulty wheel fails the build."""
     _replace_sources(Path("/app"), keep_docstrings=True)
     sys.path += ["/app", *map(str, Path("/staged").glob("*/site-packages"))]
-    from rearguard.site.in_browser import compile_templates
+    from rearguard.site.in_browser import App, compile_templates
 
     compile_templates()
+    App(Path("/data")).warm_up()
 
 
 def _replace_sources(folder: Path, keep_docstrings: bool) -> None:

@@ -25,8 +25,7 @@ async function download(name) {
 // Each address holds a hash of its contents, so what an earlier version kept under it is the same file.
 async function keep(cache, name) {
   const response = (await caches.match(name)) ?? (await download(name));
-  await cache.put(name, response.clone());
-  return response;
+  await cache.put(name, response);
 }
 
 async function install() {
@@ -45,16 +44,24 @@ async function takeOver() {
 // A browser that is short of room may have dropped the file.
 async function answer(address) {
   const cache = await caches.open(CACHE);
-  return (await cache.match(address, { ignoreVary: true })) ?? keep(cache, address.slice(registration.scope.length));
+  const kept = await cache.match(address, { ignoreVary: true });
+  if (kept) return kept;
+  const response = await download(address.slice(registration.scope.length));
+  cache.put(address, response.clone()).catch(() => {});
+  return response;
+}
+
+async function takeOverIfAlone() {
+  const open = await clients.matchAll({ includeUncontrolled: true });
+  if (open.filter(({ url }) => TEXTS.has(new URL(url).pathname)).length <= 1) await skipWaiting();
 }
 
 addEventListener("install", (event) => event.waitUntil(install()));
 addEventListener("activate", (event) => event.waitUntil(takeOver()));
 
 addEventListener("message", (event) => {
-  const whenAlone = async () => (await clients.matchAll()).length <= 1 && skipWaiting();
   if (event.data === "take over") event.waitUntil(skipWaiting());
-  if (event.data === "take over if alone") event.waitUntil(whenAlone());
+  if (event.data === "take over if alone") event.waitUntil(takeOverIfAlone());
 });
 
 addEventListener("fetch", (event) => {

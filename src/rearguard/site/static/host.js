@@ -25,9 +25,11 @@ export function setAddress(to, remember = false) {
 
 export async function visit(to) {
   setAddress(to, true);
+  app.addEventListener("drawn", () => scrollTo(0, 0), { once: true });
+  // To the page scripts this is a step through history, after which they forget the page before.
+  dispatchEvent(new PopStateEvent("popstate"));
   // page.js imports this file, and so cannot be imported at its top.
   await (await import("../page.js")).refresh();
-  scrollTo(0, 0);
 }
 
 const currentStamp = () => storedStamp().catch(() => "");

@@ -6,7 +6,7 @@ import { VERSION } from "./version.js";
 const notice = document.getElementById("new-version");
 const [useNow, later] = notice.querySelectorAll("button");
 let touched = false;
-addEventListener("pointerdown", () => (touched = true), { once: true });
+for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => (touched = true), { once: true });
 
 const reaches = (worker, ...states) =>
   new Promise((resolve) => {

@@ -73,6 +73,7 @@ export async function startPython(progress) {
     loadPyodide({
       indexURL: new URL(".", import.meta.url).href,
       createPyodideModule,
+      stderr: (line) => console.error(line),
       lockFileContents: { info: PYODIDE, packages: {} },
       env: { PYTHONPATH: `/app:${STANDARD_LIBRARY}` },
       fsInit: async (FS) => (await Promise.all(packs)).forEach((pack) => install(FS, pack)),
