@@ -119,10 +119,11 @@ def test_a_tiller_scenario_lists_its_endangered_units(join):
     folder = Path(__file__).parents[3] / "shared" / "data" / "tiller"
     if not folder.is_dir():
         pytest.skip("The sample files are not here.")
-    player = join()
+    player = join(screen="phone")
     player.upload("Drop a file here", *folder.glob("*/Vitoria.*"), *folder.glob("*/168.*.scn"))
     player.sees("to seal", within="Endangered units")
     player.sees("Reinforcements left out")
+    assert player.page.locator("#toast").bounding_box()["height"] < 844 / 4
     assert 0 < player.page.locator(".dangers a").count() < 100
     player.page.locator(".dangers a").first.click()
     expect(player.page.locator("#toast")).to_be_hidden()

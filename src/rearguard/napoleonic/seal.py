@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from rearguard import limits
 from rearguard.errors import InputError, Problem
+from rearguard.geometry.hexes import Hex
 from rearguard.napoleonic.board import Board
 from rearguard.napoleonic.movement import MovementRules
 from rearguard.napoleonic.retreat import other_setting
@@ -23,7 +24,7 @@ def seal(scenario: Scenario, name: str, using: Iterable[str] | None = None, reac
     """
     board, wanted = Board(scenario), scenario.named(name)
     at, movement = wanted[0].at, MovementRules(scenario, board.ground)
-    is_named = len(wanted) == 1 and wanted[0].name.casefold() == " ".join(name.split()).casefold()
+    subject = _subject(scenario, name, at)
     sealers: Sealers
     if using is None:
         sealers = FurtherUnits(board, movement, at)
@@ -33,7 +34,7 @@ def seal(scenario: Scenario, name: str, using: Iterable[str] | None = None, reac
             raise InputError(problems)
         sealers = RealUnits(board, movement, at, team, reach)
     found, other = (
-        Trap(board, at, options, sealers).seal(wanted[0].name if is_named else board.label(at), wanted)
+        Trap(board, at, options, sealers).seal(subject, wanted)
         for options in (scenario.options, other_setting(scenario.options))
     )
     return replace(found, other=other)
@@ -46,6 +47,14 @@ def sealed(scenario: Scenario, found: Seal) -> Scenario:
     options = scenario.options.changed(weak_zoc=found.weak_zoc)
     losers = [unit.name for unit in scenario.stack(found.at)]
     return scenario.changed(options=options, units=list(units.values()), retreat=losers)
+
+
+def _subject(scenario: Scenario, name: str, at: Hex) -> str:
+    """Returns the name as its unit spells it, or else as the map spells the hex."""
+    try:
+        return scenario.unit(name).name
+    except InputError:
+        return scenario.map.label(at)
 
 
 def _team(scenario: Scenario, names: Sequence[str]) -> list[Unit]:

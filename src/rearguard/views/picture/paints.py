@@ -122,7 +122,7 @@ def side_colours(sides: Iterable[str | None]) -> dict[str | None, Colours]:
 
 # Armies fight on hills, which are drawn in tan, so none of these is near it.
 _ARMIES = (
-    Colours("#1f4e96", WHITE, "#1f4e96", Paint("army-1", "#1f4e9626", "#4a76bd", _RISING)),
+    Colours("#1f4e96", WHITE, "#1f4e96", Paint("army-1", "#6aa8ff4d", "#3468c0", _RISING)),
     Colours(WHITE, "#9c1238", "#9c1238", Paint("army-2", "#c2185b24", "#bd3d68", _FALLING)),
     Colours("#23262b", WHITE, "#23262b", Paint("army-3", "#23262b24", "#555b66", "M0,4h16M0,12h16")),
     Colours("#7fd1c7", INK, "#00695f", Paint("army-4", "#00897b26", "#1d8f84", "M4,0v16M12,0v16")),
