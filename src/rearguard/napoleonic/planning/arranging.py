@@ -28,6 +28,8 @@ from rearguard.napoleonic.unit import Unit
 
 Places = dict[str, Place]
 
+_ONE_TARGET = (1 << WIDTH) - 1
+
 
 class Setting(NamedTuple):
     """This is what the rest of a plan has already settled. Its moves are made on the board."""
@@ -65,18 +67,22 @@ class Arranger:
 
     def __init__(self, army: Army, targets: Sequence[Target], setting: Setting, effort: Effort) -> None:
         self._army, self._board, self._targets, self._setting = army, army.board, targets, setting
-        self.effort = effort
+        self._effort = effort
         self._units = list({unit.name: unit for target in targets for unit in target.units}.values())
         self._numbers = {unit.name: number for number, unit in enumerate(self._units)}
         self._options = [self._options_of(unit) for unit in self._units]
+        # This mask keeps the work that a unit does without taking part in any melee.
         self._help = ~sum(ONLY_ATTACKERS << WIDTH * index for index in range(len(targets)))
-        self._free = self._given = self._anyone = 0
+        self._free = 0  # This has a bit for each unit that may still be moved.
+        self._given = 0  # The other units do this work where they are.
+        self._anyone = 0  # Some unit can do this work from some place.
         for number, unit in enumerate(self._units):
-            is_free = unit.name not in setting.pinned and len(army.reach(unit).costs) > 1
-            self._free |= is_free << number
-            for option in self._options[number]:
-                self._anyone |= option.work
-                self._given |= 0 if is_free else option.work & self._help
+            work = _all_work(self._options[number])
+            self._anyone |= work
+            if unit.name not in setting.pinned and len(army.reach(unit).costs) > 1:
+                self._free |= 1 << number
+            else:
+                self._given |= work & self._help
         self._known: dict[tuple[int, int, tuple[_Duty, ...]], bool] = {}
         self._helpers: dict[int, list[tuple[int, int]]] = {}
         self._duty_works: dict[_Duty, list[int]] = {}
@@ -84,10 +90,14 @@ class Arranger:
 
     def work(self, target: Target, unit: Unit | None = None) -> int:
         """Returns all the work that a unit, or any unit, can do against a target from some place."""
-        work = 0 if unit else self._anyone
-        for option in self._options[self._numbers[unit.name]] if unit else ():
-            work |= option.work
-        return work >> WIDTH * self._targets.index(target) & (1 << WIDTH) - 1
+        work = _all_work(self._options[self._numbers[unit.name]]) if unit else self._anyone
+        return (work >> self._shift(target)) & _ONE_TARGET
+
+    def _shift(self, target: Target) -> int:
+        return WIDTH * self._targets.index(target)
+
+    def _is_free(self, number: int) -> bool:
+        return bool(self._free >> number & 1)
 
     def possible(self, goals: Sequence[Goal]) -> bool:
         """Says whether the units could do all the work, if there were room for them wherever they go."""
@@ -130,18 +140,20 @@ class Arranger:
             yield sum(parts), _Task(sum(parts) & ~self._given, free, tuple(duties))
 
     def _needs(self, goal: Goal) -> list[int]:
-        shift, extras = WIDTH * self._targets.index(goal.target), [0 if goal.attackers else ATTACKS]
+        extras = [0 if goal.attackers else ATTACKS]
         if goal.edge and goal.edge.leader:
-            led = members(self._anyone >> shift + LED & ALL_HEXES)
-            extras = [1 << LED + direction | 1 << ATTACKED_FROM + direction for direction in led]
+            # A leader and an attacker must share one of these hexes.
+            led = members((self.work(goal.target) >> LED) & ALL_HEXES)
+            extras = [(1 << LED | 1 << ATTACKED_FROM) << direction for direction in led]
         flank = FLANK if goal.edge and goal.edge.flank else 0
+        shift = self._shift(goal.target)
         return [(needs | extra | flank) << shift for needs in goal.capture.needs for extra in extras]
 
     def _coverable(self, needs: int, free: int, duties: tuple[_Duty, ...]) -> bool:
         if not (needs or duties):
             return True
         if (known := self._known.get((needs, free, duties))) is None:
-            self.effort.spend()
+            self._effort.spend()
             if duties:
                 known = any(
                     self._coverable(needs & ~work, free, duties[1:]) for work in self._works(duties[0])
@@ -168,7 +180,7 @@ class Arranger:
                     o.work & self._help for o in self._options[number] if o.work >> need & 1
                 )
             ]
-            self.effort.spend(len(self._helpers[need]) // 4)
+            self._effort.spend(len(self._helpers[need]) // 4)
         return self._helpers[need]
 
     def _works(self, duty: _Duty) -> list[int]:
@@ -229,7 +241,7 @@ class Arranger:
         for number, option in sorted(
             choices, key=lambda c: (c[1].moves, -(c[1].work & needs).bit_count(), c[1].cost)
         ):
-            if not self._free >> number & 1 or self._board.has_room(self._units[number], option.place[0]):
+            if not self._is_free(number) or self._board.has_room(self._units[number], option.place[0]):
                 yield number, option
             else:
                 put_off.append((number, option))
@@ -245,7 +257,7 @@ class Arranger:
     def _take(self, number: int, option: Option, unplaced: int) -> bool:
         """Moves a unit, and says whether there is room for it among those that are sure to stay there."""
         unit, at = self._units[number], option.place[0]
-        if not self._free >> number & 1:
+        if not self._is_free(number):
             return True
         self._board.move(unit, *option.place)
         if at == unit.at or unit.kind == "leader":
@@ -272,10 +284,8 @@ class Arranger:
         for number in [number for number in chosen if chosen[number].moves and task.free >> number & 1]:
             stay = next((option for option in self._options[number] if not option.moves), None)
             home = Option(0, False, place_of(self._units[number]), stay.work & self._help if stay else 0)
-            trial, done = chosen | {number: home}, self._given
-            for option in trial.values():
-                done |= option.work
-            if not needs & ~done:
+            trial = chosen | {number: home}
+            if not needs & ~(self._given | _all_work(trial.values())):
                 with self._board.trial():
                     for other, option in trial.items():
                         self._take(other, option, 0)
@@ -284,15 +294,14 @@ class Arranger:
         return chosen
 
     def _by_goal(self, goals: Sequence[Goal], needs: int, chosen: _Chosen) -> list[Places]:
-        settled = [
-            (n, o) for n, options in enumerate(self._options) if not self._free >> n & 1 for o in options
-        ]
+        """Gives each goal its attackers and the units that meet its needs, and any other move made near it."""
+        settled = [(n, o) for n, options in enumerate(self._options) if not self._is_free(n) for o in options]
         helping = [
             (number, option._replace(work=option.work & self._help)) for number, option in sorted(settled)
         ]
         by_goal, used = [], set()
         for goal in goals:
-            left = needs & (1 << WIDTH) - 1 << WIDTH * self._targets.index(goal.target)
+            left = needs & (_ONE_TARGET << self._shift(goal.target))
             places, attackers = Places(), {unit.name for unit in goal.attackers}
             for number, option in (*chosen.items(), *sorted(helping, key=lambda pair: pair[1].moves)):
                 if option.work & left or self._units[number].name in attackers:
@@ -307,6 +316,13 @@ class Arranger:
                     if hexes <= max(2, min(far)):
                         places[unit.name] = option.place
         return by_goal
+
+
+def _all_work(options: Iterable[Option]) -> int:
+    work = 0
+    for option in options:
+        work |= option.work
+    return work
 
 
 def _greatest(works: Iterable[int]) -> list[int]:

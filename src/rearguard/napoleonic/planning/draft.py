@@ -24,6 +24,8 @@ _TO_ADD_A_CAPTURE = 2_000
 
 
 class Draft:
+    """A unit that any commitment relies on is pinned to its place. One that attacks is busy as well."""
+
     def __init__(self, army: Army) -> None:
         self._army, self._board = army, army.board
         self.commitments: dict[Hex, Commitment] = {}
@@ -139,18 +141,13 @@ class Draft:
 
     def _relied_on(self, fight: Fight, own: Sequence[Move], others: Sequence[Move]) -> list[str]:
         """Names those of the other moves that do some of this attack's work, or make room for its units."""
-        needs, places = [], self.commitments[fight.at].places
-        entered = {move.at for move in own if move.at != move.steps[0].at}
-        for move in others:
-            home = move.steps[0].at
-            leavers = (
-                [self._army.units[other.unit] for other in others if other.steps[0].at == home != other.at]
-                if home in entered
-                else []
-            )
-            if move.unit in places or (leavers and not self._board.fit([*leavers, *self._board.stack(home)])):
-                needs.append(move.unit)
-        return needs
+        places = self.commitments[fight.at].places
+        making_room: set[str] = set()
+        for at in {move.at for move in own if move.at != move.path[0]}:
+            leavers = [self._army.units[move.unit] for move in others if move.path[0] == at != move.at]
+            if not self._board.fit([*leavers, *self._board.stack(at)]):
+                making_room.update(unit.name for unit in leavers)
+        return [move.unit for move in others if move.unit in places or move.unit in making_room]
 
     def _attack(
         self,

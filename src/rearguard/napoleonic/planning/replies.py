@@ -42,6 +42,8 @@ class _Known:
 
 
 class Replies:
+    """These are the enemy's replies to the moves that are tried against one threat."""
+
     def __init__(
         self, enemies: Sequence[Army], attack: Attack, threatened: Sequence[Unit], effort: Effort
     ) -> None:

@@ -32,6 +32,8 @@ class _Satisfied(Exception):
 
 
 class Search:
+    """One search runs once, over the units that the rest of the plan has left free."""
+
     def __init__(self, army: Army, targets: Sequence[Target], setting: Setting, effort: Effort) -> None:
         self._army, self._targets, self._setting, self._effort = army, targets, setting, effort
         self._arranger = Arranger(army, targets, setting, effort)
