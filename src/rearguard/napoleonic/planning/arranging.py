@@ -294,7 +294,7 @@ class Arranger:
         return chosen
 
     def _by_goal(self, goals: Sequence[Goal], needs: int, chosen: _Chosen) -> list[Places]:
-        """Gives each goal its attackers and the units that meet its needs, and any other move made near it."""
+        """Gives each goal its attackers and the units that meet its needs, and other moves made near it."""
         settled = [(n, o) for n, options in enumerate(self._options) if not self._is_free(n) for o in options]
         helping = [
             (number, option._replace(work=option.work & self._help)) for number, option in sorted(settled)
