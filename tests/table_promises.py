@@ -13,6 +13,7 @@ from tables import mech, random_area, table
 
 from rearguard.alphastrike.movement.check import Referee, check, legal_ends
 from rearguard.alphastrike.movement.withdrawal import rule
+from rearguard.alphastrike.ruling import Beneath, OnDeck
 
 WIDTH, DEPTH = 30, 26
 KINDS = ["hill"] * 4 + ["woods"] * 2 + ["heavy-woods", "rough", "lava", "fire", "impassable"]
@@ -30,6 +31,9 @@ def random_position(seed):
         south, belt = dice.randint(3, 14), random_area(dice, KINDS, WIDTH, DEPTH)
         belt = {key: belt[key] for key in ("kind", "level") if key in belt}
         terrain.append(belt | {"rect": [0, south, WIDTH, south + dice.choice([0.5, 1, 2, 3])]})
+    if seed % 10 == 9:
+        x, y = dice.randint(0, 10), dice.randint(3, 14)
+        terrain.append({"kind": "bridge", "height": dice.randint(1, 3), "rect": [x, y, x + 20, y + 3]})
     fraction = dice.choice([1, 1, 2, 10])
     x, y = (dice.randint(low * fraction, high * fraction) / fraction for low, high in ((2, 28), (8, 24)))
     card = dice.choice(CARDS) | {"base": dice.choice([1.25] * 5 + [0, 1, 2])}
@@ -66,7 +70,8 @@ def printed_points(move):
 
 def after(scenario, end, toll=None):
     """Returns the next turn's position for a unit that holds fire, and takes no damage."""
-    moved = scenario.units[0].changed(at=list(end), heat=toll.heat if toll else 0)
+    storey = isinstance(end, Beneath) if isinstance(end, Beneath | OnDeck) else None
+    moved = scenario.units[0].changed(at=list(end), heat=toll.heat if toll else 0, under_bridge=storey)
     return scenario.changed(units=[moved, *scenario.units[1:]])
 
 
@@ -98,6 +103,7 @@ def printed_moves_arrive_on_time(scenario, dice):
             if route.turns == 1:
                 break
             *via, end = printed_points(move) or [move.end]
+            end = type(move.end)(end)
             position = after(
                 position, end, route.toll and Referee(position, "A", pace).verdict(end, via).toll
             )
@@ -151,8 +157,12 @@ def stops_gain_nothing(scenario, dice):
         end = dice.choice([(x, y), (corner[0] + hair, y), (x, corner[1] + hair)])
         verdict = Referee(position, "A", "ground").verdict(end)
         if verdict.legal and not verdict.toll and scenario.table.holds(end):
-            position, paid, moves = after(position, end), paid + verdict.move.cost, moves + 1
-            whole = first.verdict(end)
+            position, paid, moves = (
+                after(position, type(verdict.move.end)(end)),
+                paid + verdict.move.cost,
+                moves + 1,
+            )
+            whole = first.verdict(type(verdict.move.end)(end))
             if whole.toll or "blocked" in [reason.code for reason in whole.reasons]:
                 yield f"{moves} moves get to {end}, which one cannot"
             elif whole.move.cost > paid + 0.25:

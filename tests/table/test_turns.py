@@ -4,10 +4,12 @@ import math
 import random
 
 import pytest
+import shapely
+from table_promises import region
 from tables import assert_keeps_clear, enemy, mech, random_table, table
 
 from rearguard import InputError
-from rearguard.alphastrike.movement.check import Referee
+from rearguard.alphastrike.movement.check import Referee, legal_ends
 from rearguard.alphastrike.movement.withdrawal import rule
 
 pytestmark = pytest.mark.usefixtures("compiled")
@@ -296,3 +298,33 @@ def test_a_turn_ends_on_tenths_unless_only_a_finer_point_fits():
     assert ends(ruling([], mech(at=(24.03, 20.04))).route) == [12.1, 4.1, 0.62]
     assert ruling([], mech(at=(24, 16.84))).route.moves[0].end == (24, 8.8)
     assert ruling([], mech(at=(24, 16.87))).route.moves[0].end == (24, 8.87)
+
+
+CANYON = [
+    {"kind": "clear", "level": 3, "rect": [0, 0, 20, 36]},
+    {"kind": "clear", "level": 3, "rect": [28, 0, 48, 36]},
+    {"kind": "bridge", "height": 3, "rect": [20, 10, 28, 14]},
+]
+
+
+@pytest.mark.parametrize(
+    ("unit", "height", "passes"), [({}, 3, True), ({"type": "CV", "move": "8t"}, 1, True), ({}, 1, False)]
+)
+def test_it_passes_beneath_a_deck_that_is_high_enough(unit, height, passes):
+    route = ruling([belt("bridge", 10, 14, height=height)], mech(**unit)).route
+    assert (route.cost, route.moves[0].under_bridge) == ((19.375, True) if passes else (23.375, None))
+
+
+def test_one_unit_crosses_the_bridge_that_another_passes_beneath():
+    assert ruling(CANYON, mech()).route.cost == 19.375
+    over = ruling(CANYON, mech(at=(16, 12)), home="east").route
+    assert (over.cost, over.moves[0].under_bridge) == (31.375, False)
+
+
+@pytest.mark.parametrize("beneath", [True, False])
+def test_a_unit_at_a_bridge_keeps_to_its_own_storey(beneath):
+    scenario = table(CANYON, mech(at=(24, 12), hits=[], under_bridge=beneath))
+    referee = Referee(scenario, "A", "ground")
+    assert (referee.verdict((24, 6)).legal, referee.verdict((30, 12)).legal) == (beneath, not beneath)
+    shaded = region(legal_ends(scenario, "A").outlines)
+    assert [shaded.contains(shapely.Point(at)) for at in ((24, 6), (30, 12))] == [beneath, not beneath]

@@ -101,12 +101,15 @@ class Course:
         self._joined: dict[int, Flags] = {}
 
     @cached_property
-    def _tree(self) -> shapely.STRtree:
-        return shapely.STRtree(self.cores)
+    def _boxes(self) -> Floats:
+        boxes: Floats = shapely.bounds(self.cores).T + np.outer([-1, -1, 1, 1], self.reach)
+        return boxes
 
     def overlaps(self, shape: Any, within: float = 0) -> dict[int, float]:
         """Returns how deep a base with its centre on `shape` reaches into each barrier `within` reach."""
-        near = np.sort(self._tree.query(shape, predicate="dwithin", distance=self.reach.max() + within))
+        (x0, y0, x1, y1), (west, south, east, north) = shape.bounds, self._boxes
+        beside = (west <= x1 + within) & (east >= x0 - within)
+        near = np.flatnonzero(beside & (south <= y1 + within) & (north >= y0 - within))
         depths = (self.reach[near] - shapely.distance(self.cores[near], shape)).tolist()
         return {index: depth for index, depth in zip(near.tolist(), depths, strict=True) if depth >= -within}
 

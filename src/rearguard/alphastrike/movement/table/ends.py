@@ -25,7 +25,9 @@ from rearguard.geometry.mesh_regions import Regions
 from rearguard.geometry.places import Place
 from rearguard.geometry.routes import SPACING, Field, Goal, gaps, nearest_foot
 
-ILLEGAL, SAFE, HARMFUL = range(3)
+ILLEGAL, HARMFUL, SAFE = range(3)
+# The grid of a long move is made coarser, until its reach is at most this many steps.
+_MOST_STEPS = 260
 
 Duties = Callable[[frozenset[str]], Sequence[tuple[View, Duty]]]
 """It gives the duties of a move through these damaging kinds, each with the view that it is planned in."""
@@ -102,22 +104,13 @@ class Survey:
         self._views = dict.fromkeys(self._openings[:1], view)
         self._walkers: dict[frozenset[str], _Walker] = {}
 
-    def regions(self, step: float, hints: Sequence[complex]) -> Regions:
-        """Grades a grid of points `step` apart, looking closely at `hints` and wherever the grade changes."""
-        reach, table = self.allowance.reach + self.slack, self.view.top.layout.table
-        if self.view.must_withdraw and self.view.gap(self.start) < reach + TAPE:
-            # A slanting move that is drawn past the edge still ends on it.
-            reach += 2 * self.view.unit.base + 2 * TAPE
-        low = complex(max(self.start.real - reach, 0), max(self.start.imag - reach, 0))
-        high = complex(min(self.start.real + reach, table.width), min(self.start.imag + reach, table.depth))
-        return Regions(
-            low,
-            high,
-            step * 2 ** max(math.ceil(math.log2(reach / step / 260)), 0),
-            self.grades,
-            self._may_be_legal,
-            hints,
-        )
+    @property
+    def reach(self) -> float:
+        """No legal end is further from the start than this."""
+        reach = self.allowance.reach + self.slack
+        leaves = self.view.must_withdraw and self.view.gap(self.start) < reach + TAPE
+        # A slanting move that is drawn past the edge still ends on it.
+        return reach + 2 * self.view.unit.base + 2 * TAPE if leaves else reach
 
     def grades(self, places: Points) -> Ints:
         view, home = self.view, np.zeros(len(places), dtype=bool)
@@ -131,7 +124,7 @@ class Survey:
 
     def _grades(self, ends: Points, home: Flags) -> Ints:
         crowd, grades = self.view.crowd, np.full(len(ends), ILLEGAL, dtype=np.int64)
-        possible = self._may_be_legal(ends) | home
+        possible = self.may_be_legal(ends) | home
         tried = np.flatnonzero(possible & ~home)
         point, base = crowd.overlaps(ends[tried], self.slack)
         possible[tried[point[base != crowd.index(self.view.unit.name)]]] = False
@@ -143,7 +136,7 @@ class Survey:
                 grades[reached[legal]] = HARMFUL if kinds else SAFE
         return grades
 
-    def _may_be_legal(self, ends: Points) -> Flags:
+    def may_be_legal(self, ends: Points) -> Flags:
         """Rules out the ends that are plainly too far or too slow, whatever lies on the way."""
         possible: Flags = np.abs(ends - self.start) <= self.allowance.reach + self.slack
         for view, duty in self.duties(frozenset()):
@@ -199,8 +192,29 @@ class Survey:
         met = home.copy() if duties else np.ones(len(ends), dtype=bool)
         for view, duty in duties:
             behind = np.flatnonzero(~met)
+            if view.beneath != self.view.beneath:
+                # It can change between decks and the ground beneath only away from every bridge.
+                behind = behind[
+                    ~np.array(list(map(self.view.has_two_storeys, ends[behind].tolist())), dtype=bool)
+                ]
             met[behind] = meets(view, duty, ends[behind], self.start)
         return met
+
+
+def regions(surveys: Sequence[Survey], step: float) -> Regions:
+    """Gives the points of a grid the best grade that any of the surveys gives them."""
+    first = surveys[0]
+    start, reach, table = first.start, first.reach, first.view.top.layout.table
+    low = complex(max(start.real - reach, 0), max(start.imag - reach, 0))
+    high = complex(min(start.real + reach, table.width), min(start.imag + reach, table.depth))
+    coarser = 2 ** max(math.ceil(math.log2(reach / step / _MOST_STEPS)), 0)
+    planned = [complex(*duty.planned) for _, duty in first.duties(frozenset())]
+
+    def best(places: Points) -> Ints:
+        grades: Ints = np.maximum.reduce([survey.grades(places) for survey in surveys])
+        return grades
+
+    return Regions(low, high, step * coarser, best, first.may_be_legal, planned)
 
 
 def offers(view: View, regions: Regions, wanted: complex) -> Iterator[Place]:

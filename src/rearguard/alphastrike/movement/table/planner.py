@@ -1,23 +1,25 @@
 """Answers what withdrawal and checking ask of an open table."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache, partial
+from itertools import chain, islice
 from typing import cast
 
 from rearguard.alphastrike.hits import Condition
 from rearguard.alphastrike.movement.planner import Duty, Judge, Obstacle, Priced, Reading, Speed
 from rearguard.alphastrike.movement.table import ends, readings
 from rearguard.alphastrike.movement.table.blockers import closing_in
-from rearguard.alphastrike.movement.table.course import Harm
+from rearguard.alphastrike.movement.table.course import Course, Harm
 from rearguard.alphastrike.movement.table.journey import HOME, Way, journey
 from rearguard.alphastrike.movement.table.jumps import fewest_turns
 from rearguard.alphastrike.movement.table.measuring import Line
 from rearguard.alphastrike.movement.table.view import Tabletop, View
 from rearguard.alphastrike.movement.table.walks import best_walk
 from rearguard.alphastrike.movement.table.ways import best_way
+from rearguard.alphastrike.movement.tape import length
 from rearguard.alphastrike.movement.terrain import HAZARD
-from rearguard.alphastrike.ruling import LegalEnds, Move, Pace
+from rearguard.alphastrike.ruling import Beneath, LegalEnds, Move, OnDeck, Pace
 from rearguard.alphastrike.scenario import TAPE, Scenario, Unit
 from rearguard.geometry.mesh_regions import Regions
 from rearguard.geometry.places import Place
@@ -25,6 +27,8 @@ from rearguard.geometry.routes import nearest_foot
 
 _TENTH = 0.1
 _MOST_OFFERS = 60
+
+_WayIn = Callable[[View, Place, Speed], Way | None]
 
 
 class TableGround:
@@ -43,50 +47,68 @@ class TablePlanner:
     slack = TAPE
 
     def __init__(self, view: View) -> None:
-        self.view = view
-        self._routes: dict[tuple[Place, Speed], tuple[Move, ...] | None] = {}
+        self.views = [view]
+        if view.terrain.has_underpass:
+            self.views.append(View(view.top, view.unit, view.now, view.opened, beneath=True))
+        self._routes: dict[tuple[Place, type, Speed], tuple[Move, ...] | None] = {}
         self._in_the_way: dict[Place, list[Obstacle]] = {}
 
     def opening(self, kinds: frozenset[str]) -> "TablePlanner":
-        return TablePlanner(self.view.opening(kinds))
+        return TablePlanner(self.views[0].opening(kinds))
+
+    def _views_from(self, start: Place) -> list[View]:
+        """A unit that is already at a bridge is either on it or beneath it. Any other may choose."""
+        if not any(view.has_two_storeys(complex(*start)) for view in self.views):
+            return self.views
+        unit = self.views[0].unit
+        unmarked = not isinstance(start, Beneath | OnDeck)
+        beneath = start == unit.at and unit.under_bridge if unmarked else isinstance(start, Beneath)
+        return self.views[1:] if beneath else self.views[:1]
+
+    def _journey(self, start: Place, speed: Speed, way_in: _WayIn) -> tuple[Move, ...] | None:
+        def best(start: Place, speed: Speed) -> Way | None:
+            ways = [
+                _marked(view, way) for view in self._views_from(start) if (way := way_in(view, start, speed))
+            ]
+            return min(ways, key=lambda way: (way.turns, way.cost), default=None)
+
+        return journey(start, speed, best if self.views[1:] else partial(way_in, self.views[0]))
 
     def starts_in_harm(self, start: Place) -> bool:
-        return self.view.in_harm(complex(*start))
+        return self._views_from(start)[0].in_harm(complex(*start))
 
     def route(self, start: Place, speed: Speed) -> tuple[Move, ...] | None:
-        if (start, speed) not in self._routes:
-            self._routes[start, speed] = (
-                journey(start, speed, partial(best_way, self.view)) if self.view.home else None
-            )
-        return self._routes[start, speed]
+        key = start, type(start), speed
+        if key not in self._routes:
+            self._routes[key] = self._journey(start, speed, best_way)
+        return self._routes[key]
 
     def last_resort(self, start: Place, speed: Speed) -> tuple[Move, ...] | None:
-        hazards = self.view.terrain.hazards
+        hazards = self.views[-1].terrain.hazards | self.views[0].terrain.hazards
         if not hazards:
             return None
         if not speed.later.jump:
-            risked = journey(start, speed, partial(self._through_harm, "risked"))
-            return risked or journey(start, speed, partial(self._through_harm, "suffered"))
+            risked = self._journey(start, speed, partial(_through_harm, "risked"))
+            return risked or self._journey(start, speed, partial(_through_harm, "suffered"))
         for worst in sorted(set(hazards.values()) - {HAZARD["drowning"]}):
             kinds = frozenset(kind for kind, hazard in hazards.items() if hazard <= worst)
             if moves := self.opening(kinds).route(start, speed):
                 return moves
         return None
 
-    def _through_harm(self, harm: Harm, start: Place, speed: Speed) -> Way | None:
-        return HOME if self.view.is_home(complex(*start)) else best_walk(self.view, start, speed, harm)[0]
-
     def blockers(self, start: Place) -> Sequence[Obstacle]:
-        view, here = self.view, complex(*start)
+        view, here = self._views_from(start)[-1], complex(*start)
         speed = Speed.of(view.unit, view.now, "ground")
         friends = best_walk(view, start, speed, view.course_from(here).harm)[1]
         return closing_in(view.course_with("avoided", friends), here)
 
     def detour(self, start: Place, speed: Speed) -> tuple[Sequence[Obstacle], tuple[Move, ...]]:
         here = complex(*start)
-        foot = nearest_foot(here, self.view.home)
+        foot = nearest_foot(here, self.views[0].home)
         if start not in self._in_the_way:
-            self._in_the_way[start] = self._between(here, foot)
+            self._in_the_way[start] = min(
+                (_between(view.course, here, foot) for view in self._views_from(start)), key=len
+            )
         if not self._in_the_way[start]:
             return (), ()
         moves: list[Move] = []
@@ -98,38 +120,37 @@ class TablePlanner:
             here = end
         return self._in_the_way[start], tuple(moves)
 
-    def _between(self, start: complex, end: complex) -> list[Obstacle]:
-        """Returns what blocks the straight line or, if nothing does, what slows it."""
-        course = self.view.course
-        point, face = course.stand(start)
-        if face >= 0 and course.is_easy(point, end, face):
-            return []
-        line = Line(course.terrain, [start, end])
-        return line.hindrances(course) or line.delays()
-
     def way_to(self, start: Place, end: Place, mode: Pace) -> tuple[Place, ...] | None:
-        return (start, end) if mode == "jump" else readings.safe_path(self.view, start, end)
+        paths = (readings.safe_path(view, start, end) for view in self._views_from(start))
+        return (start, end) if mode == "jump" else min(filter(None, paths), key=length, default=None)
 
     def straight(self, path: Sequence[Place]) -> tuple[Place, ...]:
         return tuple(path)
 
     def price(self, path: Sequence[Place], mode: Pace, jump: float = 0) -> Priced:
+        views, points = self._views_from(path[0]), [complex(*place) for place in path]
         if len(path) == 1:
-            return Priced(0, True, (), {})
-        if mode == "jump":
-            return next(readings.jumps(self.view, path, jump))[1]
-        return readings.as_given(self.view, [complex(*place) for place in path])
+            return Priced(0, True, (), {}, views[0].terrain.going_at(points[0]).wet)
+        prices = (
+            next(readings.jumps(view, path, jump))[1] if mode == "jump" else readings.as_given(view, points)
+            for view in views
+        )
+        return min(prices, key=lambda priced: (len(priced.obstacles), priced.cost))
 
     def readings(self, path: Sequence[Place], mode: Pace, speed: Speed) -> Iterator[Reading]:
-        if mode == "jump":
-            return readings.jumps(self.view, path, speed.later.jump)
-        return readings.walks(self.view, path, speed.first)
+        views = self._views_from(path[0])
+        if isinstance(path[-1], Beneath | OnDeck):
+            views = [view for view in views if view in self._views_from(path[-1])] or views
+        each = [_readings(view, path, mode, speed) for view in views]
+        if len(each) == 1:
+            return each[0]
+        return iter(sorted(chain(*each), key=lambda reading: (bool(reading[1].exposure), reading[1].cost)))
 
     def legal_ends(self, start: Place, speed: Speed, judge: Judge) -> LegalEnds:
-        name = self.view.unit.name
+        name = self.views[0].unit.name
         if not speed.first.reach:
             return LegalEnds(name, speed.pace)
-        regions = self._survey(start, speed, judge, TAPE, _TENTH / 2)
+        regions = self._regions(start, speed, judge, TAPE, _TENTH / 2)
         outlines, harmful = regions.outlines(ends.SAFE, ends.HARMFUL), regions.outlines(ends.HARMFUL)
         return LegalEnds(name, speed.pace, outlines=outlines, harmful_outlines=harmful)
 
@@ -137,13 +158,39 @@ class TablePlanner:
         """The quarter inch is for a player's tape, so a move that the referee offers does without it."""
         if not speed.first.reach:
             return ()
-        regions = self._survey(start, speed, judge, 0, _TENTH)
-        return islice(ends.offers(self.view, regions, complex(*wanted)), _MOST_OFFERS)
+        regions = self._regions(start, speed, judge, 0, _TENTH)
+        return islice(ends.offers(self.views[0], regions, complex(*wanted)), _MOST_OFFERS)
 
-    def _survey(self, start: Place, speed: Speed, judge: Judge, slack: float, step: float) -> Regions:
+    def _regions(self, start: Place, speed: Speed, judge: Judge, slack: float, step: float) -> Regions:
+        @cache
         def duties(kinds: frozenset[str]) -> list[tuple[View, Duty]]:
             found = judge.duties(dict.fromkeys(sorted(kinds), 0))
-            return [(cast(TablePlanner, duty.planner).view, duty) for duty in found]
+            return [(view, duty) for duty in found for view in cast(TablePlanner, duty.planner).views]
 
-        planned = [complex(*duty.planned) for _, duty in duties(frozenset())]
-        return ends.Survey(self.view, start, speed, duties, slack).regions(step, planned)
+        surveys = [ends.Survey(view, start, speed, duties, slack) for view in self._views_from(start)]
+        return ends.regions(surveys, step)
+
+
+def _marked(view: View, way: Way) -> Way:
+    return way._replace(
+        first_moves=lambda: (replace(one, path=view.marked(one.path)) for one in way.first_moves())
+    )
+
+
+def _through_harm(harm: Harm, view: View, start: Place, speed: Speed) -> Way | None:
+    return HOME if view.is_home(complex(*start)) else best_walk(view, start, speed, harm)[0]
+
+
+def _between(course: Course, start: complex, end: complex) -> list[Obstacle]:
+    """Returns what blocks the straight line or, if nothing does, what slows it."""
+    point, face = course.stand(start)
+    if face >= 0 and course.is_easy(point, end, face):
+        return []
+    line = Line(course.terrain, [start, end])
+    return line.hindrances(course) or line.delays()
+
+
+def _readings(view: View, path: Sequence[Place], mode: Pace, speed: Speed) -> Iterator[Reading]:
+    jumps = mode == "jump"
+    found = readings.jumps(view, path, speed.later.jump) if jumps else readings.walks(view, path, speed.first)
+    return ((view.marked(way), priced) for way, priced in found)

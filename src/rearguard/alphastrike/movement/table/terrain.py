@@ -41,6 +41,8 @@ class Going(NamedTuple):
     prohibited: str | None
     damaging: str | None
     hazard: int
+    two_storeys: bool
+    """Whether it has a deck that the mover can also pass beneath."""
 
 
 class Barrier(NamedTuple):
@@ -75,14 +77,16 @@ def _level(layout: Layout, areas: Sequence[Area]) -> int:
     return level
 
 
-def _going(patch: Patch, mover: Mover, rules: Mapping[str, TerrainRule], opened: frozenset[str]) -> Going:
+def _going(
+    patch: Patch, mover: Mover, rules: Mapping[str, TerrainRule], opened: frozenset[str], beneath: bool
+) -> Going:
     spot = Spot.of(patch.layers, rules)
-    footing = spot.footing(mover)
+    underpass = spot.underpass(mover)
+    footing = (underpass if underpass and beneath else spot).footing(mover)
     damaging = None if footing.prohibited or footing.damaging in opened else footing.damaging
     level = 0 if mover.flies else patch.level + footing.feet
-    hazard = footing.hazard if damaging else 0
-    top = patch.level + spot.top
-    return Going(footing.rate, level, top, footing.wet, footing.prohibited, damaging, hazard)
+    hazard, top = footing.hazard if damaging else 0, patch.level + spot.top
+    return Going(footing.rate, level, top, footing.wet, footing.prohibited, damaging, hazard, bool(underpass))
 
 
 @dataclass(frozen=True)
@@ -96,10 +100,16 @@ class Terrain:
 
     @classmethod
     def of(
-        cls, layout: Layout, mover: Mover, rules: Mapping[str, TerrainRule], opened: frozenset[str]
+        cls,
+        layout: Layout,
+        mover: Mover,
+        rules: Mapping[str, TerrainRule],
+        opened: frozenset[str],
+        beneath: bool,
     ) -> "Terrain":
+        """The mover goes `beneath` every deck that it has room under, or else over them all."""
         faces = patches(layout)
-        goings = {patch: _going(patch, mover, rules, opened) for patch in set(faces)}
+        goings = {patch: _going(patch, mover, rules, opened, beneath) for patch in set(faces)}
         flat = len({going.level for going in goings.values()}) == 1
         climbs = (0, 0) if flat else (mover.climb_cost, mover.climb_limit)
         return _shared(cls(layout, tuple(map(goings.__getitem__, faces)), *climbs))
@@ -158,6 +168,10 @@ class Terrain:
     def hazards(self) -> dict[str, int]:
         """Each damaging kind on the table has its hazard here."""
         return {going.damaging: going.hazard for going in self.goings if going.damaging}
+
+    @cached_property
+    def has_underpass(self) -> bool:
+        return any(going.two_storeys for going in self.goings)
 
     @cached_property
     def highest(self) -> int:

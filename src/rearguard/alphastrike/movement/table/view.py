@@ -11,9 +11,11 @@ from rearguard.alphastrike.movement.table.crowd import Base, Crowd, crowd_of
 from rearguard.alphastrike.movement.table.footholds import get_clear, settle
 from rearguard.alphastrike.movement.table.terrain import Terrain
 from rearguard.alphastrike.movement.terrain import Mover
+from rearguard.alphastrike.ruling import Beneath, OnDeck
 from rearguard.alphastrike.scenario import TAPE, Scenario, Unit
 from rearguard.geometry.layout import layout_of
 from rearguard.geometry.mesh_arrays import BLUR
+from rearguard.geometry.places import Place
 from rearguard.geometry.routes import gaps, nearest_foot
 
 
@@ -29,12 +31,11 @@ class Tabletop:
         self._courses: dict[tuple[object, ...], Course] = {}
         self._crowds: dict[float, Crowd] = {}
 
-    def course(
-        self, unit: Unit, mover: Mover, opened: frozenset[str], harm: Harm, friends: tuple[Base, ...]
-    ) -> Course:
-        key = unit.side, unit.base, mover, opened, harm, friends
+    def course(self, view: "View", harm: Harm, friends: tuple[Base, ...]) -> Course:
+        unit, mover = view.unit, view.mover
+        key = unit.side, unit.base, mover, view.opened, view.beneath, harm, friends
         if key not in self._courses:
-            terrain = Terrain.of(self.layout, mover, self.scenario.terrain_rules, opened)
+            terrain = Terrain.of(self.layout, mover, self.scenario.terrain_rules, view.opened, view.beneath)
             placed = zip(self._bases, self._sides, strict=True)
             enemies = [] if mover.flies else [base for base, side in placed if side != unit.side]
             edges = self.scenario.home(unit)
@@ -48,22 +49,39 @@ class Tabletop:
 
 
 class View:
-    """The damaging kinds in `opened` are taken as ordinary ground."""
+    """The damaging kinds in `opened` are taken as ordinary ground.
+
+    Where there is room to pass under a deck, one view has the unit on top and another has it `beneath`.
+    """
 
     def __init__(
-        self, top: Tabletop, unit: Unit, now: Condition, opened: frozenset[str] = frozenset()
+        self,
+        top: Tabletop,
+        unit: Unit,
+        now: Condition,
+        opened: frozenset[str] = frozenset(),
+        beneath: bool = False,
     ) -> None:
-        self.top, self.unit, self.now, self.opened = top, unit, now, opened
+        self.top, self.unit, self.now, self.opened, self.beneath = top, unit, now, opened, beneath
         self.mover = Mover.of(unit, now)
         self.course = self.course_with("avoided")
         self.terrain, self.home, self.crowd = self.course.terrain, self.course.home, top.crowd(unit.base / 2)
 
     def opening(self, kinds: frozenset[str]) -> "View":
-        return View(self.top, self.unit, self.now, self.opened | kinds)
+        return View(self.top, self.unit, self.now, self.opened | kinds, self.beneath)
 
     def course_with(self, harm: Harm, friends: tuple[Base, ...] = ()) -> Course:
         """Returns its course, on which it walks around `friends` as if they were enemies."""
-        return self.top.course(self.unit, self.mover, self.opened, harm, friends)
+        return self.top.course(self, harm, friends)
+
+    def has_two_storeys(self, at: complex) -> bool:
+        return self.terrain.has_underpass and self.terrain.going_at(at).two_storeys
+
+    def marked(self, path: tuple[Place, ...]) -> tuple[Place, ...]:
+        """Returns the path with its end marked as on a deck or beneath it, where it could be either."""
+        if not self.has_two_storeys(complex(*path[-1])):
+            return path
+        return (*path[:-1], Beneath(path[-1]) if self.beneath else OnDeck(path[-1]))
 
     def course_from(self, start: complex) -> Course:
         return self.course_with("left") if self.in_harm(start) else self.course
