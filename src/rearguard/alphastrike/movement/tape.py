@@ -49,9 +49,7 @@ def _in_hexes(scenario: Scenario, move: Move) -> str:
     if len(by) > _MOST_HEXES_NAMED:
         by = [*by[: _MOST_HEXES_NAMED // 2], "...", *by[-_MOST_HEXES_NAMED // 2 :]]
     text = f"{counted(count, 'hex', 'hexes')}{' by ' + ', '.join(by) if by else ''} to {end}"
-    if move.under_bridge is not None:
-        text += ", beneath the bridge" if move.under_bridge else ", on the bridge"
-    return text + _price(move, HEX * count)
+    return text + _storey(move) + _price(move, HEX * count)
 
 
 def _by_tape(move: Move, leaves: bool, passed: Passed | None) -> str:
@@ -71,7 +69,7 @@ def _by_tape(move: Move, leaves: bool, passed: Passed | None) -> str:
             _end_label(path[at]) if at == last and not leaves else point_label(path[at]) for at in named
         )
         texts.append(f"{text}, to {' and on to '.join(points)}")
-    return "; then ".join(texts) + _price(move, length(path))
+    return "; then ".join(texts) + _storey(move) + _price(move, length(path))
 
 
 def _legs(path: Sequence[Place]) -> list[tuple[str, list[int]]]:
@@ -98,6 +96,12 @@ def _end_label(at: Place) -> str:
     """A turn ends on tenths of an inch unless an exact fit needs more, as 12.625 does."""
     x, y = (round(value, 3) + 0 for value in at)
     return f"{x:g}, {y:g}" if math.dist((x, y), at) < 1e-9 else point_label(at)
+
+
+def _storey(move: Move) -> str:
+    if move.under_bridge is None:
+        return ""
+    return ", beneath the bridge" if move.under_bridge else ", on the bridge"
 
 
 def _price(move: Move, covered: float) -> str:
