@@ -171,7 +171,9 @@ class Survey:
     def _walks(self, ends: Points) -> Iterator[tuple[frozenset[str], Ints]]:
         """Yields the ends that a walk gets to, with the damaging kinds that it crosses."""
         left = np.flatnonzero(np.abs(ends - self.start) <= self.allowance.walk + self.slack)
-        openings = self._openings[1:] if self.view.in_harm(self.start) else self._openings
+        in_harm = self.view.in_harm(self.start)
+        only_harmful = in_harm and self.view.terrain.going_at(self.start).hazard
+        openings = self._openings[1:] if only_harmful else self._openings
         for kinds in openings if self.allowance.walk else ():
             if not len(left):
                 break
@@ -185,7 +187,7 @@ class Survey:
             paid |= walker.gets_clearer(self.start, ends[left])
             yield kinds, left[paid]
             # An end that has a safe way, however long, is never read as reached through harm.
-            left = left[~paid] if kinds else left[~(joined | paid)]
+            left = left[~paid] if kinds or in_harm else left[~(joined | paid)]
 
     def _keeps_pace(self, kinds: frozenset[str], ends: Points, home: Flags) -> Flags:
         duties = self.duties(kinds) if len(ends) else ()

@@ -77,6 +77,9 @@ def get_clear(course: Course, at: complex) -> Foothold | None:
     if foothold := settle(course, at):
         return foothold
     for clear in _nearest_clear_places(course, at):
+        # It stops at the first clear place on the way.
+        on_the_way = [at + (clear - at) * share for share in course.mesh.crossings(at, clear).tolist()]
+        clear = next((place for place in on_the_way if course.stand(place)[1] >= 0), clear)
         point, face = course.stand(clear)
         line = shapely.linestrings([(at.real, at.imag), (clear.real, clear.imag)])
         if face < 0 or _goes_deeper(course, line):

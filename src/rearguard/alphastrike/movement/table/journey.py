@@ -5,8 +5,8 @@ number of turns that a ruling promises is kept.
 """
 
 import math
-from collections.abc import Callable, Iterator
-from itertools import product
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, product
 from typing import NamedTuple
 
 from rearguard.alphastrike.movement.planner import ROUNDING, UNSEEN, Speed
@@ -35,6 +35,14 @@ class Attempt(NamedTuple):
     move: Callable[[], Move]
     excess: float
     """The inches by which it is more than the turn allows."""
+
+
+def quickest(ways: Sequence[Way]) -> Way | None:
+    """Returns the first way of the fewest turns. The others' first moves are tried after its own."""
+    if len(ways) < 2:
+        return ways[0] if ways else None
+    ranked = sorted(ways, key=lambda way: way.turns)
+    return ranked[0]._replace(first_moves=lambda: chain.from_iterable(way.first_moves() for way in ranked))
 
 
 def after_standing(start: Place, way: Way | None) -> Way | None:

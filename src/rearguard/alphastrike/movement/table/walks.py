@@ -8,7 +8,7 @@ from rearguard.alphastrike.movement.planner import UNSEEN, Speed, fits
 from rearguard.alphastrike.movement.table.course import Course, Harm
 from rearguard.alphastrike.movement.table.crowd import Base
 from rearguard.alphastrike.movement.table.footholds import Foothold, get_clear, is_getting_clear
-from rearguard.alphastrike.movement.table.journey import Attempt, Way, printed_moves
+from rearguard.alphastrike.movement.table.journey import Attempt, Way, printed_moves, quickest
 from rearguard.alphastrike.movement.table.trail import START, Leg, Stop, Trail
 from rearguard.alphastrike.movement.table.view import View
 from rearguard.alphastrike.ruling import Move
@@ -57,7 +57,7 @@ def into_turns(view: View, trail: Trail, speed: Speed) -> Turns:
 
 def best_walk(view: View, start: Place, speed: Speed, harm: Harm) -> tuple[Way | None, tuple[Base, ...]]:
     """It goes around the friends that it is too slow to pass over, if that is quicker, and names them."""
-    best: Way | None = None
+    ways: list[Way] = []
     friends: tuple[Base, ...] = ()
     while speed.later.ground and len(friends) <= _MOST_FRIENDS_AVOIDED:
         course, in_the_way = view.course_with(harm, friends), set()
@@ -65,15 +65,15 @@ def best_walk(view: View, start: Place, speed: Speed, harm: Harm) -> tuple[Way |
             break
         for trail in _cheapest(view, course, foothold, speed):
             stops, friend = into_turns(view, trail, speed)
-            if stops and not (best and best.turns <= len(stops)):
+            if stops:
                 first = Walk(view, course, start, foothold, speed)
-                best = Way(len(stops), trail.cost, partial(first.moves, trail, stops[0]))
+                ways.append(Way(len(stops), trail.cost, partial(first.moves, trail, stops[0])))
             if friend and friend not in friends:
                 in_the_way.add(friend)
         if not in_the_way:
             break
         friends += tuple(sorted(in_the_way, key=lambda base: base.name))
-    return best, friends
+    return quickest(ways), friends
 
 
 def _cheapest(view: View, course: Course, foothold: Foothold, speed: Speed) -> list[Trail]:
