@@ -89,6 +89,11 @@ def test_a_large_position_says_how_it_can_go(units, words, tmp_path):
     assert words in sender.reply("GET", f"/battles/{id}/send").text
 
 
+def test_the_share_page_gives_the_site_and_says_what_needs_a_server(tmp_path):
+    page = Device(tmp_path).reply("GET", "/share").text
+    assert all(words in page for words in (SITE, "<title>QR code</title>", "serve --share"))
+
+
 def test_a_server_makes_a_link_for_the_site_that_is_typed(tmp_path):
     server = Device(tmp_path, None)
     send = f"/battles/{server.begin('thunderbolt')}/send"

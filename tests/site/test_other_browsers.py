@@ -80,7 +80,7 @@ def test_a_whole_game(name, www, home, request):
     player.rest()
 
     (home / "ford.yaml").write_text(BATTLE)
-    player.type("[data-post='/api/battles/upload'] input", str(home / "ford.yaml"))
+    player.type("[data-post^='/api/battles/upload'] input", str(home / "ford.yaml"))
     player.sees("Turn 1")
     player.rest()
     player.drag((12, 22), (12, 18))

@@ -61,13 +61,12 @@ def _site_address(typed: str) -> str:
     return parts._replace(path=parts.path or "/", query="", fragment="").geturl()
 
 
-def _qr_code(start: str, code: str) -> str | None:
-    """Gives None for a position that is too large for any QR code."""
+def qr_code(*parts: str) -> str | None:
+    """Draws the parts as one text, each in the densest alphabet that it fits. Too long a text gives None."""
     import segno
 
     try:
-        # As two parts, so that the code is written in the denser of QR's alphabets.
-        drawn = segno.make_qr([start, code], error="L")  # type: ignore[arg-type]
+        drawn = segno.make_qr(list(parts), error="L")  # type: ignore[arg-type]
     except segno.DataOverflowError:
         return None
     return str(drawn.svg_inline(omitsize=True, light="#fff", title="QR code"))
@@ -89,6 +88,7 @@ def send_page(service: Service, id: str, site: str = "") -> Reply:
     screen = Screen(service)
     battle = service.battles.battle(id)
     code = position_code(battle.scenario)
+    fits = len(code) <= LONGEST_LINK
     start, problem = service.site_address, None
     if site:
         try:
@@ -100,10 +100,10 @@ def send_page(service: Service, id: str, site: str = "") -> Reply:
         battle=battle,
         site=site,
         problem=problem,
-        fits=len(code) <= LONGEST_LINK,
+        fits=fits,
         link=f"{start}{_IN_LINK}{code}" if start else code,
         is_link=bool(start),
-        qr_code=start and len(code) <= LONGEST_LINK and _qr_code(start + _IN_LINK, code),
+        qr_code=qr_code(start + _IN_LINK, code) if start and fits else None,
     )
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from jinja2 import FileSystemBytecodeCache
 
+from rearguard.app.handover import qr_code
 from rearguard.app.refusals import Refused, refusal
 from rearguard.app.routes import all_routes
 from rearguard.app.routing import LARGEST_JSON, LARGEST_UPLOAD, MEGABYTE, Reply, Route, Router
@@ -36,7 +37,8 @@ pages = Router()
 
 @pages.get("/share")
 def share(service: Service) -> Reply:
-    return Screen(service).show("share_site.html")
+    address = service.site_address or ""
+    return Screen(service).show("share_site.html", address=address, qr_code=qr_code(address))
 
 
 def site_routes() -> list[Route]:

@@ -59,6 +59,7 @@ class AppWorker {
     clearInterval(this.#timer);
     this.#thread.terminate();
     workers.splice(workers.indexOf(this), 1);
+    if (this.ready) cannotStart = false; // The memory that it frees may be enough for another.
     settleJob();
     assign();
   }
