@@ -98,6 +98,14 @@ def test_a_withdrawal_has_the_battles_turns_a_facing_and_a_button_in_reach(play,
     player.sees("Make this move")
 
 
+def test_one_tap_leads_from_a_unit_that_has_withdrawn_to_the_next(play, served):
+    player = play(mech("A", at=[4, 4], hits=[6]), mech("B", at=[44, 30], hits=[6]), view="tab=map", table=TABLE)
+    player.press("Leave the field")
+    player.press("Next to withdraw: B")
+    player.press("Make this move")
+    assert places(served, player)[1] == pytest.approx([44, 22], abs=0.3)
+
+
 def test_a_lance_is_lined_up_and_a_further_tap_moves_nothing(play, served):
     lance = [mech(f"A unit with a long name {n}", hits=[6] if n == 1 else []) for n in range(1, 5)]
     gone = mech("Gone", at=[40, 0.6], withdrawn=True)

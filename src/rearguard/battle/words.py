@@ -52,4 +52,8 @@ def move_text(
     """Tells of a move along `path`. `overruled` holds the reasons why it was illegal."""
     where = place_label(state, path[-1])
     text = f"{name} stands at {where}." if len(path) == 1 else f"{name} {verb} to {where}."
-    return f"{text} The players overruled the referee: {' '.join(overruled)}" if overruled else text
+    return text + overruled_text(overruled)
+
+
+def overruled_text(reasons: tuple[str, ...]) -> str:
+    return f" The players overruled the referee: {' '.join(reasons)}" if reasons else ""

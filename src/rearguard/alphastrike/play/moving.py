@@ -14,7 +14,7 @@ from rearguard.alphastrike.ruling import Beneath, OnDeck, read_pace
 from rearguard.alphastrike.scenario import Scenario, Unit
 from rearguard.battle.events import IllegalMove, Move
 from rearguard.battle.handlers import unmoved
-from rearguard.battle.words import move_text
+from rearguard.battle.words import move_text, overruled_text
 from rearguard.errors import InputError
 from rearguard.game.play import Handler
 from rearguard.model import trusted
@@ -128,7 +128,11 @@ def _left_after(unit: Unit, moved: float) -> float:
 
 def _apply(state: CardState, event: Move, outcome: CardOutcome) -> tuple[CardState, str]:
     sheet = replace(state.sheet(event.unit), moved=outcome.mode)
-    sheet, text = _along_a_path(state, sheet, outcome) if outcome.path else _toward_the_edge(sheet, outcome)
+    if outcome.path:
+        sheet, text = _along_a_path(state, sheet, outcome)
+    else:
+        sheet, text = _toward_the_edge(sheet, outcome)
+        text += overruled_text(outcome.overruled)
     if outcome.facing is not None:
         sheet = sheet.with_unit(facing=outcome.facing)
     sheet, sequel = _arrived(sheet, outcome, state.number)

@@ -41,7 +41,7 @@ class Battlefield:
 def battlefield(battle: CardBattle, memo: Memo, view_state: CardViewState) -> Battlefield:
     """Only the chosen unit's routes are planned."""
     scenario, sheets = battle.scenario, in_lances(battle)
-    roster = {ruling.unit: ruling for ruling in statuses(memo, scenario, map(as_drawn, sheets))}
+    roster = {ruling.unit: ruling for ruling in statuses(memo, map(as_drawn, sheets))}
     waiting = [
         one.unit.name for one in sheets if _on_field(one) and not (one.unit.at or one.unit.is_aerospace)
     ]

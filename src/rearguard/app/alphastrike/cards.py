@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from rearguard import alphastrike
 from rearguard.alphastrike.card import Rate
 from rearguard.alphastrike.combat.rolls import modifier
+from rearguard.alphastrike.game import GAME
 from rearguard.alphastrike.hits import SHUTDOWN, Critical, criticals_for, heated_move, heated_tmm
 from rearguard.alphastrike.play.attack import Attack
 from rearguard.alphastrike.play.sheet import CardSheet
@@ -97,8 +98,9 @@ def cards(battle: CardBattle, sheets: Sequence[CardSheet], memo: Memo | None = N
             marks[getattr(line.event, "unit", None)].append(line)
         elif line.turn == battle.turn and isinstance(line.event, Attack):
             marks[line.event.target].append(line)
-    scenario, units = battle.scenario, [sheet.unit for sheet in sheets]
-    now = statuses(memo, scenario, units) if memo else without_routes(scenario, units)
+    scenario = GAME.own(memo.scenario) if memo else battle.scenario
+    units = [sheet.unit for sheet in sheets]
+    now = statuses(memo, units) if memo else without_routes(scenario, units)
     hit = [sheet.with_marks for sheet in sheets if sheet.marked]
     ahead = {ruling.unit: ruling for ruling in without_routes(scenario, hit)}
     views = []

@@ -34,10 +34,10 @@ def cut_off(scenario: Scenario) -> frozenset[str]:
     return frozenset(unit.name for unit in placed if withdrawal.is_cut_off(field, unit))
 
 
-def statuses(memo: Memo, scenario: Scenario, units: Iterable[Unit]) -> list[Ruling]:
+def statuses(memo: Memo, units: Iterable[Unit]) -> list[Ruling]:
     """Rules on these units with no routes, but knows which of them are cut off."""
     stuck = memo.ask(cut_off)
-    rulings = without_routes(scenario, units)
+    rulings = without_routes(GAME.own(memo.scenario), units)
     return [
         replace(ruling, status="cut-off")
         if ruling.status == "withdrawing" and ruling.unit in stuck

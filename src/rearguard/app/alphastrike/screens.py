@@ -33,7 +33,8 @@ _MOST_SHOWN_OPEN = 3
 
 def _page_of_forces(screen: CardScreen, size: int) -> dict[str, object]:
     """Returns the forces that the side, the search and the page number leave, and whether more follow."""
-    view_state, scenario = screen.view_state, screen.scenario
+    # The memo's scenario is equal to the battle's, and keeps its sides' losses from one mark to the next.
+    view_state, scenario = screen.view_state, GAME.own(screen.memo.scenario)
     side = view_state.side if view_state.side in scenario.losses else None
     wanted = (view_state.q or "").casefold()
     sheets = [
@@ -43,7 +44,8 @@ def _page_of_forces(screen: CardScreen, size: int) -> dict[str, object]:
     ]
     rest = sheets[view_state.page * size :]
     shown = cards(screen.battle, rest[:size], screen.memo)
-    return {"forces": force.forces(scenario, shown), "side": side, "more": len(rest) > size}
+    forces = force.forces(scenario, shown)
+    return {"scenario": scenario, "forces": forces, "side": side, "more": len(rest) > size}
 
 
 def _cards_tab(screen: CardScreen) -> Reply:

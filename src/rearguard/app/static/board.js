@@ -31,7 +31,9 @@ app.addEventListener("drawn", () => {
   const mark = camera.drawing.querySelector(".chosen")?.getBBox();
   if (mark && chosen !== board.dataset.chosen) {
     const far = camera.hexes?.windowed && !asked("window");
-    if (far || !camera.sees([mark.x + mark.width / 2, mark.y + mark.height / 2])) camera.frame();
+    const ends = [...camera.drawing.querySelectorAll(".route path")].map((line) => line.getPointAtLength(line.getTotalLength()));
+    const points = [[mark.x + mark.width / 2, mark.y + mark.height / 2], ...ends.map(({ x, y }) => [x, y])];
+    if (far || !points.every((point) => camera.sees(point))) camera.frame();
   }
   chosen = board.dataset.chosen;
   camera.show();
