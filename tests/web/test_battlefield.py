@@ -99,7 +99,9 @@ def test_a_withdrawal_has_the_battles_turns_a_facing_and_a_button_in_reach(play,
 
 
 def test_one_tap_leads_from_a_unit_that_has_withdrawn_to_the_next(play, served):
-    player = play(mech("A", at=[4, 4], hits=[6]), mech("B", at=[44, 30], hits=[6]), view="tab=map", table=TABLE)
+    player = play(
+        mech("A", at=[4, 4], hits=[6]), mech("B", at=[44, 30], hits=[6]), view="tab=map", table=TABLE
+    )
     player.press("Leave the field")
     player.press("Next to withdraw: B")
     player.press("Make this move")
