@@ -2,7 +2,12 @@
 
 import pytest
 from playwright.sync_api import expect
-from web.lances import mech, play, scenario
+from web.lances import SIDES, mech, play, scenario
+
+from rearguard import InputError, limits
+from rearguard.alphastrike import Scenario
+from rearguard.app.routes.pages import battle_page
+from rearguard.app.service import Service
 
 __all__ = ["play"]
 
@@ -178,3 +183,15 @@ def test_the_downloaded_picture_shows_every_unit(served):
     )
     picture = served.http.get(f"/api/battles/{id}/picture").text
     assert all(f'data-unit="U{at}"' in picture for at in corners)
+
+
+def test_the_cards_and_the_log_outlast_a_table_that_cannot_be_planned_on(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "TABLE_EDGES", 0)
+    table = TABLE | {"terrain": [{"kind": "woods", "rect": [1, 3, 47, 9]}]}
+    start = Scenario.read({"sides": SIDES, "table": table, "units": [mech("A", at=[24, 20], hits=[6])]})
+    service = Service(tmp_path)
+    id = service.battles.begin(start).id
+    with pytest.raises(InputError, match="limit"):
+        battle_page(service, id, {"tab": "map"})
+    for tab in ("cards", "log", "battle"):
+        assert "A must withdraw" in battle_page(service, id, {"tab": tab}).text

@@ -32,7 +32,7 @@ _LARGEST_USUAL_FORCE = 100
 
 def _force_in(given: str | Files, card_file: Path) -> tuple[Scenario, tuple[str, ...]]:
     scenario, notes = formats.read_upload(given, cards_in(card_file))
-    units_of(scenario)
+    units_of(scenario)  # It refuses a file that holds none.
     return GAME.own(scenario), notes
 
 
@@ -206,6 +206,5 @@ def muster(screen: CardScreen) -> Muster:
     if view_state.skill is not None:
         found = [trusted(card, skill=view_state.skill) for card in found]
     joined = [unit for unit in scenario.units if unit.side == side]
-    return Muster(
-        side, joined, len(known), found, len(matches), saved_forces.all_saved(screen.service.folder)
-    )
+    saved = saved_forces.all_saved(screen.service.folder)
+    return Muster(side, joined, len(known), found, len(matches), saved)

@@ -9,6 +9,7 @@ from rearguard.alphastrike.movement import withdrawal
 from rearguard.alphastrike.movement.battlefield import Battlefield
 from rearguard.alphastrike.play.sheet import CardSheet
 from rearguard.app.memo import Memo
+from rearguard.errors import InputError
 from rearguard.model import trusted
 
 
@@ -31,19 +32,20 @@ def cut_off(scenario: Scenario) -> frozenset[str]:
     """Returns the names of the units on the battlefield that have no safe route home."""
     field = Battlefield(scenario)
     placed = [unit for unit in withdrawing(scenario) if unit.at and not unit.is_aerospace]
-    return frozenset(unit.name for unit in placed if withdrawal.is_cut_off(field, unit))
+    try:
+        return frozenset(unit.name for unit in placed if withdrawal.is_cut_off(field, unit))
+    except InputError:
+        # A table that is too intricate to plan on must not take the cards and the log with it.
+        return frozenset()
 
 
 def statuses(memo: Memo, units: Iterable[Unit]) -> list[Ruling]:
     """Rules on these units with no routes, but knows which of them are cut off."""
-    stuck = memo.ask(cut_off)
-    rulings = without_routes(GAME.own(memo.scenario), units)
-    return [
-        replace(ruling, status="cut-off")
-        if ruling.status == "withdrawing" and ruling.unit in stuck
-        else ruling
-        for ruling in rulings
-    ]
+    stuck, rulings = memo.ask(cut_off), []
+    for ruling in without_routes(GAME.own(memo.scenario), units):
+        is_stuck = ruling.status == "withdrawing" and ruling.unit in stuck
+        rulings.append(replace(ruling, status="cut-off") if is_stuck else ruling)
+    return rulings
 
 
 def as_drawn(sheet: CardSheet) -> Unit:

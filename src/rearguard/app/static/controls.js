@@ -36,8 +36,18 @@ const onThisPage = (to) => new URL(to, address()).pathname === address().pathnam
 
 // What a file's reader guessed or left out is carried over from the page where the file was dropped.
 export function showCarriedNotes() {
-  tell(sessionStorage.getItem(storageKey("notes")) ?? "");
-  sessionStorage.removeItem(storageKey("notes"));
+  tell(swapNotes("") ?? "");
+}
+
+// Keeps these notes for the next page, and gives those that were kept. A browser that refuses storage carries none.
+function swapNotes(notes) {
+  try {
+    const kept = sessionStorage.getItem(storageKey("notes"));
+    sessionStorage.setItem(storageKey("notes"), notes);
+    return kept;
+  } catch {
+    return null;
+  }
 }
 
 // A slip in a form is shown beside its field. A tap that was too late, or had to wait, may have nobody looking.
@@ -62,7 +72,7 @@ async function conclude(source, answer, refused) {
   const then = source.dataset.then?.replace(/\{(\w+)\}/g, (_, key) => encodeURIComponent(data[key]));
   const notes = (data.notes ?? []).join("\n");
   if (then && !onThisPage(then)) {
-    sessionStorage.setItem(storageKey("notes"), notes);
+    swapNotes(notes);
     await visit(then); // Busy until this page is gone, so that a second tap begins no second battle.
     return showCarriedNotes();
   }
