@@ -103,8 +103,9 @@ def test_every_page_of_a_stored_folder_opens(http):
 def test_an_export_imports_as_the_file_that_it_came_from(version, data, tmp_path):
     for name in ("battles", "campaign-1"):
         restore(tmp_path / f"{name}.db", json.loads((STORED / version / f"{name}.json").read_text("utf-8")))
-        # An export of version 1 did not hold the name.
-        imported, original = (export(folder / f"{name}.db") | {"name": None} for folder in (tmp_path, data))
+        # An export of version 1 held neither the name nor the battle under way.
+        unheld = {"name": None, "next_battles": None} if version == "version-1" else {}
+        imported, original = (export(folder / f"{name}.db") | unheld for folder in (tmp_path, data))
         assert imported == original
 
 
@@ -135,6 +136,50 @@ def test_a_battle_that_was_under_way_goes_on_into_its_campaign_under_new_names(h
     assert [unit["id"] for unit in after["units"]] == [unit["id"] for unit in before["units"]]
     assert (after["units"][0]["name"], after["units"][0]["battles"]) == ("Old Thud", 3)
     assert after["purses"] == {"Federated Suns": 432.5, "Kurita": 593}
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_next_battle_opens_the_one_that_was_under_way(http):
+    before = http.get("/api/battles").json()
+    assert http.post("/api/campaigns/1/next").json()["id"] == battle_called(http, "Battle 3")
+    assert http.get("/api/battles").json() == before
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_late_repairs_reach_a_battle_that_was_under_way(data, http):
+    third, before = battle_called(http, "Battle 3"), http.get("/api/campaigns/1").json()["units"]
+    for event in (
+        {"kind": "set-side", "side": "Davion", "rename": "Federated Suns"},
+        {"kind": "change-unit", "unit": "Thunderbolt", "changes": {"name": "Old Thud"}},
+    ):
+        http.post(f"/api/battles/{third}/events", json=event).raise_for_status()
+    campaign, battles = CampaignStore(data / "campaign-1.db"), Store(data / "battles.db")
+    damage = battles.battle(third).sheet("Old Thud").unit.hits
+    assert damage
+
+    campaign.fund(5000, "Davion")
+    assert not campaign.repair(None, "Davion").notes
+    battle = battles.battle(third)
+    fit = [one for one in campaign.campaign().veterans.values() if one.can_fight]
+    assert (battle.sheet("Old Thud").unit.hits, battle.sheet("Stinger").marked) == ((), (1,))
+    assert (len(battle.sheets), set(battle.scenario.sides)) == (len(fit), {"Federated Suns", "Kurita"})
+
+    campaign.undo()
+    assert battles.battle(third).sheet("Old Thud").unit.hits == damage
+    http.post("/api/campaigns/1/battles", json={"battle": third}).raise_for_status()
+    assert [unit["id"] for unit in http.get("/api/campaigns/1").json()["units"]] == [u["id"] for u in before]
+
+
+def test_a_battle_that_another_campaign_has_recorded_is_not_under_way(data, http):
+    third = battle_called(http, "Battle 3")
+    shutil.copy(data / "campaign-1.db", data / "campaign-9.db")
+    http.post("/api/campaigns/1/battles", json={"battle": third}).raise_for_status()
+    assert http.post("/api/campaigns/9/next").json()["id"] != third
+
+
+def test_a_campaign_is_migrated_although_the_battles_beside_it_cannot_be_read(data):
+    (data / "battles.db").write_text("This is no database.")
+    assert CampaignStore(data / "campaign-1.db").fund(1, "Davion").kind == "funds"
 
 
 def test_a_migration_that_is_cut_off_leaves_the_file_and_its_name(data, monkeypatch):

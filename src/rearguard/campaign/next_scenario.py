@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from rearguard.alphastrike import Scenario, Side, Unit
+from rearguard.alphastrike.play.arrivals import arrivals
 from rearguard.alphastrike.play.fates import side_of
 from rearguard.alphastrike.play.refit import Refit
 from rearguard.battle import Battle
@@ -93,7 +94,10 @@ def came_from(campaign: Campaign, scenario: Position) -> bool:
 
 def refit_for(campaign: Campaign, battle: Battle[Any, Any]) -> Refit | None:
     """Returns the event that brings the campaign's next battle up to date with the roster, if it is not."""
-    sent: dict[str | None, Unit] = {unit.id: unit for unit in battle.start.units}
+    by_name, renamed_sides = _known_by_name(campaign, battle)
+    sent: dict[str | None, Unit] = {
+        unit.id: unit for unit in (*battle.start.units, *by_name.values()) if unit.id
+    }
     for line in battle.log():
         if isinstance(line.event, Refit):
             for unit in line.event.was:
@@ -101,6 +105,7 @@ def refit_for(campaign: Campaign, battle: Battle[Any, Any]) -> Refit | None:
             sent |= {unit.id: unit for unit in line.event.now}
     names_by_id = {side.id: name for name, side in battle.scenario.sides.items()}
     side_names = {own: names_by_id.get(id, own) for own, id in campaign.ledger.side_ids.items()}
+    side_names |= renamed_sides
     due = {
         veteran.scenario_id: _sent(veteran, side_names)
         for veteran in campaign.veterans.values()
@@ -109,4 +114,19 @@ def refit_for(campaign: Campaign, battle: Battle[Any, Any]) -> Refit | None:
     unchanged = {id for id, unit in due.items() if id in sent and sent[id].hits == unit.hits}
     was = tuple(unit for id, unit in sent.items() if id not in unchanged)
     now = tuple(unit for id, unit in due.items() if id not in unchanged)
-    return Refit(was=was, now=now) if was or now else None
+    ids = {name: unit.id for name, unit in by_name.items() if unit.id and unit.id not in unchanged}
+    return Refit(was=was, now=now, ids=ids) if was or now else None
+
+
+def _known_by_name(campaign: Campaign, battle: Battle[Any, Any]) -> tuple[dict[str, Unit], dict[str, str]]:
+    """Matches a battle that began with no ids, as those of 0.1.0 did.
+
+    It returns each veteran as it came but with its id, by the name that it has now, and the renamed sides.
+    """
+    if any(unit.id for unit in battle.start.units):
+        return {}, {}
+    came = {name: arrival.unit for name, arrival in arrivals(battle).items() if arrival.at_start}
+    matched = match(campaign, battle.scenario, came)
+    veterans = {name: veteran for name, veteran in matched.veterans.items() if name in came}
+    units = {name: trusted(came[name], id=veteran.scenario_id) for name, veteran in veterans.items()}
+    return units, matched.renamed_sides

@@ -1,10 +1,14 @@
-"""Brings a campaign of version 1, which had no ids and kept its name in another file, up to version 2."""
+"""Brings a campaign of version 1 up to version 2.
+
+Version 1 had no ids, kept a campaign's name in another file, and did not note which battle it had begun.
+"""
 
 import hashlib
 import json
 import re
 import sqlite3
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -48,6 +52,9 @@ def upgrade_rows(connection: sqlite3.Connection, path: Path) -> None:
     for number, veteran in connection.execute("SELECT step, veteran FROM veterans ORDER BY rowid").fetchall():
         steps[number].setdefault("veterans", []).append(json.loads(veteran))
     id = upgrade_steps(list(steps.values()))
+    if battle := _under_way(path, list(steps.values())):
+        fought = sum(step["kind"] == "battle" for step in steps.values())
+        connection.execute("INSERT INTO next_battles VALUES (?, ?)", [battle, fought])
     for number, step in steps.items():
         veterans = [(json.dumps(one), one["number"], number) for one in step.pop("veterans", ())]
         connection.executemany("UPDATE veterans SET veteran = ? WHERE number = ? AND step = ?", veterans)
@@ -60,3 +67,56 @@ def _name(path: Path) -> str | None:
         with suppress(OSError, ValueError):
             return read_name(file.read_text("utf-8-sig", "replace"))
     return None
+
+
+def _under_way(path: Path, steps: list[dict[str, Any]]) -> str | None:
+    """Returns the id of the app's battle that Next battle began after these steps' last, if there is one.
+
+    It is known by its title and its force. Each tap began another, so the one played furthest is taken.
+    """
+    battles = path.with_name("battles.db")
+    if not (name_file(path) and battles.exists()):
+        return None
+    title = f"Battle {sum(step['kind'] == 'battle' for step in steps) + 1}"
+    forces = list(_forces_since_last_battle(steps))
+    query = (
+        "SELECT id, scenario FROM battles JOIN starts ON battle = id WHERE instr(scenario, ?)"
+        " ORDER BY revision DESC, updated DESC"
+    )
+    for id, scenario in _rows_of(battles, query, json.dumps(title)):
+        with suppress(*MISSHAPEN):
+            start = json.loads(scenario)
+            is_next = start["title"] == title and _force(start["units"]) in forces
+            if is_next and not _is_recorded_elsewhere(id, path):
+                return str(id)
+    return None
+
+
+def _forces_since_last_battle(steps: list[dict[str, Any]]) -> Iterator[list[str]]:
+    """Yields the units that could fight after the last battle, and after each step since."""
+    last = max((index for index, step in enumerate(steps) if step["kind"] == "battle"), default=0)
+    roster: dict[int, dict[str, Any]] = {}
+    for index, step in enumerate(steps):
+        roster |= {veteran["number"]: veteran for veteran in step.get("veterans", ())}
+        if index >= last:
+            yield _force(
+                one["unit"] for one in roster.values() if one["fate"] not in ("abandoned", "destroyed")
+            )
+
+
+def _force(units: Iterable[dict[str, Any]]) -> list[str]:
+    """Gives each unit's card and damage. Names are left out, since Next battle renamed namesakes."""
+    return sorted(json.dumps(unit | {"name": None}, sort_keys=True) for unit in units)
+
+
+def _is_recorded_elsewhere(battle: str, path: Path) -> bool:
+    """Another campaign may have been played with the very same force."""
+    others = (other for other in path.parent.glob("campaign-*.db") if other != path)
+    return any(_rows_of(other, "SELECT 1 FROM steps WHERE instr(step, ?)", battle) for other in others)
+
+
+def _rows_of(path: Path, query: str, value: str) -> list[Any]:
+    """Asks a neighbouring file. One that cannot be read has no rows, so it holds up no migration."""
+    with suppress(sqlite3.Error), closing(sqlite3.connect(path)) as connection:
+        return connection.execute(query, [value]).fetchall()
+    return []

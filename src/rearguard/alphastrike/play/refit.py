@@ -14,6 +14,7 @@ from rearguard.battle.events import AddUnits
 from rearguard.battle.log import handler_of
 from rearguard.errors import Problem
 from rearguard.game.play import Event, Handler
+from rearguard.model import Name
 from rearguard.reasons import some
 
 
@@ -27,6 +28,9 @@ class Refit(Event):
     kind: Literal["refit"] = "refit"
     was: tuple[Unit, ...] = Field(default=(), max_length=limits.UNITS)
     now: tuple[Unit, ...] = Field(default=(), max_length=limits.UNITS)
+    ids: dict[Name, Name] = Field(
+        default={}, max_length=limits.UNITS, description="Ids for units that were sent with none, by name."
+    )
 
     def faults(self) -> list[Problem]:
         if all(unit.id for unit in (*self.was, *self.now)):
@@ -49,6 +53,9 @@ def _hits_since(hits: tuple[Hit, ...], old: tuple[Hit, ...]) -> tuple[Hit, ...] 
 
 def _refit(state: CardState, event: Refit, outcome: object) -> tuple[CardState, str]:
     was, now = ({unit.id: unit for unit in units} for units in (event.was, event.now))
+    for name, id in event.ids.items():
+        if name in state.sheets and not state.sheets[name].unit.id:
+            state = state.with_sheet(state.sheets[name].with_unit(id=id))
     sheets, repaired, damaged, leaving = dict(state.sheets), list[str](), list[str](), list[str]()
     for name, sheet in state.sheets.items():
         old, new = was.get(sheet.unit.id), now.get(sheet.unit.id)
