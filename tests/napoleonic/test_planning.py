@@ -133,3 +133,15 @@ def test_an_unknown_side_is_refused():
     for ask in (plan, threats):
         with pytest.raises(InputError, match="Did you mean 'France'"):
             ask(position(loser(), *ring()), "French")
+
+
+def test_a_leader_is_not_sent_to_a_melee_that_is_sure_without_him():
+    """Twelve guns defend as 96 men. The flank or the leader is enough for 700 to be sure of beating them."""
+    units = [
+        {"name": "Guns", "side": "Austria", "at": [5, 5], "facing": "E", "kind": "artillery", "strength": 12},
+        {"name": "57e", "side": "France", "at": [4, 4], "facing": "SE", "strength": 700},
+        {"name": "Ney", "side": "France", "at": [2, 2], "kind": "leader"},
+    ]
+    scenario = Scenario.read({"map": {"columns": 9, "rows": 9}, "units": units})
+    (attack,) = plan(scenario, "France").attacks
+    assert (attack.chance, attack.moves) == (1, ())

@@ -161,13 +161,13 @@ class Search:
                 return
 
     def _with_edges(self, goal: Goal) -> list[tuple[float, Goal]]:
-        """Gives the chance with each edge that can win. The least edge is first, so that it wins a tie."""
+        """Gives the chance with each edge that can win. A tie goes to the least that needs no leader."""
         men, figures = sum(unit.men for unit in goal.attackers), self._army.figures
         chances = [
             (chance(figures, men * factor, goal.target.defence), edge)
-            for factor, edge in self._edges[goal.target]
+            for factor, edge in sorted(self._edges[goal.target], key=lambda pair: (pair[1].leader, pair[0]))
         ]
-        return [(won, goal._replace(edge=edge)) for won, edge in reversed(chances) if won > 0]
+        return [(won, goal._replace(edge=edge)) for won, edge in chances if won > 0]
 
     def _arrange(self, goals: Sequence[Goal], worth: float) -> list[Places] | None:
         """One choice may use only part of the effort. If it is given up, it may have been the best."""
