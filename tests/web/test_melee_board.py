@@ -1,5 +1,8 @@
 """Napoleonic and Civil War Battles through the page alone."""
 
+import html
+import json
+import re
 from pathlib import Path
 
 import httpx
@@ -148,6 +151,21 @@ def test_a_turn_of_the_brigade_is_planned_and_played(player, served):
     player.press("End turn")
     player.sees("Turn 2")
     assert not any({"attacked", "points_left"} & set(unit) for unit in units_of(served, player).values())
+
+
+def test_a_won_melee_is_refused_if_its_ruling_has_changed_since(served):
+    trapped = melee(counter("10e", "France", [6, 4], "W"), counter("3e", "France", [5, 6], "NE"))
+    trapped["units"][2] |= {"at": [4, 3]}
+    trapped["map"]["hexsides"] = {"creek": [[[5, 5], [4, 5]]]}
+    for unit in trapped["units"]:
+        unit["points_left"] = 0
+    id = served.begin(trapped)
+    page = httpx.get(f"{served.url}/battles/{id}?ask=plan&army=France", timeout=60).text
+    (won,) = [json.loads(html.unescape(body)) for body in re.findall(r'"([^"]*lose-melee[^"]*)"', page)]
+    assert won["expect"] == {"IR 3": None, "Baggage": None}
+    events = f"{served.url}/api/battles/{id}/events"
+    httpx.post(events, json={"kind": "set-options", "options": {"weak_zoc": True}}).raise_for_status()
+    assert httpx.post(events, json=won).status_code == 409
 
 
 def test_a_remedy_is_played_and_its_threat_goes(join, served):

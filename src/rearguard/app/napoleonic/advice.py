@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from rearguard.app.memo import Memo
 from rearguard.app.napoleonic.sides import armies
 from rearguard.app.napoleonic.view_state import MeleeViewState
-from rearguard.geometry.hexes import pair_label
+from rearguard.geometry.hexes import Hex, pair_label
 from rearguard.napoleonic import Move, Scenario
+from rearguard.napoleonic.board import Board
 from rearguard.napoleonic.planning import Attack, Plan, Threat, Threats, plan, threats
+from rearguard.napoleonic.retreat import rule_on
 from rearguard.views.data import Json
 from rearguard.views.napoleonic.orders import Orders
 from rearguard.views.picture.paints import army_colours
@@ -23,6 +25,8 @@ class Entry:
     threat: Threat | None
     moves: Sequence[Move]
     """These are its own moves, and any of other attacks that it relies on."""
+    retreats: Mapping[str, Hex | None]
+    """This is where each defender would go if the melee were won now. It is empty until it can be fought."""
     picked: bool
     open: bool
 
@@ -65,11 +69,20 @@ def advice(scenario: Scenario, view_state: MeleeViewState, memo: Memo) -> Advice
     else:
         found = memo.ask_in_worker(threats, army)
         rows = [(threat.attack, threat, threat.attack.moves) for threat in found]
+    ready = tuple(attack.at for attack, threat, moves in rows if not (threat or moves))
+    retreats = memo.ask(_retreats_now, ready) if ready else {}
     entries = []
     for number, (attack, threat, moves) in enumerate(rows, 1):
         picked = pair_label(attack.at) == view_state.entry
-        entries.append(Entry(number, attack, threat, moves, picked, picked or len(rows) <= _ALL_OPEN))
+        is_open = picked or len(rows) <= _ALL_OPEN
+        entries.append(Entry(number, attack, threat, moves, retreats.get(attack.at, {}), picked, is_open))
     return Advice(choices, army, found, entries)
+
+
+def _retreats_now(scenario: Scenario, hexes: Iterable[Hex]) -> dict[Hex, dict[str, Hex | None]]:
+    """An attack's own rulings suppose that all the plan's moves are made, which may not be so yet."""
+    board = Board(scenario)
+    return {at: {ruling.unit: ruling.to for ruling in rule_on(board, board.losers(at))} for at in hexes}
 
 
 def _with_needs(found: Plan, attack: Attack) -> list[Move]:
