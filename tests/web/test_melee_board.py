@@ -249,6 +249,12 @@ def test_a_unit_is_found_and_returned_to_and_the_view_outlasts_the_log(join, ser
     player.sees("in 5,5")
 
 
+def test_a_search_says_how_many_more_it_found(served):
+    crowd = [counter(f"Grenz {n}", "Austria", [n % 9 + 1, n // 9 + 8]) for n in range(15)]
+    page = httpx.get(f"{served.url}/battles/{served.begin(melee(*crowd))}?find=grenz", timeout=60).text
+    assert "And 3 more." in page
+
+
 def test_the_endangered_keep_their_places_until_sorted_again(join, served):
     id = served.begin(melee())
     player = join(f"/battles/{id}", "phone")

@@ -18,8 +18,6 @@ from rearguard.views.napoleonic.orders import Orders
 from rearguard.views.napoleonic.picture import draw
 from rearguard.views.picture.sheet import Picture
 
-_MOST_FOUND = 12
-
 
 @dataclass(frozen=True)
 class Touched:
@@ -152,7 +150,7 @@ def _search(scenario: Scenario, words: str | None) -> list[Unit]:
     if not (wanted := _plain(words or "").split()):
         return []
     texts = ((unit, _plain(f"{unit.name} {scenario.map.label(unit.at)}")) for unit in scenario.units)
-    return [unit for unit, text in texts if all(word in text for word in wanted)][:_MOST_FOUND]
+    return [unit for unit, text in texts if all(word in text for word in wanted)]
 
 
 def _plain(text: str) -> str:
