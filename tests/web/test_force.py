@@ -174,9 +174,12 @@ def test_a_force_is_built_from_the_card_file_saved_and_used_again(play, tmp_path
         player.press("2 damage", within="Vulpes")
         player.press("Add units")
         player.sees("Attacker has no units yet")
+        listed = '<entity chassis="Vulpes" model="9"><pilot name="Ash" gunnery="3" piloting="4"/></entity>'
+        player.upload("Bring in a force", written(tmp_path, "one.mul", f"<unit>{listed}</unit>"))
+        player.sees("Attacker has 1 unit: Vulpes 9")
         player.press("Done")
         player.press("Save a force")
-        player.fill(Name="Foxes")
+        player.fill(**{"Name for Defender": "Foxes"})
         player.press("Save Defender")
         player.sees("Foxes is saved")
 
