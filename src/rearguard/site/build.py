@@ -109,17 +109,15 @@ def _site_files(compiled: Path, app: bytes, home: str) -> dict[str, bytes]:
         files[address] = content
         return address
 
-    contents = {name: (compiled / f"{name}.bin").read_bytes() for name in ("runtime", "libraries")} | {
-        "app": app
-    }
-    pack_list = {
-        name: {"address": add(f"{name}.bin", one), "size": len(one)} for name, one in contents.items()
-    }
-    icons = {
-        width: add(f"icon{width}.png", (HERE / f"icon-{width}.png").read_bytes()) for width in _ICON_WIDTHS
-    }
+    pack_list, icons = {}, {}
+    for name in ("runtime", "libraries", "app"):
+        content = app if name == "app" else (compiled / f"{name}.bin").read_bytes()
+        pack_list[name] = {"address": add(f"{name}.bin", content), "size": len(content)}
+    for width in _ICON_WIDTHS:
+        icons[width] = add(f"icon{width}.png", (HERE / f"icon-{width}.png").read_bytes())
 
     static = _static_files(compiled / "runtime")
+    # The service worker and the start page come from the files beside this one.
     made_here = [path.read_bytes() for path in sorted(HERE.iterdir()) if path.is_file()]
     version = packs.fingerprint([*files.values(), *static.values(), *made_here])
     static["site/version.js"] = _constants(
