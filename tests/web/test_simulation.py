@@ -1,4 +1,5 @@
-import pytest
+from functools import cache
+
 from playwright.sync_api import expect
 from simulation.battles import MECH, battle
 
@@ -11,7 +12,7 @@ SMALL = {"columns": 3, "rows": 7}
 DUEL = battle({"A": [MECH | {"skill": 2}], "<i>B": [MECH]}, SMALL, turns=6)
 
 
-@pytest.fixture(scope="module")
+@cache
 def answer():
     return rearguard.simulate(DUEL, jobs=1)
 
@@ -27,7 +28,7 @@ def test_the_api_refuses_more_games_than_a_request_has_time_for(served):
     assert found.status_code == 422 and "at most 10,000 games" in found.text
 
 
-def test_slices_give_the_same_answer_even_if_a_worker_forgets_its_place(answer):
+def test_slices_give_the_same_answer_even_if_a_worker_forgets_its_place():
     sliced, shares = slices.SlicedSimulation(DUEL), []
     while not sliced.finished:
         sliced.advance(in_place, seconds=0)
@@ -35,20 +36,20 @@ def test_slices_give_the_same_answer_even_if_a_worker_forgets_its_place(answer):
         if len(shares) == 100:
             slices._paused.clear()
     assert len(shares) > 100 and shares == sorted(shares) and shares[-1] == 1
-    assert Simulation(answer.study, sliced.results).json() == answer.json()
+    assert Simulation(answer().study, sliced.results).json() == answer().json()
 
 
-def test_a_player_simulates_a_battle_from_its_page(served, join, answer):
+def test_a_player_simulates_a_battle_from_its_page(served, join):
     player = join(f"/battles/{served.begin(DUEL.written())}?tab=battle", "phone")
     player.press("Simulate the battle")
     dialog = player.page.get_by_role("dialog")
     expect(dialog).to_contain_text("Where units fall")
-    expect(dialog).to_contain_text(answer.headline)
+    expect(dialog).to_contain_text(answer().headline)
     expect(dialog).to_contain_text("Comes home, <i>B")
     expect(dialog.get_by_role("img")).to_have_count(6)
     with player.page.expect_download() as download:
         dialog.get_by_role("link", name="Picture").click()
-    assert download.value.path().read_text("utf-8") == answer.svg()
+    assert download.value.path().read_text("utf-8") == answer().svg()
 
 
 def test_a_simulation_can_be_stopped_and_taken_up_again(served, join):
