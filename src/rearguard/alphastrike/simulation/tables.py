@@ -11,7 +11,7 @@ from rearguard.geometry.hexfield import Array, Grid
 Key = TypeVar("Key", bound=Hashable)
 
 _MOST_BYTES = 256_000_000
-_TILE = 6
+_TILE = 8
 
 
 def each(function: Callable[..., Any], *columns: Array) -> Array:
