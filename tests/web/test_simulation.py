@@ -1,3 +1,4 @@
+import json
 from functools import cache
 
 from playwright.sync_api import expect
@@ -26,6 +27,14 @@ def test_the_api_gives_the_librarys_answer(served):
 def test_the_api_refuses_more_games_than_a_request_has_time_for(served):
     found = served.http.post("/api/simulate", json={"scenario": DUEL.written(), "games": 5001})
     assert found.status_code == 422 and "at most 10,000 games" in found.text
+
+
+def test_a_saved_game_opens_in_the_app(served):
+    name, game = next(answer().battles(1))
+    sent = {"files": (f"{name}.json", json.dumps(game.written()))}
+    opened = served.http.post("/api/battles/upload", files=sent).raise_for_status().json()
+    assert (opened["revision"], opened["turn"]) == (game.revision, game.turn)
+    assert "Simulated game 1, rule on" in served.http.get(f"/battles/{opened['id']}?tab=log").text
 
 
 def test_slices_give_the_same_answer_even_if_a_worker_forgets_its_place():

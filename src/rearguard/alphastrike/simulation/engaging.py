@@ -15,8 +15,9 @@ from rearguard.geometry.hexfield import Array
 
 _MOVES = SPRINTED
 """A unit that engages never sprints, and a sprint is the last of the ways to move."""
-_MOST_HALF_POINTS, _NUMBERS = 255, 20
-_LOWEST = -3
+_MOST_HALF_POINTS = 255
+_LOWEST, _NUMBERS = -3, 20
+"""The numbers needed that the table tells apart. Lower ones always hit, and higher ones never."""
 _TIES = 4096
 _SHUFFLED = np.argsort(np.random.PCG64(0).random_raw(_TIES))
 
@@ -61,10 +62,9 @@ def choose(turn: Turn, games: Array, units: Array, ends: Sequence[Ends]) -> Gene
 
     The ends of all the games lie in one array, game after game, and `owner` says whose each is.
     """
-    tables = [end.table for end in ends]
-    counts = np.array([table.shape[1] for table in tables], np.intp)
+    counts = np.array([end.count for end in ends], np.intp)
     firsts = np.cumsum(counts) - counts
-    cells, moved, storeyed = np.concatenate(tables, axis=1)
+    cells, moved, storeyed = np.concatenate([end.table for end in ends], axis=1)
     owner = np.repeat(np.arange(len(games)), counts)
     enemies = _enemies(turn, games, units)
 
@@ -158,6 +158,8 @@ def _exchange(
     best_shot, all_shots = np.zeros(len(cells), np.int16), np.zeros(len(cells), np.int32)
     first_line = case * LINES
     for rows, on_enemy, from_enemy in zip(lines.find(*facing), dealt, taken, strict=True):
+        if not rows.any():
+            continue
         both_ways = lines.rows.read(rows, counts, cells)
         np.maximum(best_shot, on_enemy.take(first_line + outward(both_ways)), out=best_shot)
         all_shots += from_enemy.take(first_line + inward(both_ways))

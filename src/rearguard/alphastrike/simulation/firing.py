@@ -18,6 +18,7 @@ from rearguard.geometry.hexfield import Array
 _LOTS = 1 << 10
 _WHOLE = 1 << 10
 """Shares are counted in so many parts, since whole numbers compare the same on every machine."""
+_MORE_THAN_ANY_SHARE = 36 * _WHOLE + 1
 
 
 class Shots(NamedTuple):
@@ -80,22 +81,27 @@ def _shots(turn: Turn, games: Array, attacker: int, enemies: Array) -> Generator
 
 
 def _merit(turn: Turn, games: Array, attacker: int, enemies: Array, shots: Shots) -> tuple[Array, Array]:
-    """Ranks the targets, with 0 for no shot. Also returns the damage that would be enough for each."""
+    """Ranks the targets, with 0 for no shot. Also returns the damage that would be enough for each.
+
+    Targets rank by the side's priority, then by the share of enough that the shot should do, then by lot.
+    """
     setup, states, at = turn.setup, turn.setup.states, (games[:, None], enemies)
     coming, ways = turn.coming[at], ways_to_hit(shots.needs).astype(np.int64)
     enough = states["to_destroy"][coming]
     if setup.finishes[attacker]:
+        # A hit kills for certain, half the time (0* on a last point), or not at all.
         priority = ways * np.clip(shots.half_points - 2 * enough + 2, 0, 2)
     else:
         stopped = states["must_withdraw"][coming, int(turn.forced_withdrawal), 0]
         fights_on = turn.standing.fighting[at] & ~stopped
+        # Last come the withdrawing units, and just before them any others that are out of the fight.
         priority = fights_on.astype(np.int64) + ~turn.standing.withdrawing[at]
         if turn.forced_withdrawal:
             enough = np.where(fights_on & ~setup.exempt[enemies], states["to_cripple"][coming], enough)
     enough = np.maximum(enough, 1)
     share = ways * np.minimum(shots.half_points.astype(np.int64) * _WHOLE // (2 * enough), _WHOLE)
     lots = turn.dice.below(_LOTS, Purpose.EQUAL_TARGETS)[at]
-    merit = 1 + (priority * 37 * _WHOLE + share) * _LOTS + lots
+    merit = 1 + (priority * _MORE_THAN_ANY_SHARE + share) * _LOTS + lots
     worthwhile = (ways > 0) & (shots.half_points > 0) & ~states["destroyed"][coming]
     return np.where(worthwhile, merit, 0), enough
 

@@ -1,6 +1,6 @@
 """The Movement Phase of many games. In each step every game moves its next unit."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import islice
 
@@ -11,7 +11,6 @@ from rearguard.alphastrike.simulation import engaging
 from rearguard.alphastrike.simulation.dice import Purpose
 from rearguard.alphastrike.simulation.position import Position, Standing
 from rearguard.alphastrike.simulation.setup import Setup
-from rearguard.alphastrike.simulation.tables import each
 from rearguard.alphastrike.simulation.turn import Turn
 from rearguard.alphastrike.simulation.ways import JUMPED, STOOD, Ends, Others, Start, Step
 from rearguard.geometry.hexfield import Array
@@ -90,8 +89,7 @@ def withdrawals(
 
 def _starts(setup: Setup, position: Position, games: Array, units: Array) -> list[Start]:
     at = games, units
-    forms = each(setup.forms.of, position.state[at], position.heat[at])
-    gaits = setup.forms["gait"][forms]
+    gaits = setup.forms["gait"][position.form[at]]
     return [*map(Start, gaits.tolist(), position.cell[at].tolist(), position.under_bridge[at].tolist())]
 
 
@@ -154,14 +152,14 @@ def _make(turn: Turn, games: Array, units: Array, steps: Sequence[Step | None]) 
             storey = {} if step.under_bridge is None else {"under_bridge": step.under_bridge}
             turn.record(game, "move", unit=turn.name(unit), to=to, via=via, pace=step.pace, **storey)
         if step.exposure:
-            _pay_toll(turn, game, unit, step)
+            _pay_toll(turn, game, unit, step.exposure)
 
 
-def _pay_toll(turn: Turn, game: int, unit: int, step: Step) -> None:
+def _pay_toll(turn: Turn, game: int, unit: int, exposure: Mapping[str, float]) -> None:
     """Marks what damaging terrain takes from a unit that has to walk out of it."""
     scenario, states = turn.setup.scenario, turn.setup.states
     now = states.keys[turn.position.state[game, unit]].now
-    if not (price := toll(scenario, scenario.units[unit], now, [step.exposure or {}])):
+    if not (price := toll(scenario, scenario.units[unit], now, [exposure])):
         return
     turn.heat_from_terrain[game, unit] += price.heat
     if price.damage:

@@ -7,6 +7,7 @@ import numpy as np
 
 from rearguard.alphastrike.scenario import breaks
 from rearguard.alphastrike.simulation.setup import Setup
+from rearguard.alphastrike.simulation.tables import each
 from rearguard.geometry.hexfield import Array
 
 
@@ -16,6 +17,8 @@ class Position:
     """Each game's place among all the games of its run, which decides its dice."""
     state: Array
     heat: Array
+    form: Array
+    """It follows from the state and the heat."""
     cell: Array
     """A unit that is destroyed keeps the cell that it fell in. One that never had a place has cell 0."""
     under_bridge: Array
@@ -24,9 +27,11 @@ class Position:
     @classmethod
     def at_start(cls, setup: Setup, numbers: Array) -> Self:
         units, grid = setup.scenario.units, setup.terrain.grid
+        heat = np.array([unit.heat for unit in units])
         columns = (
             setup.states.first,
-            [unit.heat for unit in units],
+            heat,
+            each(setup.forms.of, setup.states.first, heat),
             [grid.cell(unit.at) if unit.at else 0 for unit in units],
             [bool(unit.under_bridge) for unit in units],
             [unit.withdrawn for unit in units],

@@ -28,16 +28,12 @@ class Turn:
         dice: Dice,
         journals: Journals | None,
     ) -> None:
-        self.setup, self.forced_withdrawal, self.dice, self.journals = (
-            setup,
-            forced_withdrawal,
-            dice,
-            journals,
-        )
+        self.setup, self.forced_withdrawal = setup, forced_withdrawal
+        self.dice, self.journals = dice, journals
         self.position, self.standing = position, standing
         state, shape = position.state, position.state.shape
 
-        self.form = each(setup.forms.of, state.ravel(), position.heat.ravel()).reshape(shape)
+        self.form = position.form
         self.coming = state.copy()
         """Each unit's state with the hits that are marked on it."""
         stunned = setup.states["stunned"][state]
@@ -84,7 +80,8 @@ class Turn:
     def end(self) -> None:
         """Plays the End Phase, in which damage and heat take effect."""
         position, forms = self.position, self.setup.forms
-        cooling = (position.heat > 0) & ~self.attacked & self.standing.on_field & ~self.setup.bailed_out
+        heat_before = position.heat.copy()
+        cooling = (heat_before > 0) & ~self.attacked & self.standing.on_field & ~self.setup.bailed_out
         # A unit that is cold, and gains no heat from anywhere, stays cold.
         warm = self.fired | (position.heat + self.heat_from_weapons + self.heat_from_terrain > 0)
         forms_now = self.form[warm]
@@ -100,5 +97,7 @@ class Turn:
                 self.record(game, "heat", unit=self.name(unit), level=int(position.heat[game, unit]))
             for game in range(len(position.number)):
                 self.record(game, "end-turn")
+        changed = (position.state != self.coming) | (position.heat != heat_before)
         position.state = self.coming
+        position.form[changed] = each(forms.of, position.state[changed], position.heat[changed])
         self.take_stock()

@@ -97,7 +97,7 @@ class Ends:
     differs from the hex's beneath a bridge.
     """
 
-    __slots__ = ("_before", "_cells", "_planner", "_steps", "_ways", "in_harm", "table")
+    __slots__ = ("_before", "_cells", "_planner", "_steps", "_ways", "count", "in_harm", "table")
 
     def __init__(self, planner: HexPlanner, start: Place, speed: Speed) -> None:
         reach = planner.reach(start, speed)
@@ -109,7 +109,7 @@ class Ends:
         cells = np.concatenate([reach.cells[self._ways], reach.landings])
         moved = np.concatenate([walked, np.full(len(reach.landings), JUMPED)])
         self.table = np.array([cells % planner.ground.grid.size, moved, cells], np.int32)
-        self.in_harm = planner.starts_in_harm(start)
+        self.count, self.in_harm = len(cells), planner.starts_in_harm(start)
 
     def step(self, index: int) -> Step:
         if index not in self._steps:
