@@ -17,7 +17,7 @@ from rearguard.reasons import Reason, counted, listed
 MELEE_ASSUMED = Reason("assumption", "The melee's losses and modifiers are our own figures.", ASSUMED)
 
 
-class Edge(NamedTuple):
+class Advantage(NamedTuple):
     """This is what helps or hinders an attack, apart from its numbers."""
 
     flank: bool
@@ -69,24 +69,24 @@ def odds_on(board: Board, figures: Melee, attackers: Sequence[Unit], at: Hex) ->
     stack, covered = board.stack(at), fronts(board, at)
     flankers = [unit.name for unit in attackers if unit.at not in covered]
     leaders = _leaders(unit for held in dict.fromkeys(u.at for u in attackers) for unit in board.stack(held))
-    edge = Edge(bool(flankers), bool(leaders), max(board.ground.climb(unit.at, at) for unit in attackers))
+    advantage = Advantage(
+        bool(flankers), bool(leaders), max(board.ground.climb(unit.at, at) for unit in attackers)
+    )
     modifiers = []
-    if edge.flank:
+    if advantage.flank:
         text = f"The attack gains {figures.flank:g}%: no defender faces {listed(flankers)}."
         modifiers.append(Reason("flank", text, ASSUMED, tuple(flankers)))
-    if edge.leader:
+    if advantage.leader:
         text = f"The attack gains {figures.leader:g}% for its leader, {leaders[0]}."
         modifiers.append(Reason("attacking-leader", text, ASSUMED, leaders))
-    if edge.climb:
-        text = (
-            f"The attack loses {figures.climb * edge.climb:g}% for climbing {counted(edge.climb, 'level')}."
-        )
+    if advantage.climb:
+        text = f"The attack loses {figures.climb * advantage.climb:g}% for climbing {counted(advantage.climb, 'level')}."
         modifiers.append(Reason("climb", text, ASSUMED))
     if leaders := _leaders(stack):
         text = f"The defence gains {figures.leader:g}% for its leader, {leaders[0]}."
         modifiers.append(Reason("defending-leader", text, ASSUMED, leaders))
     men = sum(unit.men for unit in attackers)
-    won = chance(figures, men * edge.factor(figures), defence(figures, stack))
+    won = chance(figures, men * advantage.factor(figures), defence(figures, stack))
     return Odds(won, men, _defending_men(figures, stack), tuple(modifiers))
 
 

@@ -19,7 +19,9 @@ from rearguard.reasons import Reason, listed
 
 _EFFORT = 30_000
 _ONE_RULING = 40
-_ROOTED = Reason("cannot-retreat", "It cannot retreat at all, so it only has to be attacked.", ASSUMED)
+_CANNOT_RETREAT = Reason(
+    "cannot-retreat", "It cannot retreat at all, so it only has to be attacked.", ASSUMED
+)
 _CAVALRY = Reason("cavalry", "Infantry cannot attack this hex, so the attacker has to be cavalry.", ASSUMED)
 _UNPROVEN = Reason(
     "not-proven", "The hexes around it are nearly full, and not every seal was tried.", ASSUMED
@@ -88,7 +90,7 @@ class Trap:
 
     def _remarks(self, wanted: Sequence[Unit], placements: Sequence[Placement]) -> Iterator[Reason]:
         if not any(unit.can_retreat for unit in wanted):
-            yield _ROOTED
+            yield _CANNOT_RETREAT
         if any(not one.was and one.unit.kind == "cavalry" for one in placements):
             yield _CAVALRY
         if any(one.move for one in placements):

@@ -7,7 +7,7 @@ from pydantic import Field
 from rearguard import api, napoleonic
 from rearguard.app.bodies import Question
 from rearguard.app.memo import Memo
-from rearguard.app.napoleonic.melee import melee
+from rearguard.app.napoleonic.board import melee_board
 from rearguard.app.napoleonic.view_state import MeleeScreen, MeleeViewState
 from rearguard.app.routing import Query, Reply, Router
 from rearguard.app.screen import Screen
@@ -116,7 +116,7 @@ def tour(service: Service, step: Annotated[int, Field(ge=1, le=len(_TOUR))], que
     scenario = GAME.own(api.load(api.examples()[_TOUR[step - 1]]))
     if view_state.weak_zoc is not None:
         scenario = scenario.with_options(weak_zoc=view_state.weak_zoc)
-    board = melee(
+    board = melee_board(
         scenario, MeleeViewState(hex=view_state.hex, way=view_state.way, tool="read"), Memo(scenario)
     )
     return screen.show(

@@ -4,8 +4,8 @@ from typing import get_args
 
 from rearguard.app.napoleonic import routes
 from rearguard.app.napoleonic.advice import orders_for
+from rearguard.app.napoleonic.board import melee_board
 from rearguard.app.napoleonic.brush import brush
-from rearguard.app.napoleonic.melee import melee
 from rearguard.app.napoleonic.sides import alliances
 from rearguard.app.napoleonic.view_state import MeleeScreen, MeleeViewState
 from rearguard.app.routing import Reply
@@ -18,7 +18,7 @@ from rearguard.views.napoleonic.rulings import stack_outcome
 
 
 def _map_tab(screen: MeleeScreen) -> Reply:
-    board = melee(screen.scenario, screen.view_state, screen.memo)
+    board = melee_board(screen.scenario, screen.view_state, screen.memo)
     return screen.show(
         "napoleonic/melee.html", board=board, brush=brush(screen.battle, screen.view_state, board.losers)
     )

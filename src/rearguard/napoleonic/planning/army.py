@@ -18,7 +18,7 @@ from rearguard.napoleonic.planning.targets import (
     FLANK,
     HELD,
     LED,
-    Option,
+    Stance,
     Target,
     captures,
 )
@@ -106,30 +106,30 @@ class Army:
         for way in ways.ways:
             useful |= way.hold << HELD | way.close << CLOSED
         surroundings = _Surroundings(self, at)
-        nearby, options, possible = [], {}, 0
+        nearby, stances, possible = [], {}, 0
         for unit in units:
             reach = self.reach(unit, effort)
             if reach.hexes.isdisjoint(surroundings.hexes):
                 continue
             effort.spend(5)
             nearby.append(unit)
-            if own := [option for option in surroundings.options(unit, reach) if option.work & useful]:
-                options[unit.name] = own
-                for option in own:
-                    possible |= option.work
+            if own := [stance for stance in surroundings.stances(unit, reach) if stance.work & useful]:
+                stances[unit.name] = own
+                for stance in own:
+                    possible |= stance.work
         if not (possible & ATTACKS and (found := captures(stack, ways, possible))):
             return None
         climbs = tuple(board.ground.climb(near, at) for near in neighbours(at))
-        return Target(at, defence(self.figures, stack), found, nearby, options, climbs, ways.complete)
+        return Target(at, defence(self.figures, stack), found, nearby, stances, climbs, ways.complete)
 
-    def ends(self, unit: Unit, targets: Sequence[Target]) -> Iterator[Option]:
+    def ends(self, unit: Unit, targets: Sequence[Target]) -> Iterator[Stance]:
         """Yields a move to every hex that a unit can reach, with each facing that matters there."""
         around = [effects(unit, target.at, self.board.series, self.board.options) for target in targets]
         seen = set()
         for (at, facing), cost in self.reach(unit).costs.items():
             does = (at, *(places.get(at, {}).get(facing, NO_EFFECT) for places in around))
             if does not in seen and (at, facing) != place_of(unit):
-                yield Option(cost, True, (at, facing), 0)
+                yield Stance(cost, True, (at, facing), 0)
             seen.add(does)
 
 
@@ -140,12 +140,12 @@ class _Surroundings:
         self._army, self._at, self._stack = army, at, army.board.stack(at)
         self._fronts = fronts(army.board, at)
         self.hexes = {far for near in neighbours(at) for far in neighbours(near)}
-        self._options: dict[tuple[Reach, bool], list[Option]] = {}
+        self._stances: dict[tuple[Reach, bool], list[Stance]] = {}
 
-    def options(self, unit: Unit, reach: Reach) -> list[Option]:
+    def stances(self, unit: Unit, reach: Reach) -> list[Stance]:
         """Returns each place in which the unit does any work, the cheapest first."""
         may_attack = not hindrance(unit, self._stack)
-        if (reach, may_attack) not in self._options:
+        if (reach, may_attack) not in self._stances:
             board, home, found = self._army.board, place_of(unit), []
             for at, by_facing in effects(unit, self._at, board.series, board.options).items():
                 if at not in reach.hexes:
@@ -158,9 +158,9 @@ class _Surroundings:
                 for facing, effect in by_facing.items():
                     if (cost := reach.costs.get((at, facing))) is not None:
                         work = self._work(unit, at, effect, attacks)
-                        found.append(Option(cost, (at, facing) != home, (at, facing), work))
-            self._options[reach, may_attack] = sorted(found)
-        return self._options[reach, may_attack]
+                        found.append(Stance(cost, (at, facing) != home, (at, facing), work))
+            self._stances[reach, may_attack] = sorted(found)
+        return self._stances[reach, may_attack]
 
     def _work(self, unit: Unit, at: Hex, effect: Effect, attacks: bool) -> int:
         work = effect.holds << HELD | (effect.holds | effect.covers) << CLOSED

@@ -73,7 +73,7 @@ def _rivals(targets: Sequence[Target]) -> list[tuple[Target, ...]]:
     """Pairs each target with the one that could use most of the same units."""
     by_unit, pairs = _by_unit(targets), dict[frozenset[Hex], tuple[Target, Target]]()
     for target in targets:
-        shared = Counter(other for name in target.options for other in by_unit[name] if other is not target)
+        shared = Counter(other for name in target.stances for other in by_unit[name] if other is not target)
         for rival, _ in shared.most_common(1):
             pairs.setdefault(frozenset((target.at, rival.at)), (target, rival))
     return list(pairs.values())

@@ -10,8 +10,8 @@ from rearguard.napoleonic.melee import odds_on
 from rearguard.napoleonic.movement import Move, Place, in_playable_order, place_of
 from rearguard.napoleonic.planning.answers import Attack
 from rearguard.napoleonic.planning.army import Army
-from rearguard.napoleonic.planning.arranging import Setting
-from rearguard.napoleonic.planning.ordering import Fight, chain, delicate_order
+from rearguard.napoleonic.planning.arranging import Settled
+from rearguard.napoleonic.planning.ordering import Fight, chain, safe_order
 from rearguard.napoleonic.planning.search import Commitment, Search
 from rearguard.napoleonic.planning.targets import Goal, Target
 from rearguard.napoleonic.retreat import rule_on
@@ -42,10 +42,10 @@ class Draft:
         def confirm(goals: Sequence[Goal], changed: Collection[Hex], effort: Effort) -> bool:
             others = chain([*disturbed, *changed], self.commitments, 2)
             fights = map(_fight, [*goals, *(self.commitments[at].goal for at in others)])
-            return delicate_order(self._board, fights, effort) is not None
+            return safe_order(self._board, fights, effort) is not None
 
         watched = [unit.at for unit, _ in returned if self._was_entered(unit.at)]
-        search = Search(self._army, targets, Setting(self._pinned, self._busy, confirm, watched), effort)
+        search = Search(self._army, targets, Settled(self._pinned, self._busy, confirm, watched), effort)
         self._commit(search.run(sum(commitment.worth for commitment in old), enough) or old)
         return search.proven
 
@@ -120,15 +120,15 @@ class Draft:
                     more = fights[at]._replace(captures=fights[at].captures | {ruling.unit})
                     around = [more if other == at else fights[other] for other in chain([at], fights, 2)]
                     try:
-                        if delicate_order(self._board, around, Effort(_TO_ADD_A_CAPTURE)) is not None:
+                        if safe_order(self._board, around, Effort(_TO_ADD_A_CAPTURE)) is not None:
                             fights[at] = more
                     except Exhausted:
                         continue
         return fights
 
     def _in_order(self, fights: dict[Hex, Fight], rulings: dict[Hex, tuple[Ruling, ...]]) -> list[Fight]:
-        """Delicate fights come first. Of the rest, one waits if its losers would join another's stack."""
-        ordered = delicate_order(self._board, fights.values(), Effort(math.inf))
+        """Fights that could be spoilt come first. Another waits if its losers would join a target."""
+        ordered = safe_order(self._board, fights.values(), Effort(math.inf))
         assert ordered is not None, "Every commitment was confirmed with those around it."
         waiting = sorted(
             fights.keys() - {fight.at for fight in ordered}, key=lambda at: (-self.commitments[at].worth, at)

@@ -34,20 +34,22 @@ def chain(starts: Iterable[Hex], hexes: Collection[Hex], within: int) -> list[He
     return list(found)
 
 
-def delicate_order(board: Board, fights: Iterable[Fight], effort: Effort) -> list[Fight] | None:
+def safe_order(board: Board, fights: Iterable[Fight], effort: Effort) -> list[Fight] | None:
     """Orders the fights that an earlier result could spoil. The others are safe anywhere after them."""
-    by_hex, delicate = {fight.at: fight for fight in fights}, {}
+    by_hex, spoilable = {fight.at: fight for fight in fights}, {}
     for row in _groups(by_hex, 1):
         # Beaten cavalry may fall back into the next hex of a row, which infantry then may not attack.
         has_cavalry = len(row) > 1 and any(unit.kind == "cavalry" for at in row for unit in board.stack(at))
         for at in row:
             if has_cavalry or any(u.can_retreat and u.name in by_hex[at].captures for u in board.stack(at)):
-                delicate[at] = by_hex[at]
+                spoilable[at] = by_hex[at]
     ordered = []
     # A retreat is one hex, so it can change only the melees within two hexes.
-    for group in _groups(delicate, 2):
+    for group in _groups(spoilable, 2):
         defenders = {unit.name: unit for at in group for unit in board.stack(at)}
-        order = _Sequel(board, defenders, effort).order([delicate[at] for at in sorted(group)], {frozenset()})
+        order = _Rehearsal(board, defenders, effort).order(
+            [spoilable[at] for at in sorted(group)], {frozenset()}
+        )
         if order is None:
             return None
         ordered += order
@@ -62,7 +64,7 @@ def _groups(hexes: Collection[Hex], within: int) -> Iterator[list[Hex]]:
             yield group
 
 
-class _Sequel(NamedTuple):
+class _Rehearsal(NamedTuple):
     """This plays one group of melees through every run of results."""
 
     board: Board

@@ -14,7 +14,7 @@ from rearguard.napoleonic.melee import hindrance_here
 from rearguard.napoleonic.movement import Move, Place, is_unhindered
 from rearguard.napoleonic.planning.answers import Attack
 from rearguard.napoleonic.planning.army import Army
-from rearguard.napoleonic.planning.arranging import Arranger, Setting
+from rearguard.napoleonic.planning.arranging import Arranger, Settled
 from rearguard.napoleonic.planning.targets import Goal
 from rearguard.napoleonic.retreat import retreat_all
 from rearguard.napoleonic.unit import Unit
@@ -127,12 +127,12 @@ class Replies:
         ]
         if not wanted:
             return False
-        setting = Setting({}, (), lambda _goals, _changed, effort: self._captures(at, effort))
+        settled = Settled({}, (), lambda _goals, _changed, effort: self._captures(at, effort))
         near = army.near(at, 2)
         for units in (near[:_NEAREST_FIRST], near) if len(near) > _NEAREST_FIRST else (near,):
             if not (target := army.target(at, ways._replace(ways=tuple(wanted)), units, self._effort)):
                 continue
-            arranger = Arranger(army, [target], setting, self._effort)
+            arranger = Arranger(army, [target], settled, self._effort)
             for capture in target.captures:
                 if found := arranger.arrange([Goal(target, capture)], self._effort):
                     moves = [army.move(name, place) for name, place in found[0].items()]

@@ -1,6 +1,6 @@
 """Searches for the attacks of most worth on a few targets, by branch and bound.
 
-It chooses what to capture, then who attacks, then the edge that each attack has. Worth depends on nothing
+It chooses what to capture, then who attacks, then the advantage that each attack has. Worth depends on nothing
 else, so units are placed only for a choice that would beat the best so far.
 """
 
@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from rearguard.napoleonic.closures import ALL_HEXES, members
 from rearguard.napoleonic.effort import Effort, Exhausted
-from rearguard.napoleonic.melee import Edge, chance
+from rearguard.napoleonic.melee import Advantage, chance
 from rearguard.napoleonic.planning.army import Army
-from rearguard.napoleonic.planning.arranging import Arranger, Places, Setting
+from rearguard.napoleonic.planning.arranging import Arranger, Places, Settled
 from rearguard.napoleonic.planning.targets import ATTACKED_FROM, ATTACKS, FLANK, LED, Goal, Target
 from rearguard.napoleonic.unit import Unit
 
@@ -34,10 +34,10 @@ class _Satisfied(Exception):
 class Search:
     """One search runs once, over the units that the rest of the plan has left free."""
 
-    def __init__(self, army: Army, targets: Sequence[Target], setting: Setting, effort: Effort) -> None:
-        self._army, self._targets, self._setting, self._effort = army, targets, setting, effort
-        self._arranger = Arranger(army, targets, setting, effort)
-        self._edges = {target: self._edges_of(target) for target in targets}
+    def __init__(self, army: Army, targets: Sequence[Target], settled: Settled, effort: Effort) -> None:
+        self._army, self._targets, self._settled, self._effort = army, targets, settled, effort
+        self._arranger = Arranger(army, targets, settled, effort)
+        self._advantages = {target: self._advantages_of(target) for target in targets}
         self._attackers = {target: self._attackers_of(target) for target in targets}
         self._enough = 2.0
         self._unsettled = self.worth = 0.0
@@ -55,21 +55,26 @@ class Search:
         self.proven = not self._beats(self._unsettled) and all(target.complete for target in self._targets)
         return self.best
 
-    def _edges_of(self, target: Target) -> list[tuple[float, Edge]]:
-        """Lists the edges that might be had, with their factors, the best first."""
+    def _advantages_of(self, target: Target) -> list[tuple[float, Advantage]]:
+        """Lists the advantages that might be had, with their factors, the best first."""
         work = self._arranger.work(target)
         starts = work >> ATTACKED_FROM & ALL_HEXES
         flanks = (False, True) if work & FLANK else (False,)
         leaders = (False, True) if work >> LED & starts else (False,)
         climbs = {target.climbs[direction] for direction in members(starts)} or {0}
-        edges = [Edge(*choice) for choice in product(flanks, leaders, sorted(climbs))]
-        return sorted([(edge.factor(self._army.figures), edge) for edge in edges], key=lambda pair: -pair[0])
+        advantages = [Advantage(*choice) for choice in product(flanks, leaders, sorted(climbs))]
+        return sorted(
+            [(advantage.factor(self._army.figures), advantage) for advantage in advantages],
+            key=lambda pair: -pair[0],
+        )
 
     def _attackers_of(self, target: Target) -> list[Unit]:
         """The weakest that is sure to win alone comes first, to spare the rest. The strongest follow."""
 
         def order(unit: Unit) -> tuple[bool, int]:
-            is_sure = chance(self._army.figures, unit.men * self._edges[target][-1][0], target.defence) == 1
+            is_sure = (
+                chance(self._army.figures, unit.men * self._advantages[target][-1][0], target.defence) == 1
+            )
             return not is_sure, unit.men if is_sure else -unit.men
 
         return sorted(
@@ -80,8 +85,8 @@ class Search:
         return worth > self.worth + _MARGIN
 
     def _chance(self, target: Target, men: float) -> float:
-        """Returns the chance of so many men with the best edge that might be had."""
-        return chance(self._army.figures, men * self._edges[target][0][0], target.defence)
+        """Returns the chance of so many men with the best advantage that might be had."""
+        return chance(self._army.figures, men * self._advantages[target][0][0], target.defence)
 
     def _most_men(self, attackers: Sequence[Unit], others: Sequence[Unit]) -> float:
         """Returns a number of men that `attackers` cannot exceed by adding any of `others`."""
@@ -118,7 +123,7 @@ class Search:
         if goal.attackers and later:
             self._choose_attackers([*done, goal], later[0], self._untaken(later[0], taken), later[1:])
         elif goal.attackers:
-            self._choose_edges([*done, goal])
+            self._choose_advantages([*done, goal])
         elsewhere = sum(self._ceiling(one, ()) for one in done)
         elsewhere += sum(self._ceiling(one, self._untaken(one, taken)) for one in later)
         self._effort.spend(2 + len(others) // 4 + len(later))
@@ -139,35 +144,37 @@ class Search:
 
     def _likeness(self, unit: Unit) -> object:
         """Units that are alike in this can take each other's place in any plan."""
-        return unit.name if unit.name in self._setting.pinned else (self._army.reach(unit), unit.men)
+        return unit.name if unit.name in self._settled.pinned else (self._army.reach(unit), unit.men)
 
-    def _choose_edges(self, goals: Sequence[Goal]) -> None:
+    def _choose_advantages(self, goals: Sequence[Goal]) -> None:
         if not self._beats(sum(self._ceiling(goal, ()) for goal in goals)):
             return
         choices = []
-        for edges in product(*map(self._with_edges, goals)):
+        for advantages in product(*map(self._with_advantages, goals)):
             self._effort.spend()
-            if self._beats(worth := sum(won * goal.capture.value for won, goal in edges)):
-                choices.append((worth, edges))
-        for worth, edges in sorted(choices, key=lambda choice: -choice[0]):
-            if (places := self._arrange([goal for _, goal in edges], worth)) is not None:
+            if self._beats(worth := sum(won * goal.capture.value for won, goal in advantages)):
+                choices.append((worth, advantages))
+        for worth, advantages in sorted(choices, key=lambda choice: -choice[0]):
+            if (places := self._arrange([goal for _, goal in advantages], worth)) is not None:
                 self.worth = worth
                 self.best = [
                     Commitment(goal, own, won * goal.capture.value)
-                    for (won, goal), own in zip(edges, places, strict=True)
+                    for (won, goal), own in zip(advantages, places, strict=True)
                 ]
-                if all(won >= self._enough for won, _ in edges):
+                if all(won >= self._enough for won, _ in advantages):
                     raise _Satisfied
                 return
 
-    def _with_edges(self, goal: Goal) -> list[tuple[float, Goal]]:
-        """Gives the chance with each edge that can win. A tie goes to the least that needs no leader."""
+    def _with_advantages(self, goal: Goal) -> list[tuple[float, Goal]]:
+        """Gives the chance with each advantage that can win. A tie goes to the least that needs no leader."""
         men, figures = sum(unit.men for unit in goal.attackers), self._army.figures
         chances = [
-            (chance(figures, men * factor, goal.target.defence), edge)
-            for factor, edge in sorted(self._edges[goal.target], key=lambda pair: (pair[1].leader, pair[0]))
+            (chance(figures, men * factor, goal.target.defence), advantage)
+            for factor, advantage in sorted(
+                self._advantages[goal.target], key=lambda pair: (pair[1].leader, pair[0])
+            )
         ]
-        return [(won, goal._replace(edge=edge)) for won, edge in chances if won > 0]
+        return [(won, goal._replace(advantage=advantage)) for won, advantage in chances if won > 0]
 
     def _arrange(self, goals: Sequence[Goal], worth: float) -> list[Places] | None:
         """One choice may use only part of the effort. If it is given up, it may have been the best."""

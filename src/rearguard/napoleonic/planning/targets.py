@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from rearguard.geometry.hexes import Hex
 from rearguard.napoleonic.closures import ALL_HEXES, Closures, members
-from rearguard.napoleonic.melee import Edge
+from rearguard.napoleonic.melee import Advantage
 from rearguard.napoleonic.movement import Place
 from rearguard.napoleonic.planning.answers import GUN_WORTH
 from rearguard.napoleonic.unit import Unit
@@ -26,8 +26,8 @@ ONLY_ATTACKERS = ALL_HEXES << ATTACKED_FROM | FLANK
 _ANY_UNIT = 1e-4  # A leader or a wagon is worth no men, but is still taken where that costs nothing.
 
 
-class Option(NamedTuple):
-    """This is one place that a unit can take, with the points that it costs."""
+class Stance(NamedTuple):
+    """This is one place that a unit can take, with the points that it costs and the work done there."""
 
     cost: int
     moves: bool
@@ -51,7 +51,7 @@ class Target:
     """The most valuable comes first."""
     units: Sequence[Unit]
     """These can all end their move within two hexes of it."""
-    options: Mapping[str, Sequence[Option]]
+    stances: Mapping[str, Sequence[Stance]]
     """These are the places in which each unit does some work, the cheapest first."""
     climbs: tuple[int, ...]
     """An attack from each neighbouring hex climbs this many levels."""
@@ -69,7 +69,7 @@ class Goal(NamedTuple):
     target: Target
     capture: Capture
     attackers: tuple[Unit, ...] = ()
-    edge: Edge | None = None
+    advantage: Advantage | None = None
     """If this is given, the attack must do at least as well in each respect."""
 
 

@@ -65,8 +65,10 @@ def scan_lines(scenario: Scenario, dangers: Sequence[Danger], top: int | None = 
     far = [stack for stack in shown if not stack[0].pressed]
     if pressed:
         header, *rows = _table(scenario, pressed)
-        if rooted := sum(not danger.ruling.to for stack in far for danger in stack):
-            aside = f"Also eliminated, but far from the enemy and listed below: {_guns(rooted)}."
+        if immobile := sum(not danger.ruling.to for stack in far for danger in stack):
+            aside = (
+                f"Also eliminated, but far from the enemy and listed below: {_batteries_or_wagons(immobile)}."
+            )
             rows.insert(sum(not stack[0].ruling.to for stack in pressed), Line(aside, style=FAINT))
         yield from (header, *rows, Line())
     if far:
@@ -92,8 +94,8 @@ def _table(scenario: Scenario, stacks: Sequence[Sequence[Danger]]) -> Iterator[L
 
 def summary(scenario: Scenario, dangers: Sequence[Danger]) -> str:
     cut_off = sum(danger.cut_off for danger in dangers)
-    rooted = sum(not danger.unit.can_retreat for danger in dangers)
-    guns = f", and {_guns(rooted)} cannot retreat at all" if rooted else ""
+    immobile = sum(not danger.unit.can_retreat for danger in dangers)
+    guns = f", and {_batteries_or_wagons(immobile)} cannot retreat at all" if immobile else ""
     near = sum(danger.nearest_enemy is not None for danger in dangers)
     lost = f" ({captured([danger for danger in dangers if danger.cut_off])})" if cut_off else ""
     return (
@@ -102,7 +104,7 @@ def summary(scenario: Scenario, dangers: Sequence[Danger]) -> str:
     )
 
 
-def _guns(count: int) -> str:
+def _batteries_or_wagons(count: int) -> str:
     return counted(count, "unlimbered battery or wagon", "unlimbered batteries or wagons")
 
 

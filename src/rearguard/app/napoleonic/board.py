@@ -36,7 +36,7 @@ class Touched:
 
 
 @dataclass(frozen=True)
-class Melee:
+class MeleeBoard:
     picture: Picture
     losers: Sequence[Unit]
     """These are the one selection: every ruling and button on the board is about them."""
@@ -65,7 +65,7 @@ class Melee:
         return {"stack": stack, "mover": self.mover.name if self.mover else None}
 
 
-def melee(scenario: Scenario, view_state: MeleeViewState, memo: Memo) -> Melee:
+def melee_board(scenario: Scenario, view_state: MeleeViewState, memo: Memo) -> MeleeBoard:
     touched_at, way, selected = (
         read_hex(at) if at else None for at in (view_state.hex, view_state.way, view_state.stack)
     )
@@ -93,7 +93,7 @@ def melee(scenario: Scenario, view_state: MeleeViewState, memo: Memo) -> Melee:
         {"placements": found.placements if found else (), "window": map_window(scenario, view_state)},
         orders,
     )
-    return Melee(
+    return MeleeBoard(
         picture, losers, marked, rulings, mover, touched, found, advised, _search(scenario, view_state.find)
     )
 
