@@ -6,7 +6,7 @@ import typer
 
 from rearguard import api
 from rearguard.cli.arguments import AsJson, Cards, File, Force, Settings, SvgPath, of_game, read
-from rearguard.cli.output import save_svg, show, show_json, working
+from rearguard.cli.output import check_svg, save_svg, show, show_json, working
 from rearguard.napoleonic import Scenario
 from rearguard.napoleonic.scan import NEAR, scan
 from rearguard.views.napoleonic.scan import BADGES, badges, scan_json, scan_lines, summary, worst
@@ -28,6 +28,8 @@ def command(
     force: Force = False,
 ) -> None:
     """Every unit, as if its stack lost a melee now; the most endangered first."""
+    if svg:
+        check_svg(svg, force)
     scenario = of_game(read(file, settings, cards), Scenario, "scan")
     with working("Scanning"):
         dangers = [danger for danger in scan(scenario, side) if danger.nearest_enemy or not near]

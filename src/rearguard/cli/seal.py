@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from rearguard.cli.arguments import AsJson, Cards, File, Force, Settings, SvgPath, of_game, read
-from rearguard.cli.output import save_svg, show, show_json, working
+from rearguard.cli.output import check_svg, save_svg, show, show_json, working
 from rearguard.errors import InputError, quoted
 from rearguard.napoleonic import Scenario
 from rearguard.napoleonic.seal import seal
@@ -43,6 +43,8 @@ def command(
         raise InputError(f"{quoted(more[0])} is one word too many. Put quotes around a name with spaces.")
     if reach is not None and not using:
         raise InputError("--reach is for real units. Name them with --using.")
+    if svg:
+        check_svg(svg, force)
     scenario = of_game(read(file, settings, cards), Scenario, "seal")
     with working("Sealing"):
         found = seal(scenario, unit, using and [*using, *(more or ())], reach)

@@ -117,6 +117,10 @@ class Board:
         """Says whether `units` are within the stacking limits of one hex."""
         return self.series.fits(*self.load(units))
 
+    def excess(self, units: Iterable[Unit]) -> str:
+        """Says how far `units` are over the stacking limits of one hex. It is empty if they fit."""
+        return self.series.excess(*self.load(units))
+
     def has_room(self, unit: Unit, at: Hex) -> bool:
         """Says whether `unit` may stop in a hex with those that are there."""
         return at == unit.at or unit.kind == "leader" or self.fit([unit, *self.stack(at)])
@@ -138,7 +142,7 @@ class Board:
             return Prospect(barriers=barriers, enemies=stack, zoc=hostile_zoc)
         return Prospect(
             barriers=barriers,
-            excess=self.series.excess(*self.load([unit, *stack])),
+            excess=self.excess([unit, *stack]),
             zoc=hostile_zoc,
             friends=stack,
             shelter=[one for one in stack if one.holds_open and one.name not in losers],

@@ -26,8 +26,8 @@ class Advantage(NamedTuple):
 
     def factor(self, figures: Melee) -> float:
         """Returns what the attackers' men are multiplied by. The percentages are added up."""
-        gain = figures.flank * self.flank + figures.leader * self.leader - figures.climb * self.climb
-        return max(1 + gain / 100, 0)
+        gain = (figures.flank if self.flank else 0) + (figures.leader if self.leader else 0)
+        return max(1 + (gain - figures.climb * self.climb) / 100, 0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,8 +121,9 @@ def hindrance(unit: Unit, stack: Iterable[Unit]) -> str:
     """Says why a unit may not attack a stack from anywhere. It is empty if it may."""
     if unit.kind not in ("infantry", "cavalry"):
         return "only infantry and cavalry attack"
-    if unit.routed or unit.fixed or unit.disordered:
-        return f"it is {'routed' if unit.routed else 'fixed' if unit.fixed else 'disordered'}"
+    for state in ("routed", "fixed", "disordered"):
+        if getattr(unit, state):
+            return f"it is {state}"
     if unit.formation == "square":
         return "it is in square"
     if unit.attacked:
@@ -151,7 +152,7 @@ def _faults(board: Board, movement: MovementRules, attackers: Sequence[Unit], at
             yield f"{unit.name} cannot attack {board.label(at)}: {cause}."
         elif board.are_enemies(unit, attackers[0]) and board.enemies(attackers[0], [at]):
             yield f"{unit.name} and {attackers[0].name} are enemies. Use the units of one side."
-    if excess := board.series.excess(*board.load(attackers)):
+    if excess := board.excess(attackers):
         yield f"The attackers are over the stacking limit of the hex: {excess}."
 
 

@@ -1,5 +1,6 @@
 """Finds where a unit can get to this turn and facing which way, with the cheapest path to each end."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -212,9 +213,11 @@ class MovementRules:
 
     def reach(self, board: Board, unit: Unit) -> Reach:
         found, points = Reach(board.label), self.points(unit)
-        found.explore(
-            {(*place_of(unit), False): ()} if points is None else self._gait(unit), board, unit, points or 0
-        )
+        if points is None:
+            # It may not even make a step or a turn that costs nothing.
+            found.explore(defaultdict(list), board, unit, 0)
+        else:
+            found.explore(self._gait(unit), board, unit, points)
         return found
 
     def can_enter(self, unit: Unit, start: Hex, at: Hex) -> bool:

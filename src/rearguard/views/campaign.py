@@ -116,7 +116,7 @@ def roster_rows(veterans: Sequence[Veteran]) -> Iterator[tuple[str, ...]]:
 def running_score_rows(campaign: Campaign) -> list[tuple[str, ...]]:
     """Gives a row for each side, with the leader first."""
     ranked = sorted(campaign.score.items(), key=lambda one: (-one[1].won, -one[1].kill_points))
-    return [(side, *(f"{figure:,}" for figure in total)) for side, total in ranked]
+    return [(side, *(f"{count:,}" for count in total)) for side, total in ranked]
 
 
 def fates_by_side(step: Step) -> Iterator[str]:

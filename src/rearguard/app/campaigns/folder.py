@@ -53,14 +53,8 @@ class Campaigns(CampaignFolder):
         for number in self.numbers():
             with suppress(InputError):  # A file that cannot be read says so on its own page.
                 if tie := self.store(number).tie(str(battle.id)):
-                    found.append(
-                        Membership(
-                            number,
-                            name_of(number, tie.name),
-                            tie.recorded,
-                            tie.begun or tie.undone is not None,
-                        )
-                    )
+                    expected = tie.begun or tie.undone is not None
+                    found.append(Membership(number, name_of(number, tie.name), tie.recorded, expected))
         return found
 
     def own_number(self, battle: Battle[Any, Any]) -> int:

@@ -20,15 +20,14 @@ from rearguard.napoleonic.scan import Danger, scan
 from rearguard.napoleonic.seal import seal
 from rearguard.views.data import Json
 from rearguard.views.napoleonic.planning import move_json, odds_json, plan_json, threats_json
-from rearguard.views.napoleonic.scan import by_hex, captured, scan_json, to_seal
+from rearguard.views.napoleonic.scan import by_hex, captured, scan_json
 from rearguard.views.napoleonic.seal import seal_json
 
 router = Router("/api", "Napoleonic and Civil War Battles")
 pages = Router()
 
-_TOUR = tuple(name for name in api.examples() if name.startswith("hps-"))[
-    :6
-]  # These are Peters' own positions.
+# The first six examples of this game are Peters' own positions.
+_TOUR = [name for name in api.examples() if name.startswith("hps-")][:6]
 
 
 class SealQuestion(Question):
@@ -133,7 +132,7 @@ def tour(service: Service, step: Annotated[int, Field(ge=1, le=len(_TOUR))], que
 def dangers_frame(service: Service, id: str, query: Query) -> Reply:
     screen = MeleeScreen(service, id, query, GAME)
     stacks = screen.memo.ask_in_worker(_near_the_enemy)
-    return screen.show("napoleonic/dangers.html", stacks=stacks, captured=captured, to_seal=to_seal)
+    return screen.show("napoleonic/dangers.html", stacks=stacks, captured=captured)
 
 
 def _near_the_enemy(scenario: napoleonic.Scenario) -> list[list[Danger]]:

@@ -13,7 +13,6 @@ from rearguard.app.screen import log_tab
 from rearguard.app.screens import Screens
 from rearguard.napoleonic.series import KINDS
 from rearguard.napoleonic.unit import Formation
-from rearguard.views.napoleonic.planning import melee_words
 from rearguard.views.napoleonic.rulings import stack_outcome
 
 
@@ -37,7 +36,6 @@ SCREENS = Screens(
     template_names={
         "KINDS": KINDS,
         "FORMATIONS": get_args(Formation),
-        "melee_words": melee_words,
         "orders_for": orders_for,
         "stack_outcome": stack_outcome,
         "alliances": alliances,

@@ -13,6 +13,11 @@ GUN_WORTH = 50
 """A captured gun is worth this many men."""
 
 
+def value_of(captured: Losses) -> int:
+    """Returns what a capture is worth, in men, if it is certain."""
+    return captured.men + GUN_WORTH * captured.guns
+
+
 @dataclass(frozen=True, slots=True)
 class Attack:
     """An attack is a set of moves and a melee that, if it is won, captures at least one unit."""
@@ -38,17 +43,19 @@ class Attack:
     @property
     def worth(self) -> float:
         """This is the chance times the men captured, with a gun counting as 50."""
-        return self.chance * (self.captured.men + GUN_WORTH * self.captured.guns)
+        return self.chance * value_of(self.captured)
 
     @property
     def headline(self) -> str:
         return f"{self.label}: {percent(self.chance)} to capture {listed(self.captures)} ({self.captured})."
 
+    @property
+    def melee_words(self) -> str:
+        return f"Melee by {listed(self.attackers)}: {self.odds.headline}"
+
     def __str__(self) -> str:
-        melee = f"Melee by {listed(self.attackers)}: {self.odds.headline}"
-        return "\n  ".join(
-            [self.headline, *map(str, (*self.moves, melee, *self.odds.modifiers, *self.reasons))]
-        )
+        parts = (self.headline, *self.moves, self.melee_words, *self.odds.modifiers, *self.reasons)
+        return "\n  ".join(map(str, parts))
 
 
 @dataclass(frozen=True, slots=True)

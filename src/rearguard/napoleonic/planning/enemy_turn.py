@@ -16,6 +16,7 @@ from rearguard.reasons import Reason, listed
 # Each hex has an effort of its own, and a share of an effort that a small position gets nearly all of.
 _EACH_ATTACK, _FOR_ATTACKS = 1_500, 40_000
 _EACH_REMEDY, _FOR_REMEDIES = 3_000, 150_000
+_ANY_CHANCE = 1e-9
 
 _AS_THEY_ARE = Reason(
     "assumption",
@@ -42,7 +43,7 @@ def threats(scenario: Scenario, side: str) -> Threats:
         proven = draft.improve([target], Effort(_EACH_ATTACK + _FOR_ATTACKS / len(targets) ** 2))
         if not (proven or draft.commitments):
             # A missed threat costs a player more than a wait does.
-            proven = draft.improve([target], Effort(10 * _EACH_ATTACK), enough=1e-9)
+            proven = draft.improve([target], Effort(10 * _EACH_ATTACK), enough=_ANY_CHANCE)
         if draft.commitments:
             attacks += draft.finish()[0]
         elif not proven:

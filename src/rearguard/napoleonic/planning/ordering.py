@@ -96,11 +96,8 @@ class _Rehearsal(NamedTuple):
             self.effort.spend(_ONE_RULING * len(losers) + 2 * len(world))
             if any(hindrance(unit, losers) for unit in fight.attackers):
                 return None
-            ends = dict(
-                zip(
-                    [u.name for u in losers], retreat_all(self.board, losers, self.board.options), strict=True
-                )
-            )
+            retreats = retreat_all(self.board, losers, self.board.options)
+        ends = {unit.name: to for unit, to in zip(losers, retreats, strict=True)}
         return None if any(ends[name] for name in fight.captures) else frozenset((dict(world) | ends).items())
 
     def _relevant(self, world: _World, fights: Sequence[Fight]) -> _World:

@@ -4,6 +4,7 @@ It chooses what to capture, then who attacks, then the advantage that each attac
 else, so units are placed only for a choice that would beat the best so far.
 """
 
+import math
 from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import NamedTuple
@@ -39,7 +40,7 @@ class Search:
         self._arranger = Arranger(army, targets, settled, effort)
         self._advantages = {target: self._advantages_of(target) for target in targets}
         self._attackers = {target: self._attackers_of(target) for target in targets}
-        self._enough = 2.0
+        self._enough = math.inf
         self._unsettled = self.worth = 0.0
         self.best: list[Commitment] = []
         self.proven = False

@@ -12,7 +12,8 @@ from rearguard.geometry.hexes import Hex
 from rearguard.napoleonic.closures import ALL_HEXES, Closures, members
 from rearguard.napoleonic.melee import Advantage
 from rearguard.napoleonic.movement import Place
-from rearguard.napoleonic.planning.answers import GUN_WORTH
+from rearguard.napoleonic.planning.answers import value_of
+from rearguard.napoleonic.ruling import Losses
 from rearguard.napoleonic.unit import Unit
 
 # Each group of six starts at one of these bits: a unit stands in the hex; a unit or a ZOC closes it; an
@@ -83,7 +84,7 @@ def captures(stack: Sequence[Unit], closures: Closures, possible: int) -> list[C
     found = []
     for captured, choices in by_captured.items():
         units = [stack[index] for index in members(captured)]
-        value = sum(unit.men + GUN_WORTH * unit.guns + _ANY_UNIT for unit in units)
+        value = value_of(Losses.of(units)) + _ANY_UNIT * len(units)
         found.append(
             Capture(frozenset(unit.name for unit in units), value, tuple(sorted(choices, key=int.bit_count)))
         )

@@ -55,7 +55,7 @@ def _hindrances(scenario: Scenario, unit: Unit, path: list[Hex]) -> Iterator[Rea
         if enemies := tuple(enemy.name for enemy in board.enemies(unit, [at])):
             yield Reason("enemy-unit", f"Hex {label(at)} is held by {listed(enemies)}.", ASSUMED, enemies)
     if not board.has_room(unit, path[-1]) and not board.enemies(unit, path[-1:]):
-        excess = board.series.excess(*board.load([unit, *board.stack(path[-1])]))
+        excess = board.excess([unit, *board.stack(path[-1])])
         yield Reason("overstacked", f"Hex {label(path[-1])} would hold {excess}.", ASSUMED)
 
 

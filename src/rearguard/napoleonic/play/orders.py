@@ -43,7 +43,7 @@ def _decide(state: CounterState, event: MakeMoves, _: object) -> CounterOutcome:
     for unit, move in zip(units, made, strict=True):
         board.move(unit, move.to, move.facing)
     for unit, move in zip(units, made, strict=True):
-        excess = board.series.excess(*board.load(board.stack(move.to)))
+        excess = board.excess(board.stack(move.to))
         if excess and move.to != unit.at and unit.kind != "leader":
             raise InputError(f"Hex {board.label(move.to)} would hold {excess}.")
     return CounterOutcome(moves=tuple(made))

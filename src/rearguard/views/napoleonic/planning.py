@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rearguard.napoleonic.melee import Odds
 from rearguard.napoleonic.movement import Move
 from rearguard.napoleonic.planning.answers import Attack, Plan, Threats
-from rearguard.reasons import counted, listed
+from rearguard.reasons import counted
 from rearguard.views.data import Json, reasons_json
 from rearguard.views.lines import BAD, FAINT, GOOD, STRONG, WARNING, Line, reason_line
 from rearguard.views.napoleonic.rulings import losses_json
@@ -60,10 +60,6 @@ def threats_json(threats: Threats) -> Json:
     return {"side": threats.side, "threats": entries, "reasons": reasons_json(threats.reasons)}
 
 
-def melee_words(attack: Attack) -> str:
-    return f"Melee by {listed(attack.attackers)}: {attack.odds.headline}"
-
-
 def plan_lines(plan: Plan) -> Iterator[Line]:
     yield Line(plan.headline, style=STRONG)
     if len(plan.attacks) > 1 and plan.moves:
@@ -91,7 +87,7 @@ def threats_lines(threats: Threats) -> Iterator[Line]:
 def _attack_lines(number: int, attack: Attack, style: str) -> Iterator[Line]:
     yield Line()
     yield Line(attack.headline, f"{number}. ", style, style)
-    for words in (*map(str, attack.moves), melee_words(attack)):
+    for words in (*map(str, attack.moves), attack.melee_words):
         yield Line(words, "   ")
     for reason in (*attack.odds.modifiers, *attack.reasons):
         yield reason_line(reason, "     ")

@@ -7,7 +7,6 @@ from rearguard.napoleonic.planning.answers import Attack, Plan, Threat, Threats
 from rearguard.napoleonic.scenario import Scenario
 from rearguard.views.napoleonic.orders import Orders
 from rearguard.views.napoleonic.picture import draw
-from rearguard.views.napoleonic.planning import melee_words
 from rearguard.views.picture.sheet import side_by_side
 
 _ONE_PANEL = 7  # An attack shares a panel whose first attack is within this many hexes.
@@ -59,7 +58,7 @@ def _notes(attacks: Mapping[int, Attack], threats: Mapping[int, Threat]) -> list
         notes.append((f"{number}. {attack.headline}", ""))
         if len(attacks) <= _MOST_TOLD_IN_FULL:
             notes += [("Move", str(move)) for move in attack.moves]
-            notes.append(("Odds", melee_words(attack)))
+            notes.append(("Odds", attack.melee_words))
         notes += [("Rests on", str(reason)) for reason in attack.reasons]
         if threat := threats.get(number):
             notes.append(("Remedy", str(threat.remedies[0]) if threat.remedies else threat.no_remedy))
