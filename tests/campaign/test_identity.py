@@ -7,7 +7,7 @@ from campaign.forces import END, event, mech, played, roster
 from campaign.test_campaign import ENEMY, after
 
 from rearguard.campaign import Battle, Campaign, ending, merge, next_battle, record, remove, repair
-from rearguard.campaign.next_scenario import refit_for
+from rearguard.campaign.under_way import refit_for
 from rearguard.errors import InputError
 
 

@@ -6,8 +6,8 @@ from rearguard.battle import Battle, IllegalMove, LogLine, read_event
 from rearguard.campaign.corrections import merge, remove
 from rearguard.campaign.next_scenario import next_battle
 from rearguard.campaign.recording import AlreadyRecorded, record
-from rearguard.campaign.refit import fund, repair
 from rearguard.campaign.roster import Campaign, Step, Veteran
+from rearguard.campaign.spending import fund, repair
 from rearguard.game.play import Event
 from rearguard.game.state import Sheet
 

@@ -1,16 +1,13 @@
-"""The scenario for a campaign's next battle, and what keeps that battle true to the roster once begun."""
+"""Writes the scenario for a campaign's next battle."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rearguard.alphastrike import Scenario, Side, Unit
-from rearguard.alphastrike.play.arrivals import arrivals
 from rearguard.alphastrike.play.fates import side_of
-from rearguard.alphastrike.play.refit import Refit
-from rearguard.battle import Battle
 from rearguard.campaign.matching import match
 from rearguard.campaign.roster import Campaign, Veteran
-from rearguard.model import Position, trusted
+from rearguard.model import trusted
 from rearguard.names import numbered
 from rearguard.reasons import some
 
@@ -39,7 +36,7 @@ def next_battle(campaign: Campaign, side: str | None = None, onto: Scenario | No
         elif veteran.can_fight:
             keys = ("name", "side", "at", "facing", "to_edge", "under_bridge", "lance", "pilot")
             given = {key: value for key in keys if (value := getattr(unit, key)) is not None}
-            units[unit.name] = trusted(_sent(veteran, side_names), **given)
+            units[unit.name] = trusted(as_unit(veteran, side_names), **given)
         else:
             absent.append(veteran)
     placed = {veteran.number for veteran in matched.veterans.values()}
@@ -47,7 +44,7 @@ def next_battle(campaign: Campaign, side: str | None = None, onto: Scenario | No
         if not veteran.can_fight:
             absent.append(veteran)
         elif veteran.number not in placed:
-            unit = _sent(veteran, side_names)
+            unit = as_unit(veteran, side_names)
             name = _free_name(veteran, unit, units)
             units[name] = trusted(unit, name=name)
     sides = {matched.sides[name]: one for name, one in field.sides.items()}
@@ -61,7 +58,7 @@ def next_battle(campaign: Campaign, side: str | None = None, onto: Scenario | No
     return NextBattle(scenario, tuple(_notes(scenario, absent)))
 
 
-def _sent(veteran: Veteran, side_names: Mapping[str, str]) -> Unit:
+def as_unit(veteran: Veteran, side_names: Mapping[str, str]) -> Unit:
     """Returns the veteran as a unit of a scenario, which may have other names for the sides."""
     side = veteran.unit.side and side_names.get(veteran.side, veteran.side)
     return trusted(veteran.unit, id=veteran.scenario_id, side=side)
@@ -81,52 +78,3 @@ def _notes(scenario: Scenario, absent: Sequence[Veteran]) -> Iterator[str]:
         yield f"Left out, as destroyed or abandoned: {some(list(lost))}."
     if crippled := [unit.name for unit in scenario.units if scenario.must_withdraw(unit, unit.condition)]:
         yield f"Still crippled, and so under Forced Withdrawal from the first turn: {some(crippled)}."
-
-
-def came_from(campaign: Campaign, scenario: Position) -> bool:
-    """Whether `next_battle` wrote this scenario: it has the campaign's ids, or else its title and units."""
-    if any(unit.id for unit in scenario.units):
-        return any(campaign.made(unit.id) for unit in scenario.units)
-    titles = {f"Battle {report.number + 1}" for report in campaign.reports}
-    known = {(veteran.unit.name, veteran.unit.side) for veteran in campaign.veterans.values()}
-    return scenario.title in titles and all((unit.name, unit.side) in known for unit in scenario.units)
-
-
-def refit_for(campaign: Campaign, battle: Battle[Any, Any]) -> Refit | None:
-    """Returns the event that brings the campaign's next battle up to date with the roster, if it is not."""
-    by_name, renamed_sides = _known_by_name(campaign, battle)
-    sent: dict[str | None, Unit] = {
-        unit.id: unit for unit in (*battle.start.units, *by_name.values()) if unit.id
-    }
-    for line in battle.log():
-        if isinstance(line.event, Refit):
-            for unit in line.event.was:
-                sent.pop(unit.id, None)
-            sent |= {unit.id: unit for unit in line.event.now}
-    names_by_id = {side.id: name for name, side in battle.scenario.sides.items()}
-    side_names = {own: names_by_id.get(id, own) for own, id in campaign.ledger.side_ids.items()}
-    side_names |= renamed_sides
-    due = {
-        veteran.scenario_id: _sent(veteran, side_names)
-        for veteran in campaign.veterans.values()
-        if veteran.can_fight
-    }
-    unchanged = {id for id, unit in due.items() if id in sent and sent[id].hits == unit.hits}
-    was = tuple(unit for id, unit in sent.items() if id not in unchanged)
-    now = tuple(unit for id, unit in due.items() if id not in unchanged)
-    ids = {name: unit.id for name, unit in by_name.items() if unit.id and unit.id not in unchanged}
-    return Refit(was=was, now=now, ids=ids) if was or now else None
-
-
-def _known_by_name(campaign: Campaign, battle: Battle[Any, Any]) -> tuple[dict[str, Unit], dict[str, str]]:
-    """Matches a battle that began with no ids, as those of 0.1.0 did.
-
-    It returns each veteran as it came but with its id, by the name that it has now, and the renamed sides.
-    """
-    if any(unit.id for unit in battle.start.units):
-        return {}, {}
-    came = {name: arrival.unit for name, arrival in arrivals(battle).items() if arrival.at_start}
-    matched = match(campaign, battle.scenario, came)
-    veterans = {name: veteran for name, veteran in matched.veterans.items() if name in came}
-    units = {name: trusted(came[name], id=veteran.scenario_id) for name, veteran in veterans.items()}
-    return units, matched.renamed_sides

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from rearguard import campaign as rules
 from rearguard.battle import AnyBattle
 from rearguard.campaign import Campaign, Ending, Profile, Step
-from rearguard.campaign.next_scenario import refit_for
+from rearguard.campaign.under_way import refit_for
 from rearguard.errors import InputError, Stale
 from rearguard.game.dice import Dice
 from rearguard.model import read_name, trusted

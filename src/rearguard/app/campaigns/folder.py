@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from rearguard.battle import Battle
 from rearguard.campaign import Campaign, Step
-from rearguard.campaign.next_scenario import came_from
+from rearguard.campaign.under_way import came_from
 from rearguard.errors import InputError
 from rearguard.store import NotFound
 from rearguard.store.campaign_folder import CampaignFolder

@@ -12,7 +12,7 @@ from rearguard.app.routing import Key, Query, Reply, Router, download
 from rearguard.app.service import Service
 from rearguard.battle.events import Names
 from rearguard.campaign import PROFILES, AlreadyRecorded, Step, ending
-from rearguard.campaign.refit import NoPrice
+from rearguard.campaign.spending import NoPrice
 from rearguard.errors import InputError, Stale
 from rearguard.model import Name, choose
 from rearguard.store import CampaignStore
