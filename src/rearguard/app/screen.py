@@ -1,4 +1,4 @@
-"""One request for a page. Each page is drawn whole, and the browser patches itself to match."""
+"""A screen answers one request for a page. It is drawn whole, and the browser patches itself to match."""
 
 from typing import Any, Generic, TypeVar
 

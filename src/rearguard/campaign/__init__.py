@@ -1,4 +1,4 @@
-"""The campaign that a battle's survivors go on to, with the names that a program needs to play one."""
+"""A battle's survivors go on to a campaign. These are the names that a program needs to play one."""
 
 from rearguard.alphastrike.play.fates import Ending, Result, Victory, ending
 from rearguard.alphastrike.play.repairs import PROFILES, Profile

@@ -1,4 +1,4 @@
-"""The steps that put a roster right: striking a unit off, and merging two entries that are one unit."""
+"""These steps put a roster right: they strike a unit off, or merge two entries that are one unit."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""The step that takes a finished battle into a campaign."""
+"""Works out the step that takes a finished battle into a campaign."""
 
 import hashlib
 import json

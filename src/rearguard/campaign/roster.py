@@ -68,7 +68,7 @@ class Veteran(Model):
 
     @property
     def lost(self) -> bool:
-        """Whether it is gone for good, and is only remembered."""
+        """Says whether it is gone for good, and is only remembered."""
         return self.fate == "abandoned" or (self.fate == "destroyed" and not self.salvaged)
 
     @property
@@ -186,7 +186,7 @@ class Campaign:
         return next(id for digest in digests if (id := f"{self.id}-{digest[:6]}") not in taken)
 
     def made(self, id: str | None) -> bool:
-        """Whether this id is one that the campaign made."""
+        """Says whether this id is one that the campaign made."""
         return id is not None and id.startswith(f"{self.id}-")
 
     @cached_property

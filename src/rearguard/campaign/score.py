@@ -1,4 +1,4 @@
-"""The running score of a campaign's battles."""
+"""Keeps the running score of a campaign's battles."""
 
 from collections.abc import Mapping
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""The steps that spend and gain support points between battles."""
+"""These steps spend and gain support points between battles."""
 
 from collections.abc import Sequence
 

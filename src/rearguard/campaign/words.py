@@ -1,4 +1,4 @@
-"""Support points in words."""
+"""Puts support points into words."""
 
 
 def figure(points: float) -> str:

@@ -1,9 +1,9 @@
-"""The commands under `rearguard campaign`."""
+"""These are the commands under `rearguard campaign`."""
 
 import io
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -90,8 +90,15 @@ def _salvage_roll(text: str) -> tuple[str, int]:
     return name, int(total)
 
 
+def _answer(as_json: bool, data: object, lines: Iterable[Line]) -> None:
+    if as_json:
+        show_json(data)
+    else:
+        show(lines)
+
+
 def _show_step(step: campaign.Step, as_json: bool) -> None:
-    show_json(views.step_json(step)) if as_json else show(views.step_lines(step))
+    _answer(as_json, views.step_json(step), views.step_lines(step))
 
 
 @command.command()
@@ -99,7 +106,7 @@ def status(db: Db, side: Side = None, as_json: AsJson = False) -> None:
     """Show each unit's fate, its damage and the cost of its repair."""
     with working("Reading"):
         now = CampaignStore(db).campaign()
-    show_json(views.status_json(now, side)) if as_json else show(views.status_lines(now, side))
+    _answer(as_json, views.status_json(now, side), views.status_lines(now, side))
 
 
 @command.command()
@@ -145,7 +152,10 @@ def history(
     with working("Reading"):
         steps = CampaignStore(db).history(unit, side)
     lines = views.history_lines if unit is None else views.unit_history_lines
-    show_json(views.history_json(steps)) if as_json else show(lines(steps))
+    if as_json:
+        show_json(views.history_json(steps))
+    else:
+        show(lines(steps))
 
 
 @command.command()
@@ -185,7 +195,7 @@ def rename(
     campaign_store = CampaignStore(db)
     campaign_store.rename(name)
     kept = campaign_store.name()
-    show_json({"name": kept}) if as_json else show([Line(f"The campaign is now called {kept}.")])
+    _answer(as_json, {"name": kept}, [Line(f"The campaign is now called {kept}.")])
 
 
 @command.command()
@@ -209,7 +219,7 @@ def undo(
 
     with working("Undoing"):
         step = campaign_store.undo(confirm=as_agreed)
-    show_json({"undone": views.step_json(step)}) if as_json else show([Line(step.text, "Undone: ")])
+    _answer(as_json, {"undone": views.step_json(step)}, [Line(step.text, "Undone: ")])
 
 
 @command.command()
@@ -217,7 +227,7 @@ def redo(db: Db, as_json: AsJson = False) -> None:
     """Put back the step that was undone last."""
     with working("Redoing"):
         step = CampaignStore(db).redo()
-    show_json({"redone": views.step_json(step)}) if as_json else show([Line(step.text, "Redone: ")])
+    _answer(as_json, {"redone": views.step_json(step)}, [Line(step.text, "Redone: ")])
 
 
 @command.command("next")
@@ -283,7 +293,10 @@ def _put(text: str, db: str, out: Path | None, force: bool, as_json: bool) -> No
     if out.exists() and out.samefile(db):
         raise InputError(f"-o: {quoted(out)} is the campaign itself.")
     formats.save(out, text, overwrite=force)
-    show_json({"file": str(out)}) if as_json else note(f"Wrote {out}")
+    if as_json:
+        show_json({"file": str(out)})
+    else:
+        note(f"Wrote {out}")
 
 
 @command.command("import")
@@ -297,9 +310,7 @@ def restore(
     with about(source.name), working("Importing"):
         steps, battles = store.restore(db, read_export(source))
     text = f"Imported {counted(len(steps), 'step')} and {counted(len(battles), 'running battle')}."
-    show_json({"steps": len(steps), "battles": [one.id for one in battles]}) if as_json else show(
-        [Line(text)]
-    )
+    _answer(as_json, {"steps": len(steps), "battles": [one.id for one in battles]}, [Line(text)])
 
 
 @command.command()
@@ -308,7 +319,10 @@ def battles(db: Db, battle: BattleId = None, as_json: AsJson = False) -> None:
     if battle:
         with about(db), working("Reading"):
             one = stored_battle(db, battle)
-        show_json(battle_views.battle_json(one)) if as_json else show(battle_views.log_lines(one.log()))
+        if as_json:
+            show_json(battle_views.battle_json(one))
+        else:
+            show(battle_views.log_lines(one.log()))
         return
     if not Path(db).exists():
         raise InputError(f"{db}: There is no such file.")
@@ -317,7 +331,7 @@ def battles(db: Db, battle: BattleId = None, as_json: AsJson = False) -> None:
     table = (
         columns(("Id", "Rules", "Turn", "Units", "Title"), rows) if rows else [Line("No running battles.")]
     )
-    show_json({"battles": [one._asdict() for one in listings]}) if as_json else show(table)
+    _answer(as_json, {"battles": [one._asdict() for one in listings]}, table)
 
 
 @command.command()
@@ -331,4 +345,7 @@ def profile(
     import yaml
 
     data = read_profile(name).model_dump(mode="json")
-    show_json(data) if as_json else write(yaml.safe_dump(data, sort_keys=False, default_flow_style=None))
+    if as_json:
+        show_json(data)
+    else:
+        write(yaml.safe_dump(data, sort_keys=False, default_flow_style=None))

@@ -1,4 +1,4 @@
-"""A whole file as JSON, and back again without loss."""
+"""Exports a whole file as JSON, and reads that back without loss."""
 
 import os
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The campaigns in the app's data folder, each in a file of its own and known by its number."""
+"""Each campaign in the app's data folder has a file of its own, and is known by its number."""
 
 import sqlite3
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""A campaign on disk. Each step is decided and added within one transaction."""
+"""Keeps a campaign on disk. Each step is decided and added within one transaction."""
 
 import os
 import secrets
@@ -49,7 +49,7 @@ class Tie(NamedTuple):
     undone: Step | None
     """This is a record of the battle that has been taken back."""
     begun: bool
-    """Whether the campaign began the battle."""
+    """It says whether the campaign began the battle."""
 
 
 class _UpToDate(Exception):

@@ -1,4 +1,4 @@
-"""One SQLite file: its transactions, and its failures in a player's words."""
+"""Runs the transactions of one SQLite file, and tells its failures in a player's words."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""The tables of a Rearguard database, version by version."""
+"""These are the tables of a Rearguard database, version by version."""
 
 import sqlite3
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""A campaign as JSON, as text and as CSV."""
+"""Shows a campaign as JSON, as text and as CSV."""
 
 import csv
 import io

@@ -12,7 +12,7 @@ class Arrival(NamedTuple):
     unit: Unit
     """This is the unit as it came into the battle."""
     at_start: bool
-    """Whether the battle began with it. If not, it was added."""
+    """It says whether the battle began with it. If not, it was added."""
 
 
 def arrivals(battle: Battle[Any, Any]) -> dict[str, Arrival]:

@@ -1,4 +1,4 @@
-"""The end of an Alpha Strike battle: each unit's fate, who holds the field, and the score."""
+"""Ends an Alpha Strike battle: it decides each unit's fate, who holds the field, and the score."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -56,12 +56,12 @@ class Result:
 
     @property
     def defeated(self) -> bool:
-        """Whether it counts for standard victory (CE p.31). An immobile unit with its crew may still fire."""
+        """Says whether it counts for standard victory (CE p.31). An immobile unit with its crew may still fire."""
         return self.bailed_out or self.fate in ("withdrawn", "abandoned", "destroyed")
 
     @property
     def killed(self) -> bool:
-        """Whether it counts for kill scoring (CE p.127)."""
+        """Says whether it counts for kill scoring (CE p.127)."""
         return self.bailed_out or self.fate == "destroyed"
 
 

@@ -1,4 +1,4 @@
-"""The event by which a campaign's repairs reach a battle that is already under way."""
+"""A refit is the event by which a campaign's repairs reach a battle that is already under way."""
 
 from dataclasses import replace
 from typing import Literal

@@ -1,4 +1,4 @@
-"""What repairs cost and which wrecks are salvaged. The figures are second-hand, from campaign tools."""
+"""A profile prices repairs and salvages wrecks. The figures are second-hand, from campaign tools."""
 
 from collections.abc import Mapping
 from typing import Annotated, Literal, get_args
@@ -62,7 +62,7 @@ class Profile(Model):
         return round(cost, 2)
 
     def salvages(self, card: Card, dice: int, holds_field: bool) -> bool:
-        """Whether a wreck is saved. `dice` is the 2D6, which counts only for a type that rolls."""
+        """Says whether a wreck is saved. `dice` is the 2D6, which counts only for a type that rolls."""
         return dice >= self.salvage_on[card.type] if card.type in self.salvage_on else holds_field
 
 

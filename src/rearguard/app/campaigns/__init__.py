@@ -1,1 +1,1 @@
-"""Campaigns in the app: their files, their routes and their pages."""
+"""These are the app's campaigns: their files, their routes and their pages."""

@@ -1,4 +1,4 @@
-"""The dialog that ends a battle into a campaign."""
+"""Works out the dialog that ends a battle into a campaign."""
 
 from rearguard.app.alphastrike.view_state import CardScreen, CardViewState
 from rearguard.app.campaigns.folder import NEW, name_of

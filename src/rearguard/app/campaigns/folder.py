@@ -1,4 +1,4 @@
-"""What the pages ask of the campaigns in the data folder."""
+"""Answers what the pages ask of the campaigns in the data folder."""
 
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -21,7 +21,7 @@ class Membership(NamedTuple):
     name: str
     recorded: Step | None
     expected: bool
-    """Whether the campaign began the battle, or has had its record undone."""
+    """It says whether the campaign began the battle, or has had its record undone."""
 
 
 def name_of(number: int, name: str | None) -> str:

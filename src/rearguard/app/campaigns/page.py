@@ -1,4 +1,4 @@
-"""A campaign's page: its roster, its history, or one of its units."""
+"""Shows a campaign's page: its roster, its history, or one of its units."""
 
 from contextlib import suppress
 

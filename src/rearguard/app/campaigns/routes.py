@@ -1,4 +1,4 @@
-"""The routes of campaigns, each known by its number: record a battle, repair, and begin the next."""
+"""These routes record a campaign's battles, repair its units, and begin its next battle."""
 
 from collections.abc import Sequence
 from typing import Annotated, Literal

@@ -1,4 +1,4 @@
-"""The end of an Alpha Strike battle, as JSON and as text."""
+"""Shows the end of an Alpha Strike battle as JSON and as text."""
 
 from rearguard.alphastrike.play.fates import NOBODY, Ending, Victory, side_of
 from rearguard.views.data import Json, reasons_json
