@@ -72,7 +72,7 @@ def _match_by_name(campaign: Campaign, units: Mapping[str, Unit], known: dict[st
 
 
 def _told_apart(campaign: Campaign, unit: Unit, veteran: Veteran) -> bool:
-    """Says whether the unit's id says that it is not this namesake."""
+    """Says whether the unit's id shows that it is not this namesake."""
     if not unit.id:
         return False
     return not veteran.can_fight or (veteran.unit.id is not None and not campaign.made(unit.id))

@@ -13,7 +13,7 @@ from rearguard.model import Position, trusted
 
 
 def came_from(campaign: Campaign, scenario: Position) -> bool:
-    """Says whether `next_battle` wrote this scenario: it has the campaign's ids, or else its title and units."""
+    """Says whether `next_battle` wrote this scenario, by its ids, or else by its title and units."""
     if any(unit.id for unit in scenario.units):
         return any(campaign.made(unit.id) for unit in scenario.units)
     titles = {f"Battle {report.number + 1}" for report in campaign.reports}

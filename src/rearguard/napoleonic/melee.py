@@ -80,7 +80,8 @@ def odds_on(board: Board, figures: Melee, attackers: Sequence[Unit], at: Hex) ->
         text = f"The attack gains {figures.leader:g}% for its leader, {leaders[0]}."
         modifiers.append(Reason("attacking-leader", text, ASSUMED, leaders))
     if advantage.climb:
-        text = f"The attack loses {figures.climb * advantage.climb:g}% for climbing {counted(advantage.climb, 'level')}."
+        levels = counted(advantage.climb, "level")
+        text = f"The attack loses {figures.climb * advantage.climb:g}% for climbing {levels}."
         modifiers.append(Reason("climb", text, ASSUMED))
     if leaders := _leaders(stack):
         text = f"The defence gains {figures.leader:g}% for its leader, {leaders[0]}."

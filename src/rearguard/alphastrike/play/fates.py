@@ -56,7 +56,7 @@ class Result:
 
     @property
     def defeated(self) -> bool:
-        """Says whether it counts for standard victory (CE p.31). An immobile unit with its crew may still fire."""
+        """Says whether it counts for standard victory (CE p.31). A crewed, immobile unit may still fire."""
         return self.bailed_out or self.fate in ("withdrawn", "abandoned", "destroyed")
 
     @property

@@ -1,7 +1,7 @@
 """Searches for the attacks of most worth on a few targets, by branch and bound.
 
-It chooses what to capture, then who attacks, then the advantage that each attack has. Worth depends on nothing
-else, so units are placed only for a choice that would beat the best so far.
+It chooses what to capture, then who attacks, then the advantage that each attack has. Worth depends on
+nothing else, so units are placed only for a choice that would beat the best so far.
 """
 
 import math

@@ -65,10 +65,8 @@ def scan_lines(scenario: Scenario, dangers: Sequence[Danger], top: int | None = 
     far = [stack for stack in shown if not stack[0].pressed]
     if pressed:
         header, *rows = _table(scenario, pressed)
-        if immobile := sum(not danger.ruling.to for stack in far for danger in stack):
-            aside = (
-                f"Also eliminated, but far from the enemy and listed below: {_batteries_or_wagons(immobile)}."
-            )
+        if lost := sum(not danger.ruling.to for stack in far for danger in stack):
+            aside = f"Also eliminated, but far from the enemy and listed below: {_batteries_or_wagons(lost)}."
             rows.insert(sum(not stack[0].ruling.to for stack in pressed), Line(aside, style=FAINT))
         yield from (header, *rows, Line())
     if far:
@@ -94,8 +92,8 @@ def _table(scenario: Scenario, stacks: Sequence[Sequence[Danger]]) -> Iterator[L
 
 def summary(scenario: Scenario, dangers: Sequence[Danger]) -> str:
     cut_off = sum(danger.cut_off for danger in dangers)
-    immobile = sum(not danger.unit.can_retreat for danger in dangers)
-    guns = f", and {_batteries_or_wagons(immobile)} cannot retreat at all" if immobile else ""
+    cannot_retreat = sum(not danger.unit.can_retreat for danger in dangers)
+    guns = f", and {_batteries_or_wagons(cannot_retreat)} cannot retreat at all" if cannot_retreat else ""
     near = sum(danger.nearest_enemy is not None for danger in dangers)
     lost = f" ({captured([danger for danger in dangers if danger.cut_off])})" if cut_off else ""
     return (
