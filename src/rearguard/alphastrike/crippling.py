@@ -48,17 +48,29 @@ def crippled_by(
     """Returns the tests that the unit fails. A destroyed unit fails none."""
     if now.destroyed:
         return ()
-    return tuple(test.code for test in checklist(card, now, rounding, edition) if test.crippled)
+    failed: dict[TestName, bool] = {
+        "structure": _worn_down(card, now, rounding),
+        "weapons": _disarmed(card, now),
+        "immobile": _halted(card, now),
+        "slowed": edition == "aces" and _crawls(card, now),
+    }
+    return tuple(test for test, fails in failed.items() if fails)
 
 
 def _structure(card: Card, now: Condition, rounding: Rounding) -> Test:
     threshold = structure_threshold(card, rounding)
     text = f"armor {now.armor} of {card.armor}; structure {now.structure} of {card.structure}"
-    low = now.armor == 0 and now.structure <= threshold
-    if low and (now.armor, now.structure) == (card.armor, card.structure):
+    low = _worn_down(card, now, rounding)
+    if not low and now.armor == 0 and now.structure <= threshold:
         return Test("structure", False, f"{text}, and it has lost no point", OUR_READING)
     text += f", crippled at {threshold} or less" + (" with no armor" if now.armor else "")
     return Test("structure", low, text, BOOK if rounding == "up" else f"{BOOK}, with half_structure: down")
+
+
+def _worn_down(card: Card, now: Condition, rounding: Rounding) -> bool:
+    if now.armor or now.structure > structure_threshold(card, rounding):
+        return False
+    return (now.armor, now.structure) != (card.armor, card.structure)
 
 
 def _disarmed(card: Card, now: Condition) -> bool:

@@ -13,9 +13,10 @@ from rearguard.app.refusals import Refused, ask_first
 from rearguard.app.routing import Files, Key, Reply, Router, download
 from rearguard.app.screens import screens_of
 from rearguard.app.service import Service
-from rearguard.battle import IllegalMove, read_event
+from rearguard.battle import Battle, IllegalMove, read_event
 from rearguard.battle.events import SetBattlefield
 from rearguard.errors import InputError, quoted, suggestion
+from rearguard.formats.exports import uploaded_battle
 from rearguard.game.play import Event
 from rearguard.games import read_scenario
 from rearguard.model import Position
@@ -71,6 +72,8 @@ def begin_battle_from_file(
     service: Service, files: Files, key: Key, ask: bool = False, agreed: bool = False
 ) -> Saved:
     """Begins a battle from a file of any format. With `ask`, what looks like a card file must be `agreed`."""
+    if (saved := uploaded_battle(files)) is not None:
+        return Saved.of(service.battles.adopt(Battle.read(saved), key))
     scenario, notes = service.in_worker(_battle_in, files, service.card_file.path)
     if ask and not agreed and len(scenario.units) > 100 and not any(unit.side for unit in scenario.units):
         raise ask_first(

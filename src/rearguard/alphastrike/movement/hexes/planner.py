@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
@@ -61,6 +61,8 @@ class HexPlanner(View):
     """See `Planner`."""
 
     slack: float = 0
+    _latest: tuple[tuple[int, Speed], tuple[Move, ...] | None] | None = field(default=None, init=False)
+    """The route that was planned last, under its start and speed. Its detour is asked about next."""
 
     def opening(self, kinds: frozenset[str]) -> "HexPlanner":
         return replace(self, opened=self.opened | kinds)
@@ -70,7 +72,10 @@ class HexPlanner(View):
         return damaging is not None and damaging not in self.opened
 
     def route(self, start: Place, speed: Speed) -> tuple[Move, ...] | None:
-        return self._route(start, speed, desperate=False)
+        asked = self.cell(start), speed
+        if not self._latest or self._latest[0] != asked:
+            self._latest = asked, self._route(start, speed, desperate=False)
+        return self._latest[1]
 
     def last_resort(self, start: Place, speed: Speed) -> tuple[Move, ...] | None:
         return self._route(start, speed, desperate=True)
@@ -187,12 +192,12 @@ class HexPlanner(View):
             )
         # The field that its friends share counts its own hex as taken. That loses nothing unless the way
         # could come back to that hex: from further off, or onto the deck after passing beneath.
-        field = self._field(stride, desperate, None)
+        ways = self._field(stride, desperate, None)
         own = int(grid.cell(hex_at(self.unit.at or start)))
         vacated = [] if any(self.others(own)) else self.going.cells_of(own)
-        if any(field.is_nearer(back, cell) for back in vacated if back != cell):
-            field = self._field(stride, desperate, own)
-        turns = field.route(cell, stride_of(speed.first))
+        if any(ways.is_nearer(back, cell) for back in vacated if back != cell):
+            ways = self._field(stride, desperate, own)
+        turns = ways.route(cell, stride_of(speed.first))
         if turns is None:
             return None
         return tuple(
