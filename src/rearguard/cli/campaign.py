@@ -11,9 +11,10 @@ import typer
 
 from rearguard import alphastrike, campaign, formats, store
 from rearguard.cli.arguments import AsJson, Cards, of_game, read
-from rearguard.cli.campaign_files import about, read_battle, read_export, read_profile, stored_battle
+from rearguard.cli.campaign_files import about, read_battle, read_profile, stored_battle
 from rearguard.cli.output import note, show, show_json, working, write
 from rearguard.errors import InputError, Stale, quoted, suggestion
+from rearguard.formats.exports import read_export
 from rearguard.reasons import counted
 from rearguard.store import CampaignStore
 from rearguard.views import battle as battle_views

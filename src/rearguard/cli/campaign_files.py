@@ -1,7 +1,5 @@
-"""The files that the campaign's commands read: a battle in any form, a profile, an export."""
+"""Reads the files of the campaign's commands: a battle in any form, and a profile."""
 
-import json
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -12,12 +10,10 @@ from rearguard.campaign import PROFILES, Battle, Profile
 from rearguard.cli.output import note, working
 from rearguard.errors import InputError, quoted, suggestion
 from rearguard.formats import yamltext
-from rearguard.formats.source import Source
+from rearguard.formats.exports import EXPORTED, read_export
 from rearguard.model import fold
 from rearguard.store import NotFound, Store
 from rearguard.store.database import MAGIC
-
-_EXPORTED = re.compile(rb'"rearguard"\s*:\s*"(battle|campaign)"')
 
 
 @contextmanager
@@ -42,7 +38,7 @@ def read_battle(file: str, id: str | None, cards: Iterable[str]) -> AnyBattle:
                 return stored_battle(file, id)
         if id:
             raise InputError("--battle picks a battle from the app's database, and this is not one.")
-        if not (exported := _EXPORTED.search(source.data)):
+        if not (exported := EXPORTED.search(source.data)):
             with working("Reading"):
                 loaded = formats.read_source(source)
                 battle = Battle.begin(loaded.scenario)
@@ -65,16 +61,6 @@ def stored_battle(file: str, id: str | None) -> AnyBattle:
         what = f"There is no single battle {quoted(id)}" if id else f"It holds {len(battles)} battles"
         raise InputError(f"{what}. Pick one with --battle ID; 'rearguard campaign battles' lists them.")
     return store.battle(chosen[0].id)
-
-
-def read_export(source: Source) -> object:
-    if not _EXPORTED.search(source.data):
-        raise source.error("This is not JSON that Rearguard exported.")
-    source.files.count(source.data)
-    try:
-        return json.loads(source.data)
-    except (ValueError, RecursionError) as error:
-        raise source.error(f"This is not valid JSON: {error}.") from None
 
 
 def read_profile(name: str) -> Profile:
