@@ -127,7 +127,7 @@ def test_what_cannot_be_played_is_refused_at_once(scenario, words):
         ({"games": 0}, "from 1 to 10,000,000 games"),
         ({"games": limits.SIMULATED_GAMES + 1}, "from 1 to 10,000,000 games"),
         ({"seed": -1}, "A seed is a whole number"),
-        ({"jobs": 0}, "from 1 to 60 processes"),
+        ({"jobs": 0}, "from 1 to .* processes"),
         ({"jobs": 2, "dask": "tcp://127.0.0.1:1"}, "no number of jobs"),
         ({"repairs": "ace"}, "Did you mean 'aces'"),
         ({"vary": {"A.target": ["finish"]}}, "A.target: .* Did you mean 'targets'"),

@@ -46,6 +46,18 @@ def test_processes_give_the_same_answer_and_are_gone_afterwards(answer):
     assert set(multiprocessing.active_children()) <= before
 
 
+def test_a_process_that_is_killed_is_reported_and_nothing_hangs():
+    before = set(multiprocessing.active_children())
+
+    def kill_a_worker(played, total):
+        for worker in list(set(multiprocessing.active_children()) - before)[:1]:
+            worker.kill()
+
+    with pytest.raises(InputError, match="A worker was ended from outside"):
+        simulate(SCENARIO, 1_000_000, jobs=2, progress=kill_a_worker)
+    assert set(multiprocessing.active_children()) <= before
+
+
 def test_a_script_needs_no_main_guard(tmp_path):
     script = tmp_path / "script.py"
     script.write_text(

@@ -18,8 +18,8 @@ from rearguard.views.alphastrike.simulation import headline, simulation_json, si
 from rearguard.views.data import Json
 from rearguard.views.lines import Line, plain
 
-MOST_JOBS = 60
-"""Windows allows no more processes in a pool."""
+MOST_JOBS = 60 if sys.platform == "win32" else 1000
+"""Windows allows a pool far fewer processes than other systems do."""
 
 _WORTH_PROCESSES = 400
 

@@ -6,11 +6,11 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, ProcessPoolExecutor
 from contextlib import contextmanager
+from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
-from multiprocessing.synchronize import Event
 from types import ModuleType
 from typing import Any, cast
 
@@ -24,6 +24,7 @@ _LEAST_CHUNK = 100
 
 # A Dask worker plays several chunks at once in threads, which must not share tables.
 _kept = threading.local()
+_abandoned = threading.Event()
 
 
 def cores() -> int:
@@ -36,7 +37,16 @@ def play_chunk(study: Study, chunk: Chunk) -> Tally:
     if not hasattr(_kept, "player") or _kept.player.study.key != study.key:
         _kept.player = Player(study)
     player: Player = _kept.player
-    return finish(player.play(chunk))
+    return finish(_until_abandoned(player.play(chunk)))
+
+
+def _until_abandoned(work: Generator[float, None, Tally]) -> Generator[float, None, Tally]:
+    try:
+        while not _abandoned.is_set():
+            yield next(work)
+    except StopIteration as end:
+        return cast(Tally, end.value)
+    raise CancelledError
 
 
 def _spread(progress: Progress, submit: Callable[[Chunk], Any], workers: int) -> Iterator[None]:
@@ -55,19 +65,19 @@ def _spread(progress: Progress, submit: Callable[[Chunk], Any], workers: int) ->
 def in_processes(progress: Progress, jobs: int) -> Iterator[None]:
     """Plays the whole study into `progress`, and pauses after each chunk. Closing it ends the processes."""
     context = multiprocessing.get_context("spawn")
-    stop = context.Event()
+    # Closing a pipe tells every worker to stop, and cannot hang on one that was killed, as an Event can.
+    stop_signal, stop = context.Pipe(duplex=False)
 
     def submit(chunk: Chunk) -> Any:
         with _quiet_start():
             return pool.submit(play_chunk, progress.study, chunk)
 
-    with ProcessPoolExecutor(jobs, context, initializer=_start_worker, initargs=(stop,)) as pool:
+    pool = ProcessPoolExecutor(jobs, context, initializer=_start_worker, initargs=(stop_signal,))
+    with stop_signal, pool, stop:
         try:
             yield from _spread(progress, submit, jobs)
         except BrokenExecutor:
             raise InputError("A worker was ended from outside, as happens when memory runs out.") from None
-        finally:
-            stop.set()
 
 
 @contextmanager
@@ -84,14 +94,14 @@ def _quiet_start() -> Iterator[None]:
             signal.signal(signal.SIGINT, handler)
 
 
-def _start_worker(stop: Event) -> None:
-    """Has the worker end in mid-chunk as soon as it is told to, or its parent has gone."""
+def _start_worker(stop_signal: Connection) -> None:
+    """Has the worker drop its chunk as soon as it is told to stop, and end if its parent has gone."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    parent = cast(BaseProcess, multiprocessing.parent_process())
 
     def watch() -> None:
-        while parent.is_alive() and not stop.wait(0.5):
-            pass
+        wait([stop_signal])
+        _abandoned.set()
+        cast(BaseProcess, multiprocessing.parent_process()).join()
         os._exit(0)
 
     threading.Thread(target=watch, daemon=True).start()
