@@ -93,7 +93,7 @@ def latencies(server, browser, count):
         page.wait_for_timeout(100)
         return timed(player, lambda: (page.mouse.down(), page.mouse.up()))
 
-    page.goto(f"/battles/{id}?tab=cards")
+    page.goto(f"/battles/{id}?tab=cards&show=cards")
     report("Tap among 24 cards", [tap(f"North {n // 2 % 12 + 1}") for n in range(count)], 100)
     page.goto(f"/battles/{id}?tab=map&unit=South+2&tool=place")
     page.wait_for_selector(".odds meter")

@@ -114,6 +114,16 @@ def add_card(service: Service, id: str, body: PickedCard, key: Key) -> Saved:
     return played(service, id, _joining(service, id, [unit], body.side), key)
 
 
+class TypedCard(Body):
+    unit: Json = Field(description="As in a scenario file.")
+
+
+@router.post("/battles/{id}/force/typed")
+def add_typed_card(service: Service, id: str, body: TypedCard, key: Key) -> Saved:
+    """Adds one unit. If its name is taken, it gets one that is no card's in the card file."""
+    return played(service, id, _joining(service, id, [Unit.read(body.unit)], None), key)
+
+
 class NamedForce(Body):
     name: Name
 

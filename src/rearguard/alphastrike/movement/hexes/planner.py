@@ -133,9 +133,8 @@ class HexPlanner(View):
         if mode == "jump":
             yield self.way_to(start, end, mode) or (start, end)
             return
-        straight = self.straight(path, mode)
         if via:
-            yield straight
+            yield self.straight(path, mode)
             return
         if safe := self.way_to(start, end, mode):
             yield safe
@@ -145,8 +144,10 @@ class HexPlanner(View):
         if risky and risky != safe:
             yield risky
         # The cheapest way can be longer than the minimum move where the straight one is not.
-        if not (safe or risky) or (len(straight) <= 2 and straight not in (safe, risky)):
-            yield straight
+        if not (safe or risky) or distance(hex_at(start), hex_at(end)) <= 1:
+            straight = self.straight(path, mode)
+            if straight not in (safe, risky):
+                yield straight
 
     def offers(self, start: Place, speed: Speed, judge: Judge, wanted: Place) -> Iterable[Place]:
         target = centre(hex_at(wanted))
