@@ -30,8 +30,7 @@ def _set_title(state: AnyState, event: events.SetTitle, _: object) -> tuple[AnyS
 
 def _set_options(state: AnyState, event: events.SetOptions, _: object) -> tuple[AnyState, str]:
     old = state.field.options
-    given = old.read(event.options)
-    new = old.changed(**{key: getattr(given, key) for key in given.model_fields_set})
+    new = old.updated(event.options)
     return state.with_field(options=new), f"The options are set: {differences(old, new)}."
 
 
