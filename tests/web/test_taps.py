@@ -7,6 +7,23 @@ from web.serving import Served
 TANK = {"name": "Tank", "type": "CV", "move": "8t", "armor": 9, "structure": 9, "damage": "1/1/1"}
 CARDS = {"rules": "alpha-strike", "units": [TANK, TANK | {"name": "Mech", "type": "BM", "move": 8}]}
 
+SET_HIDDEN = """(value) => {
+  Object.defineProperty(document, "hidden", { value, configurable: true });
+  dispatchEvent(new Event("visibilitychange"));
+}"""
+BREAK_OFF_AN_ANSWER = """() => {
+  const whole = window.fetch;
+  window.fetch = async (address, options) => {
+    const response = await whole(address, options);
+    if (options.method !== "POST") return response;
+    window.fetch = whole;
+    return new Response(new ReadableStream({ pull: (stream) => stream.error() }), response);
+  };
+}"""
+SEND = """async ([url, body]) => {
+  window.answer = (await import("/static/outbox.js")).send("POST", url, body, "A tap");
+}"""
+
 
 def kinds(served, id):
     return [line["event"]["kind"] for line in served.battle(id)["log"]]
@@ -171,6 +188,70 @@ def test_a_hit_of_an_earlier_turn_goes_with_its_roll_once_the_player_agrees(join
     player.press("Redo")
     player.sees("Redone: Tank takes 2 damage")
     assert kinds(served, id) == ["damage", "roll", "end-turn"]
+
+
+def test_a_question_waits_until_its_tab_is_looked_at(join, served):
+    id = served.begin(CARDS)
+    served.play(id, "damage", unit="Tank", points=2)
+    served.play(id, "roll", unit="Tank", dice=10)
+    player = join(f"/battles/{id}?tab=log", "phone")
+    go_offline(player)
+    player.press_without_waiting("Undo: Tank takes 2 damage")
+    player.page.evaluate(SET_HIDDEN, True)
+    with player.page.expect_response("**/undo"):
+        player.context.set_offline(False)
+    player.sees("1 tap waits")
+    assert player.questions == []
+    player.page.evaluate(SET_HIDDEN, False)
+    player.sees("Undone: Tank takes 2 damage")
+    assert player.questions[0].startswith("Undo: Tank takes 2 damage")
+
+
+def test_an_answer_that_breaks_off_is_asked_for_again(join, served):
+    player, before = join("/", "phone"), len(served.http.get("/api/battles").json())
+    player.page.evaluate(BREAK_OFF_AN_ANSWER)
+    player.page.locator("button[data-body*=thunderbolt]").first.click()
+    player.page.wait_for_url("**/battles/*")
+    battles = served.http.get("/api/battles").json()
+    assert (len(battles), battles[0]["id"]) == (before + 1, player.battle_id)
+
+
+def test_a_tap_that_one_tab_had_refused_is_not_sent_again_by_another(join, served):
+    id = served.begin(CARDS)
+    served.play(id, "damage", unit="Tank", points=1)
+    player = join(f"/battles/{id}?tab=log")
+    player.page.route("**/events", lambda route: held.append(route))
+    held, other = [], player.context.new_page()
+    other.goto(player.page.url)
+    player.page.evaluate(SEND, [f"/api/battles/{id}/events", {"kind": "end-turn", "turn": 1}])
+    other.get_by_role("button", name="OK").click()
+    served.play(id, "roll", unit="Tank", dice=2)
+    held[0].abort()
+    player.page.unroute("**/events")
+    player.page.evaluate("window.answer")
+    assert kinds(served, id) == ["damage", "roll"]
+
+
+def test_an_undo_with_no_signal_takes_back_the_last_tap_whatever_its_address(join, served):
+    player = join(f"/battles/{(id := served.begin(CARDS))}?tab=cards&unit=Mech", "phone")
+    go_offline(player)
+    player.press_without_waiting("2 damage", within="Mech")
+    pasted = [
+        f"/api/battles/{id}/force/pasted",
+        {"text": "name,move,armor,structure,damage\nNew,8,2,2,1/1/1"},
+    ]
+    player.page.evaluate(SEND, pasted)
+    player.press_without_waiting("Undo")
+    reconnect(player)
+    assert kinds(served, id) == ["damage"]
+
+
+def test_a_tab_that_was_chosen_with_no_signal_is_drawn_when_it_is_back(join, served):
+    player = join(f"/battles/{served.begin(CARDS)}?tab=cards", "phone")
+    go_offline(player)
+    player.press("Log")
+    reconnect(player)
+    player.sees("Nothing has happened yet")
 
 
 def test_a_page_says_that_its_battle_was_deleted_elsewhere(join, served):

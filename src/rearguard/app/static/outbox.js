@@ -12,9 +12,15 @@ const KEYS_KEPT = 200;
 // The taps of this tab, each with who waits for its answer. Another tab may have sent it, but cannot tell them.
 const ours = new Map();
 const recentKeys = [];
+// The list of refusals is emptied by an OK in any tab, perhaps before this one has next tried to send.
+const refusedKeys = new Set();
 let sending = false;
 
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+export async function untilVisible() {
+  while (document.hidden) await new Promise((wake) => addEventListener("visibilitychange", wake, { once: true }));
+}
 
 // randomUUID is missing over plain HTTP, which is what phones at the table use.
 const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
@@ -22,17 +28,27 @@ const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 // The keys of what this browser has sent lately or is about to, which are therefore no news to it.
 export const ownKeys = () => [...new Set([...recentKeys, ...waiting.all().map(({ key }) => key)])].slice(-KEYS_KEPT);
 
-// The taps that wait to go to a battle's events, oldest first, but for those that a waiting undo takes back.
-export function waitingEvents(url) {
+// The taps that wait to be sent, oldest first, but for those that a waiting undo takes back.
+export function standingTaps() {
   const taps = waiting.all();
   const undone = new Set(taps.map(({ body }) => body.of));
-  return taps.filter((tap) => tap.url === url && !undone.has(tap.key));
+  return taps.filter((tap) => !undone.has(tap.key));
 }
 
+export const waitingEvents = (url) => standingTaps().filter((tap) => tap.url === url);
+
+const failure = (text) => ({ problems: [{ text }] });
+
+// An answer is `lost` if the connection broke before all of it had come.
 export async function answerOf(response) {
-  const problems = [{ text: "Something went wrong in Rearguard." }];
-  const data = await response.json().catch(() => (response.ok ? {} : { problems }));
-  return { ok: response.ok, status: response.status, data };
+  const { ok, status } = response;
+  const text = await response.text().catch(() => null);
+  if (text === null) return { ok: false, lost: true, data: failure("The connection was lost before Rearguard had answered.") };
+  try {
+    return { ok, status, data: JSON.parse(text) };
+  } catch {
+    return { ok, status, data: ok ? {} : failure("Something went wrong in Rearguard.") };
+  }
 }
 
 // `label` names the tap to the player. The answer has the `tap`, and says whether that was `late`.
@@ -70,32 +86,47 @@ export async function flush() {
   sending = false;
 }
 
+const stillWaits = (tap) => waiting.all().some(({ key }) => key === tap.key);
+const noteRefusals = () => refused.all().forEach(({ key }) => refusedKeys.add(key));
+
+// A tap that another tab has settled is sent again only by its own tab, for the answer, and never once it is refused.
+function isToBeSent(tap) {
+  noteRefusals();
+  return !refusedKeys.has(tap.key) && (ours.has(tap.key) || stillWaits(tap));
+}
+
 async function deliver(tap) {
   let { body } = tap;
-  let late = false;
-  // A tap that was refused must not count after all, just because a second tab sends it again.
-  while (!refused.all().some(({ key }) => key === tap.key)) {
-    const response = await reach(tap.url, {
-      method: tap.method,
-      headers: { "Content-Type": "application/json", "Idempotency-Key": tap.key },
-      body: JSON.stringify(body),
-      signal: AbortSignal.timeout(TAP_PATIENCE_MS),
-    });
-    if (response === null) {
+  let late = !ours.has(tap.key);
+  let patience = TAP_PATIENCE_MS;
+  while (isToBeSent(tap)) {
+    const signal = AbortSignal.timeout(patience);
+    const headers = { "Content-Type": "application/json", "Idempotency-Key": tap.key };
+    const response = await reach(tap.url, { method: tap.method, headers, body: JSON.stringify(body), signal });
+    const answer = response && (await answerOf(response));
+    if (!answer || answer.lost) {
       late = true;
+      // A tap that always takes too long would otherwise hold up all the rest for good.
+      if (signal.aborted) patience = Math.min(2 * patience, PATIENCE_MS);
       await pause(RETRY_MS);
-      continue;
+    } else if (!answer.data.question) {
+      return { ...answer, tap, late };
+    } else if (document.hidden) {
+      // In a hidden tab the browser would answer No itself. By the time it is shown, the question may be another.
+      late = true;
+      await untilVisible();
+    } else if (stillWaits(tap) && confirm(late ? `${tap.label}: ${answer.data.question}` : answer.data.question)) {
+      body = { ...body, ...answer.data.if_agreed };
+    } else {
+      break;
     }
-    const answer = await answerOf(response);
-    if (!answer.data.question) return { ...answer, tap, late };
-    if (!confirm(answer.data.question)) break;
-    body = { ...body, ...answer.data.if_agreed };
   }
   return { ok: false, data: {}, tap, late };
 }
 
 // Another tab has added a tap, or sent one. If that tab is closed, this one takes over.
 addEventListener("storage", () => {
+  noteRefusals();
   showWaiting();
   showRefusals();
 });

@@ -3,7 +3,7 @@
 import { address, setAddress } from "./host.js";
 import { morph, morphChildren } from "./morph.js";
 import { reach, say } from "./notice.js";
-import { PATIENCE_MS, pause, RETRY_MS } from "./outbox.js";
+import { PATIENCE_MS, pause, RETRY_MS, untilVisible } from "./outbox.js";
 
 const LONGEST_POLL_MS = 25_000;
 const parse = (html) => new DOMParser().parseFromString(html, "text/html");
@@ -42,7 +42,10 @@ async function drawUntilCurrent() {
     outdated = false;
     const asked = address().href;
     const html = await read(asked);
-    if (html === null) return;
+    if (html === null) {
+      outdated = true; // `follow` draws it once the connection is back.
+      return;
+    }
     if (asked !== address().href) continue;
     const fresh = parse(html);
     // What is gone is shown as gone. After any other refusal the page stays as it was.
@@ -130,7 +133,7 @@ export async function follow() {
   let seen = app.dataset.stamp;
   while (true) {
     // A hidden tab gives up its connection: browsers allow only six to one server.
-    if (document.hidden) await new Promise((wake) => addEventListener("visibilitychange", wake, { once: true }));
+    await untilVisible();
     const poll = (listening = new AbortController());
     const timer = setTimeout(() => poll.abort(), LONGEST_POLL_MS);
     const answer = await read(`/api/changes?seen=${seen}`, poll.signal);
@@ -144,7 +147,7 @@ export async function follow() {
     seen = JSON.parse(answer).stamp;
     // The answer to our own tap is about to redraw the page anyway.
     await Promise.race([Promise.allSettled(underWay), pause(RETRY_MS)]);
-    if (seen !== app.dataset.stamp) await refresh();
+    if (outdated || seen !== app.dataset.stamp) await refresh();
   }
 }
 
