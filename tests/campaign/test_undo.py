@@ -124,6 +124,11 @@ def test_a_replay_asks_no_referee(monkeypatch):
     [
         ({"version": 3}, "newer Rearguard"),
         ({"journal": [{"event": {"kind": "end-turn"}}, {"redo": [1]}]}, "no event 1 to redo"),
+        ({"journal": [{"redo": []}]}, "all that the last undo took"),
+        (
+            {"journal": [*[{"event": {"kind": "end-turn"}}] * 2, {"undo": 1}, {"undo": 2}, {"redo": [1]}]},
+            "no event 1 to redo",
+        ),
         ({"journal": [{"undo": 1}]}, r"journal\[1\]: There is no event 1"),
         ({"journal": [{"event": {"kind": "move", "unit": "Dragon"}}]}, "no path"),
         ({"journal": [{"event": {"kind": "face", "unit": "Dragon", "facing": "up"}}]}, "facing"),

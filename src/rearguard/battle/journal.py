@@ -104,26 +104,34 @@ class SavedBattle(Model):
             raise InputError(problem.under("start") for problem in error.problems) from None
 
     def entries(self, play: Play) -> Iterator[Entry]:
-        standing, keys = dict[int, bool](), set[str | None]()
+        standing, undos, keys = set[int](), list[Undone](), set[str | None]()
         for index, written in enumerate(self.journal):
             try:
                 entry = read_entry(written, play)
                 if entry.key and entry.key in keys:
                     raise InputError(f"The key {quoted(entry.key)} is used twice.")
-                _follow(entry, index + 1, standing)
+                _follow(entry, index + 1, standing, undos)
             except InputError as error:
                 raise InputError(problem.under("journal", index) for problem in error.problems) from None
             keys.add(entry.key)
             yield entry
 
 
-def _follow(entry: Entry, revision: int, standing: dict[int, bool]) -> None:
-    """Keeps `standing` true of every event so far, and refuses an undo or a redo that does not fit it."""
+def _follow(entry: Entry, revision: int, standing: set[int], undos: list[Undone]) -> None:
+    """Follows the events that stand and the undos that can be redone, and refuses what fits neither."""
     if isinstance(entry, Played):
-        standing[revision] = True
-        return
-    undoes = isinstance(entry, Undone)
-    for number in entry.numbers:
-        if standing.get(number) is not undoes:
-            raise InputError(f"There is no event {number} to {'undo' if undoes else 'redo'}.")
-        standing[number] = not undoes
+        standing.add(revision)
+        undos.clear()
+    elif isinstance(entry, Undone):
+        for number in entry.numbers:
+            if number not in standing:
+                raise InputError(f"There is no event {number} to undo.")
+            standing.remove(number)
+        undos.append(entry)
+    else:
+        undone = set(undos.pop().numbers if undos else ())
+        if others := set(entry.numbers) - undone:
+            raise InputError(f"There is no event {min(others)} to redo.")
+        if not undone or undone != set(entry.numbers):
+            raise InputError("A redo puts back all that the last undo took.")
+        standing |= undone
