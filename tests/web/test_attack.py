@@ -1,5 +1,7 @@
 """An attack and the odds of escape, as a player with a phone meets them."""
 
+import re
+
 from playwright.sync_api import expect
 
 CARD = {"move": '10"j', "armor": 2, "structure": 4, "damage": "3/2/1", "size": 2}
@@ -87,3 +89,16 @@ def test_no_figure_is_shown_while_the_enemy_is_not_placed(served):
     frame = served.http.get(f"/battles/{id}/escape?unit=Wasp").text
     assert "none of its enemies has a place" in frame
     assert "%" not in frame
+
+
+def test_heat_that_is_marked_on_the_card_counts_in_the_odds_of_escape(served):
+    wasp = {"name": "Wasp", "side": "Davion", "at": [10, 16], "hits": [4]}
+    id = served.begin(on_a_table(wasp, {"name": "Dragon", "side": "Kurita", "at": [10, 22]}))
+
+    def first_figure():
+        frame = served.http.get(f"/battles/{id}/escape?unit=Wasp").text
+        return float(re.search(r"([\d.]+)%", frame)[1])
+
+    cool = first_figure()
+    served.play(id, "heat", unit="Wasp", level=4)
+    assert first_figure() < cool

@@ -6,7 +6,6 @@ from pydantic import Field
 
 from rearguard.alphastrike import Scenario
 from rearguard.alphastrike.combat.fire import Moved
-from rearguard.alphastrike.combat.heat import heat_after_turn
 from rearguard.alphastrike.game import GAME
 from rearguard.alphastrike.hits import Hit
 from rearguard.app.alphastrike.view_state import CardScreen
@@ -67,7 +66,7 @@ class OddsQuestion(Question):
 
 @router.post("/odds", heavy=True)
 def odds(service: Service, body: OddsQuestion) -> Json:
-    """A unit's chances under fire, or of escape: `rearguard odds --json`."""
+    """Gives a unit's chances under fire, or of escape, as `rearguard odds --json` does."""
     return service.in_worker(body.answer)
 
 
@@ -98,18 +97,9 @@ def _turn_so_far(screen: CardScreen, name: str) -> _TurnSoFar:
         other: how for other, how in moves.items() if how and (how != "jump" or sheets[other].now.jump)
     }
     attacked = tuple(other for other, sheet in sheets.items() if sheet.attacked or sheet.holds_fire)
-    heat = (
-        own.coming_heat
-        if own.attacked
-        else heat_after_turn(
-            own.unit,
-            own.now,
-            0,
-            fired=False,
-            from_weapons=own.heat_from_weapons,
-            from_terrain=own.heat_from_terrain,
-        )
-    )
+    # Until its heat is settled, by its attack or by the player's mark, the odds choose whether it fires.
+    marked_by_player = own.heat is not None and not (own.heat_from_weapons or own.heat_from_terrain)
+    heat = own.coming_heat if own.attacked or marked_by_player else own.heat_if_it_holds_fire
     return _TurnSoFar(tuple(can_have.items()), attacked, own.marked, heat)
 
 
