@@ -11,8 +11,8 @@ from rearguard.alphastrike import Scenario
 from rearguard.alphastrike.movement.withdrawal import rule
 from rearguard.alphastrike.odds.distribution import Distribution
 from rearguard.alphastrike.odds.escape_odds import escape
-from rearguard.alphastrike.odds.getaway import MOST_TURNS
 from rearguard.alphastrike.odds.pursuers import MOST_PURSUERS
+from rearguard.alphastrike.odds.routes import MOST_TURNS
 from rearguard.errors import InputError
 from rearguard.geometry import hexes
 
@@ -248,6 +248,12 @@ def test_limits():
     with pytest.raises(InputError, match=f"limit of {MOST_PURSUERS} pursuers"):
         crowd = chase(MECH, (5, 9), [enemy((5, 1))] * (MOST_PURSUERS + 1), OPEN_MAP)
         escape(crowd, "A", [unit.name for unit in crowd.units[1:]])
+
+
+def test_a_chase_of_hundreds_of_turns_is_refused_before_they_are_planned():
+    far = chase(MECH | {"move": 2}, (10, 900), [enemy((10, 915))], {"table": {"width": 20, "depth": 1000}})
+    with pytest.raises(InputError, match="too far from home for odds of escape: it could need 450 turns"):
+        escape(far, "A")
 
 
 def survives(scenario, pace="ground", **how):

@@ -11,11 +11,10 @@ from rearguard.alphastrike.hits import Condition, Hit, recovered
 from rearguard.alphastrike.movement.harm import toll
 from rearguard.alphastrike.odds.distribution import Case, Distribution
 from rearguard.alphastrike.odds.pursuit import Contact, Pursuit, defence_of
-from rearguard.alphastrike.odds.routes import Routes, TurnMove
+from rearguard.alphastrike.odds.routes import MOST_TURNS, Routes, TurnMove
 from rearguard.alphastrike.ruling import Pace
 from rearguard.alphastrike.scenario import Place, Scenario, Unit
 
-MOST_TURNS = 50
 NEGLIGIBLE = 1e-9
 """Where the unit can be in very many states, one as unlikely as this is not followed."""
 CROWDED = 300
@@ -84,7 +83,7 @@ class Getaway:
 
     @property
     def goals(self) -> list[Place]:
-        """The first, the middle and the last of the places where it expects to be shot at."""
+        """Gives the first, the middle and the last of the places where it expects to be shot at."""
         ends = [move.end for move in self.moves if not move.leaves] or [self.moves[0].end]
         return list(dict.fromkeys([ends[0], ends[len(ends) // 2], ends[-1]]))
 

@@ -16,6 +16,8 @@ from rearguard.errors import InputError
 from rearguard.geometry.table import Table
 
 MOST_ROUTES = 5_000
+MOST_TURNS = 50
+_TURNS_OF_A_USUAL_ROUTE = 10
 
 
 class TurnMove(NamedTuple):
@@ -44,7 +46,7 @@ class Routes:
         )
         self._ahead: dict[tuple[Mover, Speed, Place], tuple[Move, ...]] = {}
         self._places: dict[Place, Place] = {}
-        self._planned = 0
+        self._planned = 0.0
         self._start = unit.condition
         self.minds_armor = self._armor_can_change_the_way()
 
@@ -87,13 +89,25 @@ class Routes:
         return TurnMove(end, moved, leaves, exposure)
 
     def _plan(self, planner: Planner, at: Place, speed: Speed) -> tuple[Move, ...] | None:
-        self._planned += 1
-        if self._planned > MOST_ROUTES:
-            raise InputError(
-                f"{self._unit.name} has more ways home than the limit of {MOST_ROUTES:,} routes."
-            )
+        self._count(at, speed)
         if 0 < speed.later.jump < min(MINIMUM_MOVE, self._start.jump):
             # Walking outdoes what is left of its jump, and a search for such hops is by far the slowest.
             walking = Speed("ground", speed.first._replace(jump=0), speed.later._replace(jump=0))
             return planner.route(at, walking) or planner.route(at, speed)
         return planner.route(at, speed)
+
+    def _count(self, at: Place, speed: Speed) -> None:
+        """Counts a route against the limit before it is planned, so that a refusal does not wait for it.
+
+        On a table the rest of the way is planned again after each turn, so work grows as the turns squared.
+        """
+        turns = 0.0
+        if self._scenario.table and speed.later.reach:
+            turns = min(self._scenario.home_gaps(self._unit, at).values(), default=0) / speed.later.reach
+        too_long = turns > MOST_TURNS
+        self._planned += (turns / _TURNS_OF_A_USUAL_ROUTE) ** 2 if too_long else 1
+        if self._planned > MOST_ROUTES:
+            cause = f"has more ways home than the limit of {MOST_ROUTES:,} routes"
+            if too_long:
+                cause = f"is too far from home for odds of escape: it could need {turns:.0f} turns"
+            raise InputError(f"{self._unit.name} {cause}.")
