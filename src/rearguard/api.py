@@ -50,7 +50,7 @@ class Report(Sequence[Ruling], Generic[Ruling]):
     @overload
     def __getitem__(self, key: slice) -> "Report[Ruling]": ...
     def __getitem__(self, key: int | str | slice) -> "Ruling | Report[Ruling]":
-        """By position, or by the unit's name."""
+        """Finds a ruling by its index, or by its unit's name."""
         if isinstance(key, slice):
             return Report(self.scenario, self.rulings[key])
         if not isinstance(key, str):
@@ -68,12 +68,12 @@ class Report(Sequence[Ruling], Generic[Ruling]):
         return iter(self.rulings)
 
     def json(self) -> Json:
-        """As plain data: what `rearguard rule --json` prints."""
+        """Returns the plain data that `rearguard rule --json` prints."""
         ruling_json = ruling_views(self.scenario).ruling_json
         return {"rules": self.scenario.rules, "rulings": [ruling_json(ruling) for ruling in self.rulings]}
 
     def lines(self, pace: "Pace | None" = None) -> Iterator[Line]:
-        """For a terminal. `pace` picks the route that is told turn by turn."""
+        """Yields the text for a terminal. `pace` picks the route that is told turn by turn."""
         yield from ruling_views(self.scenario).report_lines(self.scenario, self.rulings, pace)
 
     def svg(self, **focus: Unpack[Focus]) -> str:
@@ -122,7 +122,7 @@ def rule(scenario: Position, names: Iterable[str] | None = None) -> Report[Any]:
 def check(
     scenario: Position, name: str, to: object, via: Iterable[object] = (), pace: str = "ground"
 ) -> "Verdict":
-    """Whether an Alpha Strike move is legal. `to` and each of `via` are written as in a file."""
+    """Judges whether an Alpha Strike move is legal. `to` and each of `via` are written as in a file."""
     from rearguard.alphastrike.game import GAME
     from rearguard.alphastrike.movement.check import check
 
@@ -130,7 +130,7 @@ def check(
 
 
 def legal_ends(scenario: Position, name: str, pace: str = "ground") -> "LegalEnds":
-    """Everywhere that an Alpha Strike unit may end this turn's move."""
+    """Finds everywhere that an Alpha Strike unit may end this turn's move."""
     from rearguard.alphastrike.game import GAME
     from rearguard.alphastrike.movement.check import legal_ends
 
@@ -138,7 +138,7 @@ def legal_ends(scenario: Position, name: str, pace: str = "ground") -> "LegalEnd
 
 
 def draw(scenario: Position, rulings: Sequence[Any] = (), **focus: Unpack[Focus]) -> "Picture":
-    """The position, with any `rulings` on it."""
+    """Draws the position, with any `rulings` on it."""
     if unknown := focus.keys() - Focus.__optional_keys__:
         raise TypeError(f"draw() does not take {', '.join(sorted(unknown))}.")
     if unit := focus.get("unit"):
@@ -151,7 +151,7 @@ def draw(scenario: Position, rulings: Sequence[Any] = (), **focus: Unpack[Focus]
 
 
 def examples() -> dict[str, Path]:
-    """The bundled scenario files, by name."""
+    """Returns the bundled scenario files, by name."""
     package = Path(__file__).parent
     # A wheel carries them inside the package. A checkout has them at its root.
     folder = package / "examples" if (package / "examples").is_dir() else package.parents[1] / "examples"

@@ -17,12 +17,12 @@ MOST_PROBLEMS = 100
 
 
 def printable(text: str) -> str:
-    """`text` with each control character spelled out, so that it can only ever be text."""
+    """Returns `text` with each control character spelled out, so that it can only ever be text."""
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def quoted(value: object) -> str:
-    """A user's value, cut short to fit in a message."""
+    """Returns a user's value, cut short to fit in a message."""
     if isinstance(value, dict | list | tuple):
         return "a set of keys" if isinstance(value, dict) else "a list"
     if value is None:
@@ -32,7 +32,7 @@ def quoted(value: object) -> str:
 
 
 def suggestion(word: object, known: Iterable[str]) -> str:
-    """A sentence to follow a refusal: the nearest of `known`, or all of them if they are few."""
+    """Returns a sentence that offers the nearest of `known`, or all of them if they are few."""
     return _suggestion(str(word)[:200].casefold(), tuple(known))
 
 

@@ -10,7 +10,7 @@ WIDEST_WINDOW = 300
 
 
 def map_window(scenario: Position, view_state: ViewState) -> Window | None:
-    """With no window, the picture shows the part that matters."""
+    """Returns the hexes to draw, or None to let the picture choose the part that matters."""
     if scenario.map and scenario.map.columns * scenario.map.rows <= DRAWN_WHOLE:
         return Window.whole(scenario.map)
     if not view_state.window:

@@ -38,6 +38,8 @@ class Screens:
     """Gives more JSON for the refusal of an illegal move."""
     warm_up: Callable[[], None] | None = None
     """Does ahead of need what would make a first tap slow."""
+    compile_kernels: Callable[[], None] | None = None
+    """Compiles what only large battles need. A worker is sent it too, so it must pickle."""
 
     @property
     def folder(self) -> str:

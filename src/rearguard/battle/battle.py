@@ -54,12 +54,12 @@ class Battle(Generic[Scenario, GameSheet]):
 
     @property
     def scenario(self) -> Scenario:
-        """The position as it counts now, without what has been marked this turn."""
+        """Gives the position as it counts now, without what has been marked this turn."""
         return self.state.scenario
 
     @property
     def sheets(self) -> Mapping[str, GameSheet]:
-        """Every unit's sheet by its name, also for those that have left the field."""
+        """Gives every unit's sheet by its name, also for those that have left the field."""
         return self.state.sheets
 
     def sheet(self, name: str) -> GameSheet:
@@ -75,14 +75,14 @@ class Battle(Generic[Scenario, GameSheet]):
 
     @property
     def latest(self) -> Entry | None:
-        """The journal's last entry."""
+        """Gives the journal's last entry."""
         return self._journal.value if self._journal else None
 
     def rule(self, names: Sequence[str] | None = None) -> tuple[Any, ...]:
         return self.game.rule(self.scenario, names)
 
     def play(self, event: Event, dice: Dice | None = None, key: str | None = None) -> Self:
-        """`dice` throws one die, for a roll that the players leave to the battle. `key` is only kept."""
+        """Adds an event, and keeps `key` with it. `dice` throws one die, for a roll left to the battle."""
         handler, state = handler_of(self.state, event), self.state
         handler.fresh(state, event)
         handler.permit(state, event)
@@ -105,7 +105,7 @@ class Battle(Generic[Scenario, GameSheet]):
 
     @property
     def redoable(self) -> Undone | None:
-        """The undo that `redo` would reverse. There is none once another event has been played."""
+        """Finds the undo that `redo` would reverse. There is none once another event has been played."""
         redone = 0
         for entry in newest_first(self._journal):
             if isinstance(entry, Played):

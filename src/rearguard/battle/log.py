@@ -83,7 +83,7 @@ class Log(NamedTuple):
 
     @property
     def last(self) -> int:
-        """The number of the last event, or 0."""
+        """Gives the number of the last event, or 0."""
         return self.lines.value.number if self.lines else 0
 
     def split(self, number: int) -> tuple["Log", list[LogLine]]:

@@ -10,12 +10,9 @@ def without(log: Log, number: int) -> tuple[Log, list[LogLine]]:
     An event takes with it those that it called for, as a hit does its rolls. A roll alone can be taken back
     and made again during its turn. Once that is over it cannot, so its hit goes too.
     """
-    lines = {line.number: line for line in newest_first(log.lines)} if number < log.last else {}
-    first = log.lines.value if log.lines and number == log.last else lines.get(number)
-    if not first:
-        raise InputError(f"There is no event {number} to undo.")
+    first = _line(log, number)
     while first.answers and first.turn < log.state.turn:
-        first = lines[first.answers]
+        first = _line(log, first.answers)
     rest, (_, *later) = log.split(first.number)
     gone, refusal = [first], f"Event {number} cannot be undone"
     for line in later:
@@ -35,11 +32,17 @@ def without(log: Log, number: int) -> tuple[Log, list[LogLine]]:
     return rest, gone
 
 
+def _line(log: Log, number: int) -> LogLine:
+    for line in newest_first(log.lines):
+        if line.number == number:
+            return line
+    raise InputError(f"There is no event {number} to undo.")
+
+
 def _is_called_for(log: Log, line: LogLine) -> bool:
-    """Whether what called for this event still does, if anything did."""
-    return not line.answers or line.answers == handler_of(log.state, line.event).answers(
-        log.state, line.event
-    )
+    """Says whether the event that called for this one, if any did, still calls for it."""
+    handler = handler_of(log.state, line.event)
+    return not line.answers or line.answers == handler.answers(log.state, line.event)
 
 
 def _confirmed(log: Log, line: LogLine) -> Log:

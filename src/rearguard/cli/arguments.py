@@ -32,7 +32,7 @@ Cards = Annotated[
 ]
 Whole = Annotated[bool, typer.Option("--whole", help="Draw all of a large hex map.")]
 
-Game = TypeVar("Game", bound=Position)
+Scenario = TypeVar("Scenario", bound=Position)
 
 
 def read(file: str, settings: Iterable[str] | None = None, cards: Iterable[str] | None = None) -> Position:
@@ -54,7 +54,7 @@ def read(file: str, settings: Iterable[str] | None = None, cards: Iterable[str] 
     return changed
 
 
-def of_game(scenario: Position, game: type[Game], command: str) -> Game:
+def of_game(scenario: Position, game: type[Scenario], command: str) -> Scenario:
     """Returns `scenario`, or refuses it where the command belongs to another game."""
     if not isinstance(scenario, game):
         raise InputError(f"'{command}' is not for this file's rules, which are {scenario.rules}.")

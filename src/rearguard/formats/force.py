@@ -92,7 +92,7 @@ class Force:
 
     @property
     def cards(self) -> CardFile:
-        """The card file, which a list that only names its cards cannot be read without."""
+        """Gives the card file. A list that only names its cards is refused without one."""
         if not self.source.cards.units:
             cause = "This list only names its cards, so it needs a card file, such as the Master Unit List."
             raise self.source.error(f"{cause} {self.source.files.how_to_give_cards}")

@@ -196,7 +196,9 @@ class Roster:
             if self._napoleonic:
                 data["map"] = _open_ground(units)
                 self.force.notes.append("A roster has no map, so it stands on open ground from 0101.")
-            elif [unit.pop("at") for unit in units if "at" in unit]:
+            elif any("at" in unit for unit in units):
+                for unit in units:
+                    unit.pop("at", None)
                 self.force.notes.append("A roster has no table or map, so its positions were left out.")
         return self.force.draft(data)
 

@@ -52,9 +52,10 @@ def _sheets(source: Source) -> Iterator[tuple[str, str, Iterator[Row]]]:
         from openpyxl import load_workbook
 
         # A formula's last value and the formula itself take a reading each.
+        readings = [True, False] if has_formulas else [True]
         books = [
             load_workbook(io.BytesIO(source.data), read_only=True, data_only=values, keep_links=False)
-            for values in (True, False)[: 1 + has_formulas]
+            for values in readings
         ]
         for sheets in zip(*(book.worksheets for book in books), strict=True):
             name, visible = sheets[0].title, sheets[0].sheet_state == "visible"

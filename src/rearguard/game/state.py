@@ -27,12 +27,12 @@ class Sheet(Generic[Unit]):
 
     @property
     def gone(self) -> str | None:
-        """How it has left the fight, such as 'withdrawn'."""
+        """Says how it has left the fight, such as 'withdrawn'."""
         return None
 
     @property
     def in_position(self) -> bool:
-        """Whether the scenario still lists it."""
+        """Says whether the scenario still lists it."""
         return True
 
     def with_unit(self, **changes: object) -> Self:

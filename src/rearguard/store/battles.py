@@ -50,7 +50,7 @@ class Store:
         self._open: Callable[[str | None], _Open] = lru_cache(_BATTLES_KEPT_OPEN)(lambda id: _Open())
 
     def begin(self, scenario: Position, key: str | None = None) -> AnyBattle:
-        """With a `key` that has begun a battle before, it gives that battle and begins no other."""
+        """Begins a battle. A `key` that has begun one before gives that battle, and begins no other."""
         return self.adopt(Battle.begin(scenario), key)
 
     def adopt(self, battle: AnyBattle, key: str | None = None) -> AnyBattle:
@@ -64,7 +64,7 @@ class Store:
         return self.battle(self._database.once(scoped("begin", key), insert)["id"])
 
     def battles(self) -> list[Listing]:
-        """The most recently changed first."""
+        """Lists the battles, the most recently changed first."""
         with self._database.reading() as connection:
             return [
                 Listing(*row) for row in connection.execute("SELECT * FROM battles ORDER BY updated DESC")
@@ -75,11 +75,11 @@ class Store:
             return self._revision(connection, id)
 
     def battle(self, id: str) -> AnyBattle:
-        """As it stands. Only what has happened since the last call is read."""
+        """Returns the battle as it stands. Only what has happened since the last call is read."""
         return self._caught_up(id, None)[0]
 
     def play(self, id: str, event: Event, key: str | None = None) -> AnyBattle:
-        """A `key` that this battle has seen already changes nothing, so a request sent twice counts once."""
+        """Plays and keeps an event. A request that is sent twice with one `key` counts once."""
         return self.change(id, key, lambda battle: battle.play(event, self._dice, read_key(key)))
 
     def undo(self, id: str, revision: int, number: int | None = None, key: str | None = None) -> AnyBattle:
@@ -135,7 +135,7 @@ class Store:
                 return after
 
     def _caught_up(self, id: str, key: str | None) -> tuple[AnyBattle, bool]:
-        """The battle, and whether its journal has this key."""
+        """Returns the battle, and whether its journal has this key."""
         opened = self._open(id)
         battle = opened.battle
         with self._database.reading() as connection:
@@ -175,7 +175,7 @@ def insert_battle(connection: sqlite3.Connection, battle: AnyBattle) -> AnyBattl
 
 
 def read_battle(connection: sqlite3.Connection, id: str, known: AnyBattle | None = None) -> AnyBattle:
-    """From its start, or on from an earlier revision that is `known`."""
+    """Reads a battle from its start, or on from an earlier revision that is `known`."""
     if not known:
         (start,) = connection.execute("SELECT scenario FROM starts WHERE battle = ?", [id]).fetchone()
         known = Battle.begin(decoded(start, read_scenario), id)

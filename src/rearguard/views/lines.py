@@ -32,7 +32,7 @@ def reason_line(reason: Reason, lead: str = "  ") -> Line:
 
 
 def columns(header: Sequence[str], rows: Iterable[Sequence[str]], indent: str = "") -> Iterator[Line]:
-    """A table whose last column wraps."""
+    """Yields a table whose last column wraps."""
     table = [header, *rows]
     widths = [max(map(cell_len, column)) + 2 for column in zip(*table, strict=True)]
     for index, (*cells, last) in enumerate(table):
@@ -44,7 +44,7 @@ def columns(header: Sequence[str], rows: Iterable[Sequence[str]], indent: str = 
 
 
 def layout(lines: Iterable[Line], width: int) -> Iterator[tuple[str, str]]:
-    """Pieces of text, newlines included, each with its style."""
+    """Yields pieces of text, newlines included, each with its style."""
     for line in lines:
         yield from _wrapped(line, max(width, 20))
 
@@ -66,7 +66,8 @@ def _wrapped(line: Line, width: int) -> tuple[tuple[str, str], ...]:
         if hang > width * 0.55:
             # Too little room is left beside the lead.
             hang = _NARROW_INDENT
-            spans = [(lead.rstrip() + "\n" * bool(lead.strip()), line.lead_style), (" " * hang, "")]
+            own_row = f"{lead.rstrip()}\n" if lead.strip() else ""
+            spans = [(own_row, line.lead_style), (" " * hang, "")]
         words = text.split() + ([source] if 0 < len(source) <= width - hang else source.split())
         whole = ("\n" + " " * hang).join(_rows(words, width - hang))
     cut = whole.rindex("[") if source else len(whole)
@@ -74,7 +75,7 @@ def _wrapped(line: Line, width: int) -> tuple[tuple[str, str], ...]:
 
 
 def _rows(words: Iterable[str], width: int) -> list[str]:
-    """As `textwrap` would, but by columns: a Chinese letter takes two."""
+    """Wraps as `textwrap` would, but by columns: a Chinese letter takes two."""
     rows: list[str] = []
     for word in words:
         if rows and cell_len(longer := f"{rows[-1]} {word}") <= width:

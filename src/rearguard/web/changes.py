@@ -33,7 +33,7 @@ class Changes:
         return written
 
     def announce(self) -> None:
-        """Any thread may call this."""
+        """Sets a new stamp, and wakes all who wait. Any thread may call this."""
         with self._lock:
             self._written = self._files()
             self._service.stamp = secrets.token_hex(8)

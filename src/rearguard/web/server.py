@@ -20,7 +20,7 @@ from rearguard.web.workers import stop_workers
 
 
 def local_addresses() -> tuple[str, ...]:
-    """Where other devices can reach this machine. Home networks come before VPNs and containers."""
+    """Lists where other devices can reach this machine, home networks before VPNs and containers."""
     found = {ipaddress.IPv4Address(ip.ip) for card in ifaddr.get_adapters() for ip in card.ips if ip.is_IPv4}
     usable = sorted(address for address in found if not (address.is_loopback or address.is_link_local))
     return tuple(sorted(map(str, usable), key=lambda address: not address.startswith("192.168.")))

@@ -114,7 +114,7 @@ class Shot:
 
     @property
     def chance(self) -> float:
-        """The chance that it hits."""
+        """Gives the chance that it hits."""
         return sum(ways for total, ways in TWO_DICE.items() if total >= self.needs) / 36
 
     def blows(self, target: Card) -> tuple[Blow, ...]:

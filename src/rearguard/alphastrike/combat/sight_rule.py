@@ -58,7 +58,7 @@ class Findings(NamedTuple):
 
     @property
     def cover(self) -> Array:
-        """The `Cover` of each line. A greater one is never better for the attacker."""
+        """Gives the `Cover` of each line. A greater one is never better for the attacker."""
         submerged = self.attacker_submerged | self.target_submerged
         blocked = submerged | self.walls.any(axis=0) | (self.woods_between > BLOCKING_WOODS - HAIR)
         woods = np.where(self.in_woods | (self.woods_between > 0), Cover.WOODS, Cover.NONE)

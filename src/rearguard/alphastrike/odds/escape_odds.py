@@ -143,7 +143,7 @@ def _model(pursuers: tuple[str, ...], moved: Moved | None) -> tuple[Reason, ...]
     chase = (
         "Each pursuer closes in as fast as the terrain lets it, and fires in every turn that it has range "
         "and a line of sight, with woods and cover counted. It keeps its present damage and heat, and never "
-        "overheats or hits the rear."
+        "overheats, gives heat or hits the rear."
     )
     route = (
         "The unit plans its route again whenever damage or heat slows it, with the others standing where "

@@ -152,9 +152,8 @@ def _by_attacker(
 
 
 def _moves(scenario: Scenario, stood: Sequence[str], jumped: Sequence[str]) -> dict[str, Moved]:
-    standing, jumping = (
-        moves_of(scenario, dict.fromkeys(*said)) for said in ((stood, "stood"), (jumped, "jump"))
-    )
-    for name in standing.keys() & jumping.keys():
-        raise InputError(f"{name} cannot both stand still and jump.")
+    standing = moves_of(scenario, dict.fromkeys(stood, "stood"))
+    jumping = moves_of(scenario, dict.fromkeys(jumped, "jump"))
+    if both := standing.keys() & jumping.keys():
+        raise InputError(f"{min(both)} cannot both stand still and jump.")
     return standing | jumping

@@ -9,6 +9,7 @@ from rearguard.alphastrike.combat.fire import BandName, Shot
 from rearguard.alphastrike.hits import Hit
 from rearguard.alphastrike.odds.shots import odds_of
 from rearguard.alphastrike.scenario import Place, Scenario, Unit
+from rearguard.model import trusted
 
 MOST_TARGETS = 40
 
@@ -29,7 +30,7 @@ class Prospect(NamedTuple):
 
 def prospect(scenario: Scenario, target: Unit, aim: Aim, marked: Sequence[Hit] = ()) -> Prospect:
     """Works out the chances of an attack that is already aimed."""
-    marked_up = target.model_copy(update={"hits": (*target.hits, *marked)})
+    marked_up = trusted(target, hits=(*target.hits, *marked))
     now = marked_up.condition
     crippled = bool(scenario.crippled_by(marked_up, now))
     leaving = now.destroyed or (now.mobile and scenario.must_withdraw(marked_up, now))

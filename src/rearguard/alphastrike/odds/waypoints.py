@@ -34,7 +34,7 @@ class EmptyField:
 
     @cached_property
     def _overlaid(self) -> tuple[Battlefield, dict[Place, Place]]:
-        """The battlefield in hexes and, for a table, the point at the centre of each."""
+        """Gives the battlefield in hexes and, for a table, the point at the centre of each."""
         if not (table := self.scenario.table):
             return self.itself, {}
         from rearguard.alphastrike.movement.overlay import Overlay

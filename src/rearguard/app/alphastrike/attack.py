@@ -73,7 +73,7 @@ class AttackDialog:
 
     @cached_property
     def made(self) -> LogLine | None:
-        """The log's line for the attack that it has made this turn."""
+        """Finds the log's line for the attack that it has made this turn."""
         lines = reversed(self._battle.log(_LINES_SEARCHED)) if self.sheet.attacked else ()
         attacks = (
             line for line in lines if isinstance(line.event, Attack) and line.turn == self._battle.turn
@@ -82,7 +82,7 @@ class AttackDialog:
 
     @property
     def struck(self) -> CardView | None:
-        """The card of the unit that it has attacked."""
+        """Gives the card of the unit that it has attacked."""
         sheet = self.made and self._battle.sheets.get(cast(Attack, self.made.event).target)
         return cards(self._battle, [sheet])[0] if sheet else None
 
@@ -97,7 +97,7 @@ class AttackDialog:
 
     @property
     def ranges(self) -> list[Option]:
-        """The ranges at which to compare the targets that cannot be measured, if there are any."""
+        """Gives the ranges at which to compare the targets that cannot be measured, if there are any."""
         if all(self._measured(found.target) for found in self.ranking):
             return []
         chosen = self._band or _USUAL_RANGE

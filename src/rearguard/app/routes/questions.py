@@ -19,7 +19,7 @@ class RuleQuestion(Question):
 
 @router.post("/rule", heavy=True)
 def rule(service: Service, body: RuleQuestion) -> Json:
-    """Who must fall back, by which way, and why: `rearguard rule --json`."""
+    """Says who must fall back, by which way, and why, as `rearguard rule --json` does."""
     return service.in_worker(body.answer)
 
 
@@ -30,5 +30,5 @@ def _converted(files: Files) -> Json:
 
 @router.post("/convert", heavy=True)
 def convert(service: Service, files: Files) -> Json:
-    """The scenario in a file of any format, and what its reader guessed or left out."""
+    """Gives the scenario in a file of any format, and what its reader guessed or left out."""
     return service.in_worker(_converted, files)
