@@ -4,7 +4,6 @@ import gc
 from collections.abc import Callable
 from contextlib import suppress
 
-from rearguard.alphastrike.movement.warm_up import warm_up as compile_kernels
 from rearguard.app.screens import all_screens
 from rearguard.app.templating import templates
 from rearguard.errors import InputError
@@ -21,8 +20,10 @@ def warm_up(ready: Callable[[], None]) -> None:
         templates().get_template(name)
     # After an install the kernels take many seconds to compile. A worker does that, out of the way of taps,
     # and this process only loads the result; unless the worker failed or ran out of time.
-    with suppress(InputError, RuntimeError):
-        in_worker(compile_kernels)
-    compile_kernels()
+    for screens in all_screens():
+        if screens.compile_kernels:
+            with suppress(InputError, RuntimeError):
+                in_worker(screens.compile_kernels)
+            screens.compile_kernels()
     # numba leaves so many objects that one sweep over them would outlast a tap.
     gc.freeze()

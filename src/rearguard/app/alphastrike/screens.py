@@ -97,6 +97,12 @@ def _warm_up() -> None:
         battle.play(read_event(event | {"unit": "Thunderbolt"}))
 
 
+def _compile_kernels() -> None:
+    from rearguard.alphastrike.movement.warm_up import warm_up
+
+    warm_up()
+
+
 SCREENS = Screens(
     package="rearguard.app.alphastrike",
     tabs={"cards": _cards_tab, "map": _map_tab, "log": log_tab, "battle": _battle_tab},
@@ -122,4 +128,5 @@ SCREENS = Screens(
     },
     explain=_explain,
     warm_up=_warm_up,
+    compile_kernels=_compile_kernels,
 )
