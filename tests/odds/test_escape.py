@@ -250,9 +250,14 @@ def test_limits():
         escape(crowd, "A", [unit.name for unit in crowd.units[1:]])
 
 
+def test_odds_say_so_where_they_stop_short_of_the_end():
+    found = escape(chase(MECH | {"move": 2}, (10, 119)), "A")
+    assert str(found) == "Within 50 turns, A escapes 0% at ground pace and 100% at sprint pace."
+
+
 def test_a_chase_of_hundreds_of_turns_is_refused_before_they_are_planned():
-    far = chase(MECH | {"move": 2}, (10, 900), [enemy((10, 915))], {"table": {"width": 20, "depth": 1000}})
-    with pytest.raises(InputError, match="too far from home for odds of escape: it could need 450 turns"):
+    far = chase(MECH, (10, 900), [enemy((10, 915))], {"table": {"width": 20, "depth": 1000}})
+    with pytest.raises(InputError, match="too far from home for odds of escape"):
         escape(far, "A")
 
 

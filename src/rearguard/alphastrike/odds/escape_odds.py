@@ -11,8 +11,8 @@ from rearguard.alphastrike.movement.withdrawal import rule
 from rearguard.alphastrike.odds.getaway import Fates, Getaway, SoFar
 from rearguard.alphastrike.odds.pursuers import LIKELY_PURSUERS, enemies_of, likely_pursuers, named_pursuers
 from rearguard.alphastrike.odds.pursuit import Enemies, Pursuit
-from rearguard.alphastrike.odds.routes import Routes
-from rearguard.alphastrike.odds.shots import percent
+from rearguard.alphastrike.odds.routes import MOST_TURNS, Routes
+from rearguard.alphastrike.odds.shots import LEAST_SHOWN, percent
 from rearguard.alphastrike.ruling import PACES, Pace
 from rearguard.alphastrike.scenario import Place, Scenario, Unit
 from rearguard.errors import InputError
@@ -43,7 +43,9 @@ class Escape:
             ends = [f"{counted(len(turns), 'turn')} at {pace} pace" for pace, turns in paces.items()]
             return f"No enemy pursues {self.unit}, so there are no odds to give. It needs {listed(ends)}."
         ends = [f"{percent(turns[-1].escaped)} at {pace} pace" for pace, turns in paces.items()]
-        return f"{self.unit} escapes {listed(ends)}."
+        unfinished = any(turns[-1].under_way >= LEAST_SHOWN for turns in paces.values())
+        within = f"Within {MOST_TURNS} turns, " if unfinished else ""
+        return f"{within}{self.unit} escapes {listed(ends)}."
 
 
 def escape(
