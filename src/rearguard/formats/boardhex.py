@@ -28,8 +28,8 @@ _KINDS: dict[str, tuple[str | None, ...]] = {
     **{name: (name,) for name in ("bridge", "road", "rough", "rubble", "swamp", "sand", "mud")},
     **{name: (name,) for name in ("ice", "fire", "impassable")},
 }
-# Each has a name, the levels at which our kind is not quite MegaMek's, and the note that says so.
 _HIGHER = 10**9
+# Each has a name, the levels at which our kind is not quite MegaMek's, and the note that says so.
 _GUESSES = (
     ("jungle", range(2, 3), "Heavy jungle is taken as jungle, which is milder."),
     ("rough", range(2, _HIGHER), "Ultra rough is taken as rough, which is milder."),

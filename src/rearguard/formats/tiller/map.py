@@ -131,11 +131,10 @@ def _rows(source: Source, lines: list[str], layer: str, numbers: range, width: i
     if numbers.stop > len(lines) or (numbers.stop == len(lines) and len(lines[-1]) < width):
         raise source.error(f"The map is cut short in its {layer} layer.", len(lines))
     rows = [lines[number].rstrip() for number in numbers]
-    cell = {"terrain": f".{{0,{width}}}", "elevation": f"[0-9a-zA-Z]{{{width}}}"}.get(
-        layer, f"[ -_]{{0,{width}}}"
-    )
+    patterns = {"terrain": f".{{0,{width}}}", "elevation": f"[0-9a-zA-Z]{{{width}}}"}
+    pattern = patterns.get(layer, f"[ -_]{{0,{width}}}")
     for number, row in zip(numbers, rows, strict=True):
-        if not re.fullmatch(cell, row):
+        if not re.fullmatch(pattern, row):
             raise source.error(f"This is not a row of {width} hexes of the {layer} layer.", number + 1)
     return rows
 
