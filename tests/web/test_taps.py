@@ -288,3 +288,19 @@ def test_the_keyboard_stays_on_the_card_after_a_roll(join, served):
     player.sees("no effect")
     player.page.keyboard.press("Tab")
     expect(player.page.get_by_label("Tank", exact=True).first.locator(":focus")).to_have_count(1)
+
+
+def test_a_force_is_saved_or_deleted_once_across_a_restart(tmp_path):
+    def post(server, path, key, **body):
+        answer = server.http.post(path, json={"name": "Lance"} | body, headers={"Idempotency-Key": key})
+        answer.raise_for_status()
+        return [len(force["units"]) for force in server.http.get("/api/forces").json()]
+
+    with Served(tmp_path) as server:
+        two, one = server.begin(CARDS), server.begin(CARDS | {"units": [TANK]})
+        assert post(server, "/api/forces", "first", battle=two, replace=True) == [2]
+        assert post(server, "/api/forces/delete", "delete") == []
+        assert post(server, "/api/forces", "second", battle=one) == [1]
+    with Served(tmp_path) as server:
+        assert post(server, "/api/forces/delete", "delete") == [1]
+        assert post(server, "/api/forces", "first", battle=two, replace=True) == [1]

@@ -111,6 +111,10 @@ class Store:
         self._database.once(scoped(f"delete {printable(id)}", key), delete)
         self._open(id).battle = None
 
+    def once(self, purpose: str, key: str | None, write: Callable[[], Receipt]) -> Receipt:
+        """Runs a write to some other file, unless it has run under `key` before. Returns what it gave."""
+        return self._database.once(scoped(purpose, key), lambda _: write())
+
     def change(self, id: str, key: str | None, change: Callable[[AnyBattle], AnyBattle]) -> AnyBattle:
         """Keeps the one entry that `change` adds to the journal, unless that has an entry with `key`."""
         # The rules run outside the transaction, so that a slow check of a move holds up no other battle.

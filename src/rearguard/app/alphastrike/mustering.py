@@ -147,31 +147,38 @@ class ForceToSave(PickedForce):
 
 
 @router.post("/forces")
-def save_force(service: Service, body: ForceToSave) -> Json:
+def save_force(service: Service, body: ForceToSave, key: Key) -> Json:
     """Saves one side of a battle, unhurt, with its lances, pilots and Skills."""
     scenario = GAME.own(service.battles.battle(body.battle).scenario)
     force = saved_forces.unhurt(body.name, (unit for unit in scenario.units if unit.side == body.side))
     if not force.units:
         raise InputError(f"{body.side or 'That side'} has no units to save.")
-    # A request that is sent again finds its own force there, and so is not asked about.
-    if not body.replace and saved_forces.named(service.folder, force.name) not in (None, force):
-        raise ask_first(f"There is already a force called {body.name}. Replace it?", replace=True)
-    saved_forces.save(service.folder, force)
-    return {"text": f"{body.name} is saved. Add units offers it in any battle."}
+
+    def save() -> Json:
+        if not body.replace and saved_forces.named(service.folder, force.name) not in (None, force):
+            raise ask_first(f"There is already a force called {body.name}. Replace it?", replace=True)
+        saved_forces.save(service.folder, force)
+        return {"text": f"{body.name} is saved. Add units offers it in any battle."}
+
+    return service.battles.once("save force", key, save)
 
 
 @router.get("/forces")
 def list_forces(service: Service) -> list[Json]:
-    """The saved forces, each with its units as in a scenario file."""
+    """Lists the saved forces, each with its units as in a scenario file."""
     saved = saved_forces.all_saved(service.folder)
     return [{"name": force.name, "units": [unit.written() for unit in force.units]} for force in saved]
 
 
 @router.post("/forces/delete")
-def delete_force(service: Service, body: NamedForce) -> Json:
+def delete_force(service: Service, body: NamedForce, key: Key) -> Json:
     """Deletes a saved force for good. Battles that have its units keep them."""
-    saved_forces.delete(service.folder, body.name)
-    return {"text": f"{body.name} is deleted."}
+
+    def delete() -> Json:
+        saved_forces.delete(service.folder, body.name)
+        return {"text": f"{body.name} is deleted."}
+
+    return service.battles.once("delete force", key, delete)
 
 
 def _cards_loaded(service: Service) -> str:
@@ -188,7 +195,7 @@ def load_cards(service: Service, files: Files) -> Json:
 
 @router.get("/cards")
 def search_cards(service: Service, q: str = "") -> list[Json]:
-    """The cards whose names best fit `q`, each as a unit of a scenario file."""
+    """Lists the cards whose names best fit `q`, each as a unit of a scenario file."""
     return [card.written() for card in formats.search_cards(service.card_file.cards(), q)]
 
 
