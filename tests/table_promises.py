@@ -234,7 +234,7 @@ def mirror_faults(terrain, units):
     for pace, route in (one.routes or {}).items():
         twin = other.routes[pace]
         figures = [(found.turns, found.cost) if found else (0, 0) for found in (route, twin)]
-        if figures[0][0] != figures[1][0] or abs(figures[0][1] - figures[1][1]) > 0.05:
+        if figures[0][0] != figures[1][0] or abs(figures[0][1] - figures[1][1]) > 0.01:
             yield f"{pace} pace takes {figures[0]}, and {figures[1]} in the mirror"
 
 

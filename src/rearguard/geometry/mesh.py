@@ -23,6 +23,7 @@ from rearguard.geometry.mesh_calls import Packed
 from rearguard.geometry.mesh_walls import Walls, counting, points_of
 
 _RUN = 12
+_LEANING = 1e-5
 _MOST_COLUMNS = 50
 
 
@@ -74,6 +75,10 @@ class Mesh:
         before = np.where(self.beyond[self.previous] == self.beyond, self.previous, -1)
         after = np.where(self.beyond[self.next] == self.beyond, self.next, -1)
         return Packed(EdgeArrays(self.tail, self.heading, self.length, before, after))
+
+    def leaning(self, points: Any) -> Any:
+        """Returns a tiny cost that settles a tie toward the table's middle, which a mirror does not move."""
+        return _LEANING * abs(points - complex(self.width, self.depth) / 2)
 
     def locate(self, points: Points) -> Ints:
         """Returns the face that holds each point, or -1."""

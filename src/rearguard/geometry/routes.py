@@ -286,13 +286,18 @@ class Router:
         return field
 
     def routes(self, start: complex, face: int) -> list[list[Stretch]]:
-        """Returns the cheapest route, if any. Of two that are just as cheap, the eastern comes first."""
+        """Returns the cheapest route, if any. There are two where another is just as cheap."""
         gap, spare = abs(nearest_foot(start, self.goals) - start), _FIRST_SPARE
         field = self._field or self.field(start, gap + spare)
         while True:
             cost, *firsts = field.first_leg(start, face)
             if field.knows(start, cost):
                 routes = [field.route(start, face, by) for by in firsts if by != UNREACHED]
-                return sorted(routes, key=lambda route: (-round(route[0].end.real, 3), route[0].end.imag))
+                return sorted(routes, key=self._tie_order)
             spare *= 3
             field = self.field(start, min(cost + SPACING, gap + spare))
+
+    def _tie_order(self, route: Sequence[Stretch]) -> tuple[float, float, float]:
+        """The route that bends nearer to the table's middle comes first, and then the eastern one."""
+        bend = route[0].end
+        return round(self.nodes.mesh.leaning(bend), 8), -round(bend.real, 3), bend.imag

@@ -40,6 +40,12 @@ class Crowd:
         reach = self.radius - slack
         return [base for base in near if abs(base.centre - at) < base.radius + reach and base.name != own]
 
+    def free_run(self, start: complex, toward: complex) -> float:
+        """Returns how far a base can surely go from `start` in a straight line, touching no other."""
+        seen = (self.centres - start) * abs(toward - start) / (toward - start)
+        met = (np.abs(seen.imag) < self.reach) & (seen.real > -self.reach)
+        return float((seen.real - self.reach)[met].min(initial=math.inf))
+
     @cached_property
     def _tree(self) -> shapely.STRtree:
         return shapely.STRtree(np.asarray(shapely.points(self.centres.real, self.centres.imag)))

@@ -26,8 +26,10 @@ from rearguard.geometry.places import Place
 from rearguard.geometry.routes import SPACING, Field, Goal, gaps, nearest_foot
 
 ILLEGAL, HARMFUL, SAFE = range(3)
-# The grid of a long move is made coarser, until its reach is at most this many steps.
-_MOST_STEPS = 260
+TENTH = 0.1
+# The grid is in tenths for a move that is not short, and coarser still for one that is very long.
+_SHORT_MOVE = 13
+_LONG_MOVE = 60
 
 Duties = Callable[[frozenset[str]], Sequence[tuple[View, Duty]]]
 """It gives the duties of a move through these damaging kinds, each with the view that it is planned in."""
@@ -209,14 +211,15 @@ def regions(surveys: Sequence[Survey], step: float) -> Regions:
     start, reach, table = first.start, first.reach, first.view.top.layout.table
     low = complex(max(start.real - reach, 0), max(start.imag - reach, 0))
     high = complex(min(start.real + reach, table.width), min(start.imag + reach, table.depth))
-    coarser = 2 ** max(math.ceil(math.log2(reach / step / _MOST_STEPS)), 0)
+    if reach > _SHORT_MOVE:
+        step = TENTH * 2 ** max(math.ceil(math.log2(reach / _LONG_MOVE)), 0)
     planned = [complex(*duty.planned) for _, duty in first.duties(frozenset())]
 
     def best(places: Points) -> Ints:
         grades: Ints = np.maximum.reduce([survey.grades(places) for survey in surveys])
         return grades
 
-    return Regions(low, high, step * coarser, best, first.may_be_legal, planned)
+    return Regions(low, high, step, best, first.may_be_legal, planned)
 
 
 def offers(view: View, regions: Regions, wanted: complex) -> Iterator[Place]:

@@ -59,6 +59,7 @@ def settle_all(course: Course, places: Points) -> Footholds:
     walls, terrain = course.mesh.walls, course.terrain
     points, faces = walls.stand_all(places, course.ranking)
     overlaps, over = np.zeros(len(places)), np.flatnonzero(faces < 0)
+    over = over[shapely.intersects_xy(terrain.layout.top, places[over].real, places[over].imag)]
     if len(over):
         points[over], faces[over] = walls.nearest_all(places[over], np.isfinite(course.faces.rate), TAPE)
         over = over[faces[over] >= 0]
@@ -97,10 +98,8 @@ def _nearest_clear_places(course: Course, at: complex) -> list[complex]:
     along = ((at - mesh.tail[edges]) / mesh.heading[edges]).real.clip(0, mesh.length[edges])
     points = mesh.tail[edges] + along * mesh.heading[edges]
     away = np.abs(points - at)
-    # The table's middle settles a last tie, since a mirror leaves it where it is.
-    off_middle = np.abs(points - complex(mesh.width, mesh.depth) / 2)
     further = np.maximum(away - away.min(initial=np.inf) - BLUR, 0)
-    order = np.lexsort((off_middle, gaps(points, course.home).round(4), further))
+    order = np.lexsort((mesh.leaning(points), gaps(points, course.home).round(4), further))
     firsts = np.sort(np.unique(mesh.face[edges[order]], return_index=True)[1])
     places: list[complex] = points[order[firsts[:_MOST_WAYS_CLEAR]]].tolist()
     return places

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from rearguard.alphastrike.movement.planner import ROUNDING, UNSEEN, Speed
 from rearguard.alphastrike.ruling import Move
+from rearguard.geometry.mesh import Mesh
 from rearguard.geometry.places import Place
 
 # A printed end may make the whole way this many inches dearer before another is looked for.
@@ -82,7 +83,7 @@ def _first_move(way: Way, way_from: Callable[[Place], Way | None]) -> tuple[Move
 
 
 def printed_moves(
-    behind: complex, aim: complex, ahead: complex, attempt: Callable[[complex], Attempt | None]
+    mesh: Mesh, behind: complex, aim: complex, ahead: complex, attempt: Callable[[complex], Attempt | None]
 ) -> Iterator[Move]:
     """Yields the moves to printed points near `aim`, which lies on the line from `behind` to `ahead`.
 
@@ -91,18 +92,19 @@ def printed_moves(
     """
     heading = (ahead - behind) / abs(ahead - behind) if ahead != behind else 1
 
-    def distance(point: complex) -> float:
+    def drawback(point: complex) -> float:
+        """Falling short counts in full, stepping aside for less, and a longer route for more."""
         offset = (point - aim) / heading
         bend = abs(point - behind) + abs(ahead - point) - abs(ahead - behind)
         # A turn that would print as too long or too short is the worse for it.
         misprint = 0 if -UNSEEN < offset.real <= ROUNDING else 2 * UNSEEN
-        return abs(offset.real) + abs(offset.imag) / 3 + 3 * bend + misprint
+        return abs(offset.real) + abs(offset.imag) / 3 + 3 * bend + misprint + float(mesh.leaning(point))
 
     tried: set[complex] = set()
     for scale in (10, 100, 1000):
         x, y, over = round(aim.real * scale), round(aim.imag * scale), []
         points = [complex(x / scale, y / scale) for x, y in product((x, x - 1, x + 1), (y, y - 1, y + 1))]
-        for point in sorted(points, key=distance):
+        for point in sorted(points, key=drawback):
             found = None if point in tried else attempt(point)
             tried.add(point)
             if found and found.excess <= ROUNDING:

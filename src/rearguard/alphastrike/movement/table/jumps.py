@@ -16,7 +16,7 @@ from rearguard.alphastrike.movement.table.trail import Trail, corners
 from rearguard.alphastrike.movement.table.view import View
 from rearguard.alphastrike.movement.table.walks import PRINTED, Walk
 from rearguard.alphastrike.movement.table.waves import JUMPED, Hops, Starts, Wave
-from rearguard.alphastrike.ruling import Move
+from rearguard.alphastrike.ruling import Move, Pace
 from rearguard.alphastrike.scenario import TAPE
 from rearguard.geometry.places import Place
 from rearguard.geometry.routes import Stretch, nearest_foot
@@ -93,9 +93,8 @@ class Jumper:
             inches, leg = abs(end - here) - (TAPE if last else 0) - ROUNDING, self.course.leg(here, end, face)
             point, end_face = self.course.stand(end)
             walks = inches <= allowance.on_foot(leg.wet) and self.course.is_easy(here, point, face)
-            jumps = inches <= allowance.jump and TakeOff(here, leg.level, leg.wet).clears(
-                view, allowance.jump, point
-            )
+            take_off = TakeOff(here, leg.level, leg.wet)
+            jumps = inches <= allowance.jump and take_off.clears(view, allowance.jump, point)
             if end_face < 0 or not (walks or jumps) or (view.under(end) and not last):
                 return None
             ends.append((end, jumps))
@@ -107,20 +106,19 @@ class Jumper:
     def _ways_to(self, wave: Wave, turns: int) -> Iterator[Way]:
         take_off, foothold, first = self.take_off, self.foothold, self.speed.first
         if foothold and not foothold.lead:
-            starts = Starts.standing(
-                self.course, np.array([foothold.point]), np.array([foothold.face], np.int64)
-            )
-            yield from self._way(wave, wave.hops(starts, first), turns, 0)
+            yield from self._way(wave, wave.hops(self._standing(foothold), first), turns, 0)
             return
+        # A base that overlaps something has one place to jump from, and another to walk from.
         no_face, level = np.array([[-1], [take_off.level]], dtype=np.int64)
-        starts = Starts(np.array([take_off.point]), no_face, level, np.array([take_off.wet]))
+        in_the_air = Starts(np.array([take_off.point]), no_face, level, np.array([take_off.wet]))
         jump = Allowance(0, max(first.jump - take_off.spent, 0))
-        yield from self._way(wave, wave.hops(starts, jump), turns, take_off.spent)
+        yield from self._way(wave, wave.hops(in_the_air, jump), turns, take_off.spent)
         if foothold and (lead := self._trail(foothold, []).cost) < first.ground:
-            starts = Starts.standing(
-                self.course, np.array([foothold.point]), np.array([foothold.face], np.int64)
-            )
-            yield from self._way(wave, wave.hops(starts, Allowance(first.ground - lead, 0)), turns, lead)
+            walk = Allowance(first.ground - lead, 0)
+            yield from self._way(wave, wave.hops(self._standing(foothold), walk), turns, lead)
+
+    def _standing(self, foothold: Foothold) -> Starts:
+        return Starts.standing(self.course, np.array([foothold.point]), np.array([foothold.face], np.int64))
 
     def _trail(self, foothold: Foothold, stretches: list[Stretch]) -> Trail:
         return Trail([*foothold.lead, *self.course.legs(stretches)], self.course.terrain.climb_cost)
@@ -144,11 +142,8 @@ class Jumper:
             yield self._walk.move(trail) if trail else self._jump(landing)
             return
         if trail:
-            last = trail.legs[-1]
-            bend, inches = (
-                last.start,
-                trail.lengths[-1] + (self.speed.first.on_foot(trail.wet) - trail.cost) / last.rate,
-            )
+            last, unspent = trail.legs[-1], self.speed.first.on_foot(trail.wet) - trail.cost
+            bend, inches = last.start, trail.lengths[-1] + unspent / last.rate
         else:
             bend, inches = self.take_off.point, self.speed.first.jump - self.take_off.spent
         for toward in (onward, landing) if onward is not None and inches > abs(landing - bend) else ():
@@ -166,7 +161,9 @@ class Jumper:
         if trail:
             stretched = trail.ending(trail.end.leg, aim)
             return self._walk.moves_near(stretched, stretched.end)
-        return printed_moves(self.take_off.point, aim, 2 * aim - self.take_off.point, self._attempt)
+        return printed_moves(
+            self.course.mesh, self.take_off.point, aim, 2 * aim - self.take_off.point, self._attempt
+        )
 
     def _attempt(self, end: complex) -> Attempt | None:
         (point, face), jump = self.course.stand(end), self.speed.first.jump
@@ -179,11 +176,7 @@ class Jumper:
     def _jump(self, end: complex) -> Move:
         """It walks instead where that costs no more."""
         foothold, inches = self.foothold, self.take_off.spent + abs(end - self.take_off.point)
-        short = min(inches, self.speed.first.jump) <= self.speed.first.ground
-        walks = (
-            short
-            and foothold
-            and not foothold.lead
-            and self.course.is_easy(foothold.point, end, foothold.face)
-        )
-        return Move("ground" if walks else "jump", round(inches, 4), (self.start, *corners([end])))
+        mode: Pace = "jump"
+        if foothold and not foothold.lead and min(inches, self.speed.first.jump) <= self.speed.first.ground:
+            mode = "ground" if self.course.is_easy(foothold.point, end, foothold.face) else "jump"
+        return Move(mode, round(inches, 4), (self.start, *corners([end])))

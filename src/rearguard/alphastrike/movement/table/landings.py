@@ -18,6 +18,7 @@ from rearguard.alphastrike.movement.table.course import Course
 from rearguard.alphastrike.movement.table.crowd import Crowd
 from rearguard.alphastrike.movement.table.waves import Hops, Starts, Stops, Wave
 from rearguard.alphastrike.scenario import TAPE
+from rearguard.geometry.mesh import Mesh
 from rearguard.geometry.mesh_arrays import BLUR, Flags, Floats, Ints, Points
 from rearguard.geometry.mesh_walls import counting
 from rearguard.geometry.routes import gaps
@@ -99,8 +100,7 @@ class Landings:
         edges, marks = counting(parts)
         points = mesh.along(edges, (marks + 0.5) / parts[edges], depth[edges])
         sharp = np.flatnonzero(rim & (np.abs(mesh.opening - np.pi) > np.pi / 6))
-        middle = complex(mesh.width, mesh.depth) / 2
-        evenly = points[_one_in_each_square(points - middle, here[edges], spacing)]
+        evenly = points[_one_in_each_square(mesh, points, here[edges], spacing)]
         corners = mesh.inside_corners(sharp, 2 * depth[sharp])
         return np.concatenate([evenly, corners, self.crowd.rings(_PLACES_AROUND_A_BASE)])
 
@@ -160,10 +160,12 @@ def _centred(length: float, step: float) -> Floats:
     return length / 2 + step * np.arange(-count, count + 1)
 
 
-def _one_in_each_square(points: Points, faces: Ints, size: float) -> Ints:
+def _one_in_each_square(mesh: Mesh, points: Points, faces: Ints, size: float) -> Ints:
     """Picks, for each face, the point that is nearest to the middle of each square of a grid."""
-    column, row = np.round(points.real / size), np.round(points.imag / size)
-    order = np.lexsort((np.abs(points - size * (column + 1j * row)), row, column, faces))
+    squares = ((points - complex(mesh.width, mesh.depth) / 2) / size).round(6)
+    column, row = np.round(squares.real), np.round(squares.imag)
+    off_centre = np.abs(squares - (column + 1j * row)) + mesh.leaning(points)
+    order = np.lexsort((off_centre, row, column, faces))
     keys = np.column_stack([row, column, faces])[order]
     picked: Ints = order[np.append(True, (keys[1:] != keys[:-1]).any(axis=1))[: len(order)]]
     return picked

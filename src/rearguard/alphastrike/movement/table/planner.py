@@ -25,7 +25,6 @@ from rearguard.geometry.mesh_regions import Regions
 from rearguard.geometry.places import Place
 from rearguard.geometry.routes import nearest_foot
 
-_TENTH = 0.1
 _MOST_OFFERS = 60
 
 _WayIn = Callable[[View, Place, Speed], Way | None]
@@ -150,7 +149,7 @@ class TablePlanner:
         name = self.views[0].unit.name
         if not speed.first.reach:
             return LegalEnds(name, speed.pace)
-        regions = self._regions(start, speed, judge, TAPE, _TENTH / 2)
+        regions = self._regions(start, speed, judge, TAPE, ends.TENTH / 2)
         outlines, harmful = regions.outlines(ends.SAFE, ends.HARMFUL), regions.outlines(ends.HARMFUL)
         return LegalEnds(name, speed.pace, outlines=outlines, harmful_outlines=harmful)
 
@@ -158,7 +157,7 @@ class TablePlanner:
         """The quarter inch is for a player's tape, so a move that the referee offers does without it."""
         if not speed.first.reach:
             return ()
-        regions = self._regions(start, speed, judge, 0, _TENTH)
+        regions = self._regions(start, speed, judge, 0, ends.TENTH)
         return islice(ends.offers(self.views[0], regions, complex(*wanted)), _MOST_OFFERS)
 
     def _regions(self, start: Place, speed: Speed, judge: Judge, slack: float, step: float) -> Regions:

@@ -30,6 +30,8 @@ from rearguard.geometry.mesh_arrays import BLUR, Points
 from rearguard.geometry.places import Place
 from rearguard.geometry.routes import Field, Goal, Prices, Router
 
+# A path of more than this many turns is priced as it is given.
+_HOPELESS = 3
 _NO_ROOM = Obstacle("a gap too narrow for its base")
 _IN_WATER = Obstacle("the water that it stands in (no jump starts there)")
 
@@ -102,7 +104,7 @@ def _jump(view: View, start: Place, end: complex, jump: float) -> Reading:
         )
     cost = take_off.spent + abs(point - take_off.point) + overlap
     blocked = tuple(dict.fromkeys([*obstacles, *_bases_at(view, end)]))
-    return ((start, *corners([end])), Priced(round(cost, 4), False, blocked, exposure))
+    return (start, *corners([end])), Priced(round(cost, 4), False, blocked, exposure)
 
 
 def walks(view: View, path: Sequence[Place], allowance: Allowance) -> Iterator[Reading]:
@@ -112,6 +114,9 @@ def walks(view: View, path: Sequence[Place], allowance: Allowance) -> Iterator[R
 
 def _walks(view: View, start: Place, points: Sequence[complex], allowance: Allowance) -> Iterator[Reading]:
     """A safe way comes first. Only where there is none is the move read as going through damaging terrain."""
+    if len(points) > 2 and _least_length(points) > _HOPELESS * max(allowance.walk, MINIMUM_MOVE):
+        yield (start, *corners(points)[1:]), as_given(view, points)
+        return
     found, in_harm = False, view.in_harm(points[0])
     for trail in _trails(view.course_from(points[0]), points, allowance):
         found = True
@@ -139,7 +144,7 @@ def safe_path(view: View, start: Place, end: Place) -> tuple[Place, ...] | None:
 def _reading(view: View, start: Place, trail: Trail, exposed: bool) -> Reading:
     path = trail.path(start)
     exposure = Line(view.terrain, [complex(*at) for at in path]).exposure(view.course) if exposed else {}
-    return (path, _priced(trail, _bases_at(view, trail.legs[-1].end), exposure))
+    return path, _priced(trail, _bases_at(view, trail.legs[-1].end), exposure)
 
 
 def _priced(trail: Trail, obstacles: Sequence[Obstacle], exposure: dict[str, float]) -> Priced:
@@ -159,7 +164,7 @@ def _refused(view: View, start: Place, points: Sequence[complex], allowance: All
     out_of_reach = sum(abs(b - a) for a, b in pairwise(points)) > allowance.walk + TAPE
     if not (priced.obstacles or (priced.exposure and out_of_reach)):
         priced = priced._replace(obstacles=(_NO_ROOM,))
-    return ((start, *corners(points)[1:]), priced)
+    return (start, *corners(points)[1:]), priced
 
 
 def _trails(course: Course, points: Sequence[complex], allowance: Allowance) -> Iterator[Trail]:
@@ -173,7 +178,8 @@ def _trails(course: Course, points: Sequence[complex], allowance: Allowance) -> 
     via = points[1:-1]
     ground = Corridor(course, [start.point, *via, end.point], TAPE) if via else course
     legs = _cheapest(ground, start, end, ground.preferences(math.inf))
-    if legs and _cuts_across(legs, [start.point, *via, end.point]):
+    if legs and Trail(legs, 0).length < _least_length([start.point, *via, end.point]):
+        # The path doubles back or loops, and the way has left that part out.
         yield from _in_halves(course, points, allowance)
     elif legs:
         # It ends on the very point given, though it may stand a hair from it.
@@ -202,12 +208,9 @@ def _cheapest(
     return course.legs(stretches) if stretches else None
 
 
-def _cuts_across(legs: Sequence[Leg], points: Sequence[complex]) -> bool:
-    """Whether the legs leave out a part of the path, as they can where it doubles back or loops."""
-    given = sum(abs(b - a) for a, b in pairwise(points))
-    return (
-        sum(abs(leg.end - leg.start) for leg in legs) < given - 2 * (TAPE + BLUR) * (len(points) - 2) - TAPE
-    )
+def _least_length(points: Sequence[complex]) -> float:
+    """Returns a length that no way along these points can beat, since a cut corner saves only so much."""
+    return sum(abs(b - a) for a, b in pairwise(points)) - 2 * (TAPE + BLUR) * (len(points) - 2) - TAPE
 
 
 def _in_halves(course: Course, points: Sequence[complex], allowance: Allowance) -> Iterator[Trail]:

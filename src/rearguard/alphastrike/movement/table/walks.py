@@ -18,26 +18,28 @@ from rearguard.geometry.places import Place
 from rearguard.geometry.routes import nearest_foot
 
 _MOST_FRIENDS_AVOIDED = 30
+_MANY_TURNS = 10
 # A planned end is clear, but for the rounding of a point to thousandths of an inch.
 PRINTED = 0.15 * BLUR
 
 
 class Turns(NamedTuple):
-    stops: list[Stop] | None
-    """There are none where it can never get past a base, because every turn would end on it."""
+    taken: int
+    """It is 0 where the unit can never get past a base, because every turn would end on it."""
+    first: Stop
     in_the_way: Base | None
     """The first base that it had to stop short of and that is wider than a turn's move."""
 
 
 def into_turns(view: View, trail: Trail, speed: Speed) -> Turns:
     """Each turn goes as far as it can pay for, and stops short of a base that it would end on."""
-    stops: list[Stop] = []
-    stop, here, allowance, in_the_way = START, trail.legs[0].start, speed.first, None
+    taken, first, in_the_way = 0, START, None
+    stop, here, allowance = START, trail.legs[0].start, speed.first
     while True:
         end = trail.furthest(stop, allowance)
         there = furthest = trail.point(end)
         if end == trail.end or view.is_home(there):
-            return Turns([*stops, end], in_the_way)
+            return Turns(taken + 1, first if taken else end, in_the_way)
         blocker = None
         while end > stop and (under := view.under(there)):
             blocker, reach = under[0], view.crowd.radius
@@ -46,13 +48,25 @@ def into_turns(view: View, trail: Trail, speed: Speed) -> Turns:
         stuck = end <= stop or (blocker is not None and abs(there - here) < 2 * UNSEEN)
         if allowance.walk >= speed.later.walk:
             if stuck:
-                return Turns(None, blocker)
+                return Turns(0, first, blocker)
             if blocker and abs(furthest - here) < 2 * (blocker.radius + view.crowd.radius):
                 in_the_way = in_the_way or blocker
+        if taken and not blocker and end.leg == stop.leg:
+            more, end = _repeated(view, trail, end, end.inches - stop.inches)
+            taken, there = taken + more, trail.point(end)
         if not stuck:
             stop, here = end, there
-        stops.append(stop)
-        allowance = speed.later
+        taken, first, allowance = taken + 1, first if taken else stop, speed.later
+
+
+def _repeated(view: View, trail: Trail, stop: Stop, stride: float) -> tuple[int, Stop]:
+    """Counts at once the further turns of one `stride` along a long leg, and says where they end."""
+    ahead = trail.lengths[stop.leg] - stop.inches
+    if ahead < _MANY_TURNS * stride:
+        return 0, stop
+    ahead = min(ahead, view.crowd.free_run(trail.point(stop), trail.legs[stop.leg].end))
+    turns = max(int(ahead / stride) - 1, 0)
+    return turns, Stop(stop.leg, stop.inches + turns * stride)
 
 
 def best_walk(view: View, start: Place, speed: Speed, harm: Harm) -> tuple[Way | None, tuple[Base, ...]]:
@@ -64,10 +78,10 @@ def best_walk(view: View, start: Place, speed: Speed, harm: Harm) -> tuple[Way |
         if not (foothold := get_clear(course, complex(*start))):
             break
         for trail in _cheapest(view, course, foothold, speed):
-            stops, friend = into_turns(view, trail, speed)
-            if stops:
+            taken, stop, friend = into_turns(view, trail, speed)
+            if taken:
                 first = Walk(view, course, start, foothold, speed)
-                ways.append(Way(len(stops), trail.cost, partial(first.moves, trail, stops[0])))
+                ways.append(Way(taken, trail.cost, partial(first.moves, trail, stop)))
             if friend and friend not in friends:
                 in_the_way.add(friend)
         if not in_the_way:
@@ -120,7 +134,9 @@ class Walk(NamedTuple):
             first -= 1
         while last < trail.end.leg and abs(trail.legs[last].end - aim) < TAPE:
             last += 1
-        return printed_moves(leg.start, aim, leg.end, partial(self._attempt, trail, range(first, last + 1)))
+        return printed_moves(
+            self.course.mesh, leg.start, aim, leg.end, partial(self._attempt, trail, range(first, last + 1))
+        )
 
     def _attempt(self, trail: Trail, legs: range, end: complex) -> Attempt | None:
         """Leaves the trail from the start of the first of these `legs` that leads straight to `end`."""

@@ -9,7 +9,7 @@ import numpy as np
 from rearguard.alphastrike.movement.planner import Allowance
 from rearguard.alphastrike.movement.table.course import Course, Gait
 from rearguard.geometry import mesh_kernels
-from rearguard.geometry.mesh import runs_of
+from rearguard.geometry.mesh import Mesh, runs_of
 from rearguard.geometry.mesh_arrays import AT_GOAL, BLUR, UNREACHED, AimArrays, Flags, Floats, Ints, Points
 from rearguard.geometry.mesh_calls import Packed, run
 from rearguard.geometry.mesh_walls import Walls
@@ -62,7 +62,9 @@ class Hops(NamedTuple):
 class _Aims:
     """The places that the first straight leg of a turn can make for: landings, and the bends of walks."""
 
-    def __init__(self, points: Points, faces: Ints, spent: Floats, landings: Ints, nodes: Ints) -> None:
+    def __init__(
+        self, mesh: Mesh, points: Points, faces: Ints, spent: Floats, landings: Ints, nodes: Ints
+    ) -> None:
         column, row = (
             np.maximum(inches // _SQUARE, 0).astype(np.int64) for inches in (points.real, points.imag)
         )
@@ -70,6 +72,7 @@ class _Aims:
         order = np.argsort(squares, kind="stable")
         self.points, self.spent = points[order], spent[order]
         self.landings, self.nodes = landings[order], nodes[order]
+        self._leaning = mesh.leaning(self.points)
         runs = runs_of(self.points, squares[order])[0]
         self._runs, self._firsts = Packed(runs), runs.first[:-1].astype(np.intp)
         first_run = np.searchsorted(column[order][self._firsts], np.arange(column.max() + 2)).astype(np.int64)
@@ -77,19 +80,20 @@ class _Aims:
         self._aims = Packed(AimArrays(xs, ys, faces[order], self.spent, first_run, _SQUARE))
 
     @classmethod
-    def at(cls, points: Points, faces: Ints) -> "_Aims":
+    def at(cls, mesh: Mesh, points: Points, faces: Ints) -> "_Aims":
         numbers = np.arange(len(points), dtype=np.int64)
-        return cls(points, faces, np.zeros(len(points)), numbers, np.full_like(numbers, -1))
+        return cls(mesh, points, faces, np.zeros(len(points)), numbers, np.full_like(numbers, -1))
 
     def cheapest(
         self, walls: Walls, costs: Floats, points: Points, faces: Ints, weights: Floats, inches: Floats
     ) -> tuple[Floats, Ints]:
         """Returns each point's least cost by an aim that its `inches` reach, and that aim or -1."""
         best, by = np.full(len(points), np.inf), np.full(len(points), UNREACHED, dtype=np.int64)
-        aims = self._aims, self._runs, Packed(costs), Packed(np.minimum.reduceat(costs, self._firsts))
+        leaning = costs + self._leaning
+        aims = self._aims, self._runs, Packed(leaning), Packed(np.minimum.reduceat(leaning, self._firsts))
         steps = len(points) * min(len(self.points), _MOST_STEPS_A_HOP)
         run(mesh_kernels.hop, steps, walls.packed, *aims, points, faces, weights, inches, best, by)
-        return best, by
+        return best - self._leaning[by], by
 
 
 class Stops(NamedTuple):
@@ -119,7 +123,7 @@ class Wave:
 
     @cached_property
     def _landings(self) -> _Aims:
-        return _Aims.at(self.stops.points, self.stops.faces)
+        return _Aims.at(self.course.mesh, self.stops.points, self.stops.faces)
 
     def _walk(self, gait: int) -> tuple[_Aims, Tree]:
         """Returns the landings and every bend from which one of them is less than a turn's walk away."""
@@ -130,6 +134,7 @@ class Wave:
             while (goes_on := tree.parent[roots] >= 0).any():
                 roots = np.where(goes_on, tree.parent[roots], roots)
             aims = _Aims(
+                self.course.mesh,
                 np.concatenate([direct.points, tree.nodes.points[bends]]),
                 np.concatenate([self.stops.faces[direct.landings], tree.nodes.face[bends]]),
                 np.concatenate([direct.spent, tree.cost[bends]]),

@@ -107,9 +107,9 @@ def _walks_meet(view: View, course: Course, duty: Duty, footholds: Footholds, st
         if overlap := float(overlaps[index]):
             legs.insert(0, course.leg(legs[0].start + overlap, legs[0].start, face))
         trail = Trail(legs, course.terrain.climb_cost)
-        stops, friend = into_turns(view, trail, speed)
+        taken, _, friend = into_turns(view, trail, speed)
         if friend and (way := best_walk(view, (point.real, point.imag), speed, course.harm)[0]):
             met[index] = duty.is_met(way.turns, way.cost + overlap)
-        elif stops:
-            met[index] = duty.is_met(len(stops), trail.cost)
+        elif taken:
+            met[index] = duty.is_met(taken, trail.cost)
     return met
