@@ -16,7 +16,7 @@ from rearguard.alphastrike.movement.warm_up import warm_up
 
 def sweep(first=1000, count=100, *names):
     broken = Counter(dict.fromkeys(names or PROMISES, 0))
-    for seed in range(int(first), int(first) + int(count)):
+    for done, seed in enumerate(range(int(first), int(first) + int(count)), 1):
         for name in broken:
             try:
                 fault = next(PROMISES[name](seed), None)
@@ -25,7 +25,8 @@ def sweep(first=1000, count=100, *names):
             if fault:
                 broken[name] += 1
                 print(f"{seed} {name}: {fault}", flush=True)
-    print(f"Of {count} tables, these many break each promise: {dict(broken)}")
+        if done % 100 == 0 or done == int(count):
+            print(f"Of {done} tables, these many break each promise: {dict(broken)}", flush=True)
 
 
 if __name__ == "__main__":
