@@ -15,4 +15,4 @@ def _play() -> "Play":
     return PLAY
 
 
-GAME = Game("Alpha Strike", Scenario, Unit, rule, _play)
+GAME = Game("Alpha Strike", Scenario, Unit, rule, _play, has_cards=True)

@@ -10,6 +10,7 @@ from rearguard.errors import MOST_PROBLEMS, InputError, KeyPath, Problem, quoted
 from rearguard.formats.cards import CardFile, NoCard, Record
 from rearguard.formats.document import Document
 from rearguard.formats.source import Draft, Source
+from rearguard.games import GAMES
 from rearguard.model import fold
 from rearguard.names import numbered
 
@@ -131,7 +132,7 @@ class Force:
             self.notes.append(
                 f"Records left out because they have structure 0, and so no card: {self.no_cards}."
             )
-        self._number_repeats(has_cards=data["rules"] == "alpha-strike")
+        self._number_repeats(has_cards=GAMES[data["rules"]].game.has_cards)
         for what, names in self._remarks.items():
             more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
             self.notes.append(f"{what}: {', '.join(names[:_MOST_NAMED])}{more}.")

@@ -169,7 +169,7 @@ class _Assembly:
         self.data["sides"] = sides | added
 
     def _numbered(self, names: list[str], taken: Container[str] = ()) -> list[str]:
-        return numbered(names, taken, self.source.cards.names if self.rules == "alpha-strike" else None)
+        return numbered(names, taken, self.source.cards.names if GAMES[self.rules].game.has_cards else None)
 
     def _fill_in_cards(self) -> None:
         """Lays each unit that has a `card` over that card."""

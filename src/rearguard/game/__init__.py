@@ -23,6 +23,8 @@ class Game(Generic[Scenario]):
     """Gives a ruling on each of the named units. A ruling has the `unit`'s name, a `status` and `reasons`."""
     load_play: Callable[[], "Play"]
     """Imports its events and its end of turn, which a command that only rules never needs."""
+    has_cards: bool = False
+    """Its units are copies of published cards, so a repeat must not be numbered into another card's name."""
 
     @cached_property
     def play(self) -> "Play":
