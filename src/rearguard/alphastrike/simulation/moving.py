@@ -100,7 +100,7 @@ def _others(setup: Setup, position: Position, standing: Standing, games: Array, 
         np.where(there & kind, position.cell[games], 0).tolist() for kind in (~hostile, hostile)
     )
     return [
-        Others([*filter(None, own)], [*filter(None, theirs)])
+        Others(set(filter(None, own)), set(filter(None, theirs)))
         for own, theirs in zip(friends, enemies, strict=True)
     ]
 
@@ -125,9 +125,7 @@ def _engage(turn: Turn, games: Array, units: Array) -> Iterator[None]:
     games, units = games[traced], units[traced]
     steps = [ends[row].step(choice.entry[row]) for row in np.flatnonzero(traced).tolist()]
     others = _others(setup, position, turn.standing, games, units)
-    if barred := [
-        row for row, step in enumerate(steps) if not set(step.path).isdisjoint(others[row].enemies)
-    ]:
+    if barred := [row for row, step in enumerate(steps) if not others[row].enemies.isdisjoint(step.path)]:
         again = zip(barred, _starts(setup, position, games[barred], units[barred]), strict=True)
         ends = [ways.ends_among(start, int(setup.side[units[row]]), others[row]) for row, start in again]
         choice = yield from engaging.choose(turn, games[barred], units[barred], ends)

@@ -24,7 +24,7 @@ MOVES: tuple[Moved, ...] = tuple(sorted(get_args(Moved), key=lambda moved: moved
 """The ways to have moved, with the sprint last."""
 STOOD, GROUND, JUMPED, SPRINTED = (MOVES.index(moved) for moved in ("stood", "ground", "jump", "sprint"))
 
-_MOST_KEPT = 30_000
+_MOST_KEPT = 20_000
 
 
 class Gait(NamedTuple):
@@ -58,8 +58,8 @@ class Step(NamedTuple):
 class Others(NamedTuple):
     """The cells that the other units of one game stand in."""
 
-    friends: Sequence[int]
-    enemies: Sequence[int]
+    friends: set[int]
+    enemies: set[int]
 
 
 class _Withdrawal(NamedTuple):
@@ -67,8 +67,8 @@ class _Withdrawal(NamedTuple):
 
     speed: Speed
     first: Step
-    no_enemy_in: frozenset[int]
-    no_friend_in: frozenset[int]
+    no_enemy_in: tuple[int, ...]
+    no_friend_in: tuple[int, ...]
 
 
 def footholds(ground: HexGround, unit: Unit) -> set[Hex]:
@@ -97,13 +97,13 @@ class Ends:
     differs from the hex's beneath a bridge.
     """
 
-    __slots__ = ("_before", "_cells", "_planner", "_steps", "_ways", "count", "in_harm", "table")
+    __slots__ = ("_before", "_cells", "_planner", "_ways", "count", "in_harm", "table")
 
     def __init__(self, planner: HexPlanner, start: Place, speed: Speed) -> None:
         reach = planner.reach(start, speed)
-        self._planner, self._cells, self._before = planner, reach.cells, reach.before
-        self._ways = np.flatnonzero(reach.stops)
-        self._steps: dict[int, Step] = {}
+        self._planner = planner
+        self._cells, self._before = reach.cells.astype(np.int32), reach.before.astype(np.int32)
+        self._ways = np.flatnonzero(reach.stops).astype(np.int32)
         before = reach.before[self._ways]
         walked = np.array([_on_foot(hexes) for hexes in range(3)])[np.minimum(before + 1, 2)]
         cells = np.concatenate([reach.cells[self._ways], reach.landings])
@@ -111,16 +111,15 @@ class Ends:
         self.table = np.array([cells % planner.ground.grid.size, moved, cells], np.int32)
         self.count, self.in_harm = len(cells), planner.starts_in_harm(start)
 
-    def step(self, index: int) -> Step:
-        if index not in self._steps:
-            _, moved, end = self.table[:, index].tolist()
-            cells, way = [end], self._before[self._ways[index]] if moved != JUMPED else 0
-            while way >= 0:
-                cells.append(int(self._cells[way]))
-                way = self._before[way]
-            places = self._planner.places(cells[::-1])
-            self._steps[index] = _step(self._planner, places, moved, "jump" if moved == JUMPED else "ground")
-        return self._steps[index]
+    def step(self, entry: int) -> Step:
+        """Traces the move to one of the ends."""
+        _, moved, end = self.table[:, entry].tolist()
+        cells, way = [end], 0 if moved == JUMPED else self._before[self._ways[entry]]
+        while way >= 0:
+            cells.append(int(self._cells[way]))
+            way = self._before[way]
+        places = self._planner.places(cells[::-1])
+        return _step(self._planner, places, moved, "jump" if moved == JUMPED else "ground")
 
 
 class Ways:
@@ -152,7 +151,7 @@ class Ways:
         way = self._way_home(start, side)
         if way is None:
             return None
-        if way.no_enemy_in.isdisjoint(others.enemies) and way.no_friend_in.isdisjoint(others.friends):
+        if others.enemies.isdisjoint(way.no_enemy_in) and others.friends.isdisjoint(way.no_friend_in):
             return way.first
         planner, place = self._planner(start.gait, side, others), self._place(start)
         speeds = self.gaits.keys[start.gait].speeds
@@ -207,9 +206,7 @@ class Ways:
         paths = [[self._ground.grid.cell(hex_at(at)) for at in move.path] for move in moves]
         stops = [path[-1] for path in paths]
         crossed = stops if planner.mover.flies else [cell for path in paths for cell in path]
-        return _Withdrawal(
-            speed, _planned(planner, moves[0], speed.pace), frozenset(crossed), frozenset(stops[:-1])
-        )
+        return _Withdrawal(speed, _planned(planner, moves[0], speed.pace), tuple(crossed), tuple(stops[:-1]))
 
 
 def _fastest(gait: Gait) -> Speed:
