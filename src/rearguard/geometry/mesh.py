@@ -23,7 +23,8 @@ from rearguard.geometry.mesh_calls import Packed
 from rearguard.geometry.mesh_walls import Walls, counting, points_of
 
 _RUN = 12
-_LEANING = 1e-5
+LEANING = 1e-5
+"""A tie goes toward the table's middle, which a mirror does not move, by this much for each inch."""
 _MOST_COLUMNS = 50
 
 
@@ -31,7 +32,7 @@ class Mesh:
     """An edge runs from `tail` to `head` with its `face` on the left. Its `twin` runs back beside it."""
 
     def __init__(self, outlines: Sequence[Any], width: float, depth: float) -> None:
-        self.width, self.depth = width, depth
+        self.width, self.depth, self.middle = width, depth, complex(width, depth) / 2
         noded = shapely.union_all(outlines, grid_size=GRID)
         self.faces = shapely.orient_polygons(shapely.get_parts(shapely.polygonize([noded])))
         rings, owners = shapely.get_rings(self.faces, return_index=True)
@@ -77,8 +78,8 @@ class Mesh:
         return Packed(EdgeArrays(self.tail, self.heading, self.length, before, after))
 
     def leaning(self, points: Any) -> Any:
-        """Returns a tiny cost that settles a tie toward the table's middle, which a mirror does not move."""
-        return _LEANING * abs(points - complex(self.width, self.depth) / 2)
+        """Returns the tiny cost that settles a tie between points."""
+        return LEANING * abs(points - self.middle)
 
     def locate(self, points: Points) -> Ints:
         """Returns the face that holds each point, or -1."""

@@ -293,7 +293,7 @@ class Router:
             cost, *firsts = field.first_leg(start, face)
             if field.knows(start, cost):
                 routes = [field.route(start, face, by) for by in firsts if by != UNREACHED]
-                return sorted(routes, key=self._tie_order)
+                return sorted(routes, key=self._tie_order) if routes[1:] else routes
             spare *= 3
             field = self.field(start, min(cost + SPACING, gap + spare))
 

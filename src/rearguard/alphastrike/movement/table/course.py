@@ -1,8 +1,8 @@
 """The ground that one base can cover on an open table, and what it is charged there."""
 
 import math
-from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache, partial
 from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
@@ -182,9 +182,11 @@ class Course:
         ranks = np.argsort(np.lexsort((faces.rate, faces.wet, faces.hazard, faces.level)))
         return Ranking(Packed(np.where(np.isfinite(faces.rate), ranks, np.inf)), Packed(faces.level))
 
-    def stand(self, at: complex) -> tuple[complex, int]:
-        """Returns the point and face on which a base at `at` stands. The face is -1 if it is not clear."""
-        return self.mesh.walls.stand(at, self.ranking)
+    @cached_property
+    def stand(self) -> Callable[[complex], tuple[complex, int]]:
+        """It gives the point and face on which a base stands. The face is -1 if the base is not clear."""
+        # A turn's end is asked about again as the next turn's start.
+        return lru_cache(maxsize=8)(partial(self.mesh.walls.stand, ranking=self.ranking))
 
     @cached_property
     def prices(self) -> Prices:

@@ -44,11 +44,9 @@ class _Walker:
 
     def is_joined(self, faces: Ints) -> Flags:
         """Returns whether each face can be walked to at all."""
-        return (
-            self.course.joined(self.foothold.face)[faces]
-            if self.foothold
-            else np.zeros(len(faces), dtype=bool)
-        )
+        if not self.foothold:
+            return np.zeros(len(faces), dtype=bool)
+        return self.course.joined(self.foothold.face)[faces]
 
     def gets_clearer(self, start: complex, ends: Points) -> Flags:
         """Returns whether each end is on its way clear of what it overlaps, and one turn gets there."""
@@ -56,9 +54,8 @@ class _Walker:
         if (foothold := self.foothold) and foothold.overlap > TAPE:
             for index in np.flatnonzero(np.abs(ends - foothold.point) < foothold.overlap + TAPE).tolist():
                 if is_getting_clear(self.course, foothold, end := complex(ends[index])):
-                    found[index] = (
-                        Line(self.course.terrain, [start, end]).trail.excess(self.allowance) <= self.slack
-                    )
+                    trail = Line(self.course.terrain, [start, end]).trail
+                    found[index] = trail.excess(self.allowance) <= self.slack
         return found
 
     @cached_property
@@ -70,21 +67,18 @@ class _Walker:
         for gait in self.course.gaits(self.allowance):
             spent = getting_clear.length if gait.name == "minimum" else getting_clear.cost
             inches = gait.inches(self.allowance) + self.slack - spent
-            fields.append(
-                (
-                    gait,
-                    Field(self.course.nodes, gait.prices, [Goal.at(point)], None, inches + 2 * SPACING),
-                    inches,
-                )
-            )
+            field = Field(self.course.nodes, gait.prices, [Goal.at(point)], None, inches + 2 * SPACING)
+            fields.append((gait, field, inches))
         return fields
 
     def pays_for(self, ends: Footholds) -> Flags:
         """Returns whether one turn gets to each end."""
+        assert self.foothold is not None
         paid, costs = np.zeros(len(ends.points), dtype=bool), {}
+        away = np.abs(ends.points - self.foothold.point)
         for gait, field, inches in self._fields:
             weights = gait.prices.weights[ends.faces]
-            near = np.isfinite(weights) & (np.abs(ends.points - field.goals[0].foot(0j)) <= inches)
+            near = np.isfinite(weights) & (away <= inches)
             tried = np.flatnonzero(near & (~paid | (gait.name == "swim")))
             cost = costs[gait.name] = np.full(len(paid), np.inf)
             left = inches - weights[tried] * ends.overlaps[tried]
@@ -103,7 +97,7 @@ class Survey:
         self.view, self.start, self.allowance, self.duties = view, complex(*start), speed.first, duties
         self.slack = slack + ROUNDING
         self._openings = [frozenset[str](), *view.openings(self.start, self.allowance.reach)]
-        self._views = dict.fromkeys(self._openings[:1], view)
+        self._views = {frozenset[str](): view}
         self._walkers: dict[frozenset[str], _Walker] = {}
 
     @property
@@ -198,9 +192,8 @@ class Survey:
             behind = np.flatnonzero(~met)
             if view.beneath != self.view.beneath:
                 # It can change between decks and the ground beneath only away from every bridge.
-                behind = behind[
-                    ~np.array(list(map(self.view.has_two_storeys, ends[behind].tolist())), dtype=bool)
-                ]
+                at_a_bridge = [self.view.has_two_storeys(end) for end in ends[behind].tolist()]
+                behind = behind[~np.array(at_a_bridge, dtype=bool)]
             met[behind] = meets(view, duty, ends[behind], self.start)
         return met
 

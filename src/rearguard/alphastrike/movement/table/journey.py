@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from rearguard.alphastrike.movement.planner import ROUNDING, UNSEEN, Speed
 from rearguard.alphastrike.ruling import Move
-from rearguard.geometry.mesh import Mesh
+from rearguard.geometry.mesh import LEANING, Mesh
 from rearguard.geometry.places import Place
 
 # A printed end may make the whole way this many inches dearer before another is looked for.
@@ -90,15 +90,16 @@ def printed_moves(
     Tenths of an inch come first, and finer figures serve only an exact fit. Among points that are equally
     fine, a move that the turn pays for in full comes before one that is over by too little to print.
     """
-    heading = (ahead - behind) / abs(ahead - behind) if ahead != behind else 1
+    chord, middle = abs(ahead - behind), mesh.middle
+    heading = (ahead - behind) / chord if chord else 1
 
     def drawback(point: complex) -> float:
         """Falling short counts in full, stepping aside for less, and a longer route for more."""
         offset = (point - aim) / heading
-        bend = abs(point - behind) + abs(ahead - point) - abs(ahead - behind)
+        past, longer = offset.real, abs(point - behind) + abs(ahead - point) - chord
         # A turn that would print as too long or too short is the worse for it.
-        misprint = 0 if -UNSEEN < offset.real <= ROUNDING else 2 * UNSEEN
-        return abs(offset.real) + abs(offset.imag) / 3 + 3 * bend + misprint + float(mesh.leaning(point))
+        misprint = 0 if -UNSEEN < past <= ROUNDING else 2 * UNSEEN
+        return abs(past) + abs(offset.imag) / 3 + 3 * longer + misprint + LEANING * abs(point - middle)
 
     tried: set[complex] = set()
     for scale in (10, 100, 1000):

@@ -162,7 +162,7 @@ def _centred(length: float, step: float) -> Floats:
 
 def _one_in_each_square(mesh: Mesh, points: Points, faces: Ints, size: float) -> Ints:
     """Picks, for each face, the point that is nearest to the middle of each square of a grid."""
-    squares = ((points - complex(mesh.width, mesh.depth) / 2) / size).round(6)
+    squares = ((points - mesh.middle) / size).round(6)
     column, row = np.round(squares.real), np.round(squares.imag)
     off_centre = np.abs(squares - (column + 1j * row)) + mesh.leaning(points)
     order = np.lexsort((off_centre, row, column, faces))

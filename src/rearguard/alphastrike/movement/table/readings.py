@@ -69,9 +69,8 @@ def _bases_at(view: View, end: complex) -> tuple[Obstacle, ...]:
 
 def barely_home(view: View, ends: Points) -> Points:
     """Returns the points a quarter inch from the edge at these ends. A unit need not pay to go further."""
-    table, feet = view.top.layout.table, ends.copy()
+    middle, feet = view.top.layout.mesh.middle, ends.copy()
     for goal in view.home:
-        middle = complex(table.width, table.depth) / 2
         inward = (middle - goal.foot(middle)) / (abs(middle - goal.foot(middle)) or 1)
         near = np.abs(goal.feet(ends) - ends) < TAPE
         feet[near] = goal.feet(ends[near]) + inward * (TAPE - ROUNDING / 2)

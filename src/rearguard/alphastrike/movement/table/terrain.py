@@ -12,7 +12,8 @@ import shapely
 from rearguard.alphastrike.movement.harm import words
 from rearguard.alphastrike.movement.planner import Obstacle
 from rearguard.alphastrike.movement.spot import Layer, Spot
-from rearguard.alphastrike.movement.terrain import Mover, TerrainRule, at_depth
+from rearguard.alphastrike.movement.terrain import TERRAIN, Mover, TerrainRule, at_depth
+from rearguard.alphastrike.scenario import Scenario
 from rearguard.geometry.layout import Layout
 from rearguard.geometry.mesh_arrays import BLUR
 from rearguard.geometry.mesh_calls import Packed
@@ -89,7 +90,7 @@ def _going(
     return Going(footing.rate, level, top, footing.wet, footing.prohibited, damaging, hazard, bool(underpass))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Terrain:
     """Movers that find a table the same share one of these, and so all the work of planning over it."""
 
@@ -97,22 +98,6 @@ class Terrain:
     goings: tuple[Going, ...]
     climb_cost: int
     climb_limit: int
-
-    @classmethod
-    def of(
-        cls,
-        layout: Layout,
-        mover: Mover,
-        rules: Mapping[str, TerrainRule],
-        opened: frozenset[str],
-        beneath: bool,
-    ) -> "Terrain":
-        """The mover goes `beneath` every deck that it has room under, or else over them all."""
-        faces = patches(layout)
-        goings = {patch: _going(patch, mover, rules, opened, beneath) for patch in set(faces)}
-        flat = len({going.level for going in goings.values()}) == 1
-        climbs = (0, 0) if flat else (mover.climb_cost, mover.climb_limit)
-        return _shared(cls(layout, tuple(map(goings.__getitem__, faces)), *climbs))
 
     @cached_property
     def barriers(self) -> list[Barrier]:
@@ -192,6 +177,28 @@ class Terrain:
         return self._heights[ceiling]
 
 
-@lru_cache(maxsize=64)
-def _shared(terrain: Terrain) -> Terrain:
-    return terrain
+def terrain_of(
+    layout: Layout, mover: Mover, scenario: Scenario, opened: frozenset[str], beneath: bool
+) -> Terrain:
+    """The mover goes `beneath` every deck that it has room under, or else over them all."""
+    if scenario.terrain:
+        return _terrain(layout, mover, opened, beneath, scenario.terrain_rules)
+    return _by_the_book(layout, mover, opened, beneath)
+
+
+def _terrain(
+    layout: Layout,
+    mover: Mover,
+    opened: frozenset[str],
+    beneath: bool,
+    rules: Mapping[str, TerrainRule] = TERRAIN,
+) -> Terrain:
+    faces = patches(layout)
+    goings = {patch: _going(patch, mover, rules, opened, beneath) for patch in set(faces)}
+    flat = len({going.level for going in goings.values()}) == 1
+    climbs = (0, 0) if flat else (mover.climb_cost, mover.climb_limit)
+    return _shared(layout, tuple(map(goings.__getitem__, faces)), *climbs)
+
+
+_by_the_book = lru_cache(maxsize=64)(_terrain)
+_shared = lru_cache(maxsize=64)(Terrain)

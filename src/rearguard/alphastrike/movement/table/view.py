@@ -9,7 +9,7 @@ from rearguard.alphastrike.hits import Condition
 from rearguard.alphastrike.movement.table.course import Course, Harm, course_of
 from rearguard.alphastrike.movement.table.crowd import Base, Crowd, crowd_of
 from rearguard.alphastrike.movement.table.footholds import get_clear, settle
-from rearguard.alphastrike.movement.table.terrain import Terrain
+from rearguard.alphastrike.movement.table.terrain import terrain_of
 from rearguard.alphastrike.movement.terrain import Mover
 from rearguard.alphastrike.ruling import Beneath, OnDeck
 from rearguard.alphastrike.scenario import TAPE, Scenario, Unit
@@ -35,7 +35,7 @@ class Tabletop:
         unit, mover = view.unit, view.mover
         key = unit.side, unit.base, mover, view.opened, view.beneath, harm, friends
         if key not in self._courses:
-            terrain = Terrain.of(self.layout, mover, self.scenario.terrain_rules, view.opened, view.beneath)
+            terrain = terrain_of(self.layout, mover, self.scenario, view.opened, view.beneath)
             placed = zip(self._bases, self._sides, strict=True)
             enemies = [] if mover.flies else [base for base, side in placed if side != unit.side]
             edges = self.scenario.home(unit)
@@ -64,7 +64,7 @@ class View:
     ) -> None:
         self.top, self.unit, self.now, self.opened, self.beneath = top, unit, now, opened, beneath
         self.mover = Mover.of(unit, now)
-        self.course = self.course_with("avoided")
+        self.course = top.course(self, "avoided", ())
         self.terrain, self.home, self.crowd = self.course.terrain, self.course.home, top.crowd(unit.base / 2)
 
     def opening(self, kinds: frozenset[str]) -> "View":
@@ -72,7 +72,7 @@ class View:
 
     def course_with(self, harm: Harm, friends: tuple[Base, ...] = ()) -> Course:
         """Returns its course, on which it walks around `friends` as if they were enemies."""
-        return self.top.course(self, harm, friends)
+        return self.course if harm == "avoided" and not friends else self.top.course(self, harm, friends)
 
     def has_two_storeys(self, at: complex) -> bool:
         return self.terrain.has_underpass and self.terrain.going_at(at).two_storeys
