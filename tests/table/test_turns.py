@@ -328,3 +328,10 @@ def test_a_unit_at_a_bridge_keeps_to_its_own_storey(beneath):
     assert (referee.verdict((24, 6)).legal, referee.verdict((30, 12)).legal) == (beneath, not beneath)
     shaded = region(legal_ends(scenario, "A").outlines)
     assert [shaded.contains(shapely.Point(at)) for at in ((24, 6), (30, 12))] == [beneath, not beneath]
+
+
+@pytest.mark.parametrize(("level", "cost"), [(-1, 23), (-3, None), (3, 19)])
+def test_a_base_that_fits_only_with_its_centre_on_a_border_is_on_the_lower_side(level, cost):
+    beside = {"kind": "clear", "level": level, "rect": [1, 8, 48, 18]}
+    route = ruling([beside], mech(at=(1, 20), base=2)).route
+    assert (route and route.cost) == (cost and pytest.approx(cost, abs=0.001))

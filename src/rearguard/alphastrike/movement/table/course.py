@@ -120,7 +120,8 @@ class Course:
     @cached_property
     def room(self) -> Any:
         """This is where the base's centre can be."""
-        return self.terrain.layout.top.difference(shapely.disjoint_subset_union_all(self.grown[self.closed]))
+        room = self.terrain.layout.top.difference(shapely.disjoint_subset_union_all(self.grown[self.closed]))
+        return _without_ledges(room, self.terrain.brinks) if self.terrain.climb_limit else room
 
     @cached_property
     def rims(self) -> Any:
@@ -281,6 +282,17 @@ class Corridor(Course):
         near = shapely.get_parts(shapely.clip_by_rect(course.borders, *strip.buffer(1).bounds))
         self.borders = list(near)
         self._joined = {}
+
+
+def _without_ledges(room: Any, brinks: Any) -> Any:
+    """Where a base fits beside a barrier only with its centre on a brink, it is on the lower level."""
+    rim = room.boundary
+    shapely.prepare(rim)
+    open_brinks = shapely.get_parts(shapely.intersection(brinks[shapely.dwithin(rim, brinks, SEAM)], room))
+    inland = shapely.offset_curve(open_brinks[shapely.length(open_brinks) > BLUR], SEAM / 2)
+    ledges = shapely.get_parts(shapely.difference(inland, room))
+    ledges = ledges[shapely.length(ledges) > BLUR]
+    return room.difference(shapely.union_all(shapely.buffer(ledges, SEAM / 2))) if len(ledges) else room
 
 
 course_of = lru_cache(maxsize=48)(Course)

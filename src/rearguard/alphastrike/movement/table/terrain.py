@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
@@ -153,6 +153,14 @@ class Terrain:
     def hazards(self) -> dict[str, int]:
         """Each damaging kind on the table has its hazard here."""
         return {going.damaging: going.hazard for going in self.goings if going.damaging}
+
+    @cached_property
+    def brinks(self) -> Any:
+        """These are the edges where the level changes, each as a line with the upper level on its left."""
+        mesh, level = self.layout.mesh, self.ranking.levels.arrays
+        edges = np.flatnonzero((mesh.beyond >= 0) & (level[mesh.face] > level[mesh.beyond]))
+        ends = np.column_stack([mesh.tail[edges], mesh.head[edges]]).view(np.float64)
+        return shapely.linestrings(ends.reshape(-1, 2, 2))
 
     @cached_property
     def has_underpass(self) -> bool:
