@@ -335,3 +335,7 @@ def test_a_base_that_fits_only_with_its_centre_on_a_border_is_on_the_lower_side(
     beside = {"kind": "clear", "level": level, "rect": [1, 8, 48, 18]}
     route = ruling([beside], mech(at=(1, 20), base=2)).route
     assert (route and route.cost) == (cost and pytest.approx(cost, abs=0.001))
+
+
+def test_a_unit_on_the_border_of_a_deck_is_on_the_ground_and_may_go_beneath():
+    assert ruling([belt("bridge", 16, 20, height=3)], mech()).route.cost == 19.375

@@ -57,7 +57,8 @@ class TablePlanner:
 
     def _views_from(self, start: Place) -> list[View]:
         """A unit that is already at a bridge is either on it or beneath it. Any other may choose."""
-        if not any(view.has_two_storeys(complex(*start)) for view in self.views):
+        levels = (view.terrain.going_at(complex(*start)).level for view in self.views)
+        if len(self.views) == 1 or len(set(levels)) == 1:
             return self.views
         unit = self.views[0].unit
         unmarked = not isinstance(start, Beneath | OnDeck)
