@@ -57,12 +57,12 @@ def peak_megabytes():
 
 def rows():
     player = Player(Study.of(SCENARIO))
-    for first in range(0, 1500, 500):
-        ours = cpu_seconds_a_game(player, range(first, first + 500))
-        yield f"Games {first + 1:,} to {first + 500:,} each way, one core", f"{ours * 1000:.2f} ms a game"
+    for first in range(0, 3000, 1000):
+        ours = cpu_seconds_a_game(player, range(first, first + 1000))
+        yield f"Games {first + 1:,} to {first + 1000:,} each way, one core", f"{ours * 1000:.2f} ms a game"
         yield "Peak memory so far", f"{peak_megabytes():.0f} MB"
     referee_seconds_a_game(player, range(1))
-    theirs = referee_seconds_a_game(player, range(1000, 1003))
+    theirs = referee_seconds_a_game(player, range(2000, 2003))
     yield "Some of the last games through `Battle.play`", f"{theirs * 1000:.0f} ms a game"
     yield "Ratio (goal: 100×)", f"{theirs / ours:.0f}×"
 

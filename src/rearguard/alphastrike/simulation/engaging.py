@@ -10,7 +10,7 @@ from rearguard.alphastrike.simulation.forms import PHYSICAL, ways_to_hit
 from rearguard.alphastrike.simulation.lines import BLOCKED, COVERS, FARTHEST, LINES, inward, outward
 from rearguard.alphastrike.simulation.tables import hexes_apart
 from rearguard.alphastrike.simulation.turn import Turn
-from rearguard.alphastrike.simulation.ways import SPRINTED, Ends
+from rearguard.alphastrike.simulation.ways import SPRINTED, Ends, unpacked
 from rearguard.geometry.hexfield import Array
 
 _MOVES = SPRINTED
@@ -62,18 +62,21 @@ def choose(turn: Turn, games: Array, units: Array, ends: Sequence[Ends]) -> Gene
 
     The ends of all the games lie in one array, game after game, and `owner` says whose each is.
     """
+    size = turn.setup.terrain.grid.size
     counts = np.array([end.count for end in ends], np.intp)
     firsts = np.cumsum(counts) - counts
-    cells, moved, storeyed = np.concatenate([end.table for end in ends], axis=1)
+    storeyed, moved = unpacked(np.concatenate([end.packed for end in ends]).astype(np.intp))
+    under = storeyed >= size
+    cells = storeyed % size if under.any() else storeyed
     owner = np.repeat(np.arange(len(games)), counts)
     enemies = _enemies(turn, games, units)
 
-    occupant = _occupants(turn, games, units).take(owner * turn.setup.terrain.grid.size + cells)
+    occupant = _occupants(turn, games, units).take(owner * size + cells)
     free = occupant == 0
     free[firsts] = True
     case = owner * _MOVES + moved
     dealt, taken = yield from _exchange(turn, games, units, enemies, counts, cells, case)
-    if (under := storeyed != cells).any():
+    if under.any():
         beneath = np.bincount(owner[under], minlength=len(games)), cells[under], case[under]
         dealt[under], taken[under] = yield from _exchange(turn, games, units, enemies, *beneath, True)
 
@@ -158,11 +161,12 @@ def _exchange(
     best_shot, all_shots = np.zeros(len(cells), np.int16), np.zeros(len(cells), np.int32)
     first_line = case * LINES
     for rows, on_enemy, from_enemy in zip(lines.find(*facing), dealt, taken, strict=True):
-        if not rows.any():
-            continue
-        both_ways = lines.rows.read(rows, counts, cells)
-        np.maximum(best_shot, on_enemy.take(first_line + outward(both_ways)), out=best_shot)
-        all_shots += from_enemy.take(first_line + inward(both_ways))
+        # The games after the last one with such an enemy near have nothing to add.
+        active = int(np.flatnonzero(rows).max(initial=-1)) + 1
+        ends = slice(counts[:active].sum())
+        both_ways = lines.rows.read(rows[:active], counts[:active], cells[ends])
+        np.maximum(best_shot[ends], on_enemy.take(first_line[ends] + outward(both_ways)), out=best_shot[ends])
+        all_shots[ends] += from_enemy.take(first_line[ends] + inward(both_ways))
     return best_shot, all_shots
 
 

@@ -107,7 +107,10 @@ def _others(setup: Setup, position: Position, standing: Standing, games: Array, 
 
 def _engage(turn: Turn, games: Array, units: Array) -> Iterator[None]:
     """Chooses as if enemies could be passed, and again among them where the chosen way runs through one."""
-    setup, position, ways, at = turn.setup, turn.position, turn.setup.terrain.ways, (games, units)
+    setup, position, ways = turn.setup, turn.position, turn.setup.terrain.ways
+    # Choosing is quickest with the games that have the most enemies left first.
+    order = np.argsort(-(turn.standing.on_field[games] & setup.hostile[units]).sum(axis=1))
+    at = games, units = games[order], units[order]
     twins = ways.gaits["twin"][setup.forms["gait"][turn.form[at]]]
     starts = twins.tolist(), position.cell[at].tolist(), position.under_bridge[at].tolist()
     found, ends = map(ways.ends, *starts), list[Ends]()

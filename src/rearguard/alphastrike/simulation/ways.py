@@ -19,12 +19,14 @@ from rearguard.alphastrike.scenario import Place, Unit
 from rearguard.alphastrike.simulation.closing import Closing
 from rearguard.alphastrike.simulation.tables import Numbered
 from rearguard.geometry.hexes import Hex
+from rearguard.geometry.hexfield import Array
 
 MOVES: tuple[Moved, ...] = tuple(sorted(get_args(Moved), key=lambda moved: moved == "sprint"))
 """The ways to have moved, with the sprint last."""
 STOOD, GROUND, JUMPED, SPRINTED = (MOVES.index(moved) for moved in ("stood", "ground", "jump", "sprint"))
 
 _MOST_KEPT = 20_000
+_MOVE_BITS = len(MOVES).bit_length()
 
 
 class Gait(NamedTuple):
@@ -90,14 +92,18 @@ def _step(planner: HexPlanner, places: Sequence[Place], moved: int, pace: Pace) 
     return Step(path, moved, pace, Move(pace, 0, tuple(places)).under_bridge, exposure)
 
 
+def unpacked(ends: Array) -> tuple[Array, Array]:
+    """Returns the planner's cells, which count on past the map's beneath a bridge, and the ways of moving."""
+    return ends >> _MOVE_BITS, ends & (2**_MOVE_BITS - 1)
+
+
 class Ends:
     """Where one unit may end its move, with its own hex first.
 
-    The rows of `table` are the hex's cell, how the unit would have moved, and the planner's cell, which
-    differs from the hex's beneath a bridge.
+    Each entry of `packed` holds the planner's cell and how the unit would have moved. `unpacked` parts them.
     """
 
-    __slots__ = ("_before", "_cells", "_planner", "_ways", "count", "in_harm", "table")
+    __slots__ = ("_before", "_cells", "_planner", "_ways", "count", "in_harm", "packed")
 
     def __init__(self, planner: HexPlanner, start: Place, speed: Speed) -> None:
         reach = planner.reach(start, speed)
@@ -108,12 +114,12 @@ class Ends:
         walked = np.array([_on_foot(hexes) for hexes in range(3)])[np.minimum(before + 1, 2)]
         cells = np.concatenate([reach.cells[self._ways], reach.landings])
         moved = np.concatenate([walked, np.full(len(reach.landings), JUMPED)])
-        self.table = np.array([cells % planner.ground.grid.size, moved, cells], np.int32)
+        self.packed = (cells << _MOVE_BITS | moved).astype(np.int32)
         self.count, self.in_harm = len(cells), planner.starts_in_harm(start)
 
     def step(self, entry: int) -> Step:
         """Traces the move to one of the ends."""
-        _, moved, end = self.table[:, entry].tolist()
+        end, moved = map(int, unpacked(self.packed[entry]))
         cells, way = [end], 0 if moved == JUMPED else self._before[self._ways[entry]]
         while way >= 0:
             cells.append(int(self._cells[way]))
