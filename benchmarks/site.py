@@ -96,11 +96,8 @@ def show(label, milliseconds):
     print(f"{label:<58}{milliseconds:>7.0f} ms", flush=True)
 
 
-def tap(page, name, within="body"):
-    scope = page.locator(within)
-    return (
-        scope.get_by_role("button", name=name).or_(scope.get_by_role("link", name=name)).first.evaluate(TAP)
-    )
+def tap(page, name):
+    return page.get_by_role("button", name=name).or_(page.get_by_role("link", name=name)).first.evaluate(TAP)
 
 
 def first_visit(page, url, slow):
@@ -112,7 +109,8 @@ def first_visit(page, url, slow):
     with slowed(slow):
         show("lance-table: from its tile to its route", tap(page, "A lance falls back"))
         page.evaluate(UNTIL, ".board > svg")
-        tap(page, "Cards")
+        page.goto(page.url.partition("?")[0] + "?tab=cards&show=cards")
+        page.evaluate(UNTIL, "[aria-label='Heat 1']")
     wait_until_quiet()
     with slowed(slow):
         heats = [tap(page, f"Heat {1 + count % 2}") for count in range(10)]

@@ -35,7 +35,8 @@ PIXELS = """async ([svg, width]) => {
   await picture.decode();
   const canvas = new OffscreenCanvas(width, width).getContext("2d");
   canvas.drawImage(picture, 0, 0, width, width);
-  return canvas.getImageData(0, 0, width, width).data.filter((_, index) => index % 4 === 0).toBase64();
+  const reds = canvas.getImageData(0, 0, width, width).data.filter((_, index) => index % 4 === 0);
+  return btoa(Array.from(reds, (red) => String.fromCharCode(red)).join(""));
 }"""
 
 

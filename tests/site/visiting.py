@@ -40,6 +40,16 @@ class Visitor(Player):
         self.page, self.load = page, page.goto
         page.goto = self.visit
         self.api = InTab(page)
+        page.add_init_script("window.ownConfirm = confirm")
+        # The tab serves many tests, and Playwright takes each name only once.
+        exposed, expose = {}, page.expose_function
+
+        def expose_again(name, function):
+            if name not in exposed:
+                expose(name, lambda *arguments: exposed[name](*arguments))
+            exposed[name] = function
+
+        page.expose_function = expose_again
 
     def open(self, address="/"):
         self.load(f"{self.url}#{address}")
@@ -66,6 +76,7 @@ class Visitor(Player):
         return other.open(address)
 
     def use(self, screen):
+        self.page.evaluate("void (window.confirm = ownConfirm)")
         self.page.set_viewport_size(SCREENS[screen]["viewport"])
         self.phone, self.questions, self.agrees = screen == "phone", [], True
 
