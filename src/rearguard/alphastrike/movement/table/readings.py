@@ -80,7 +80,15 @@ def barely_home(view: View, ends: Points) -> Points:
 def _paths(view: View, path: Sequence[Place]) -> Iterator[list[complex]]:
     yield (points := _on_the_table(view, path))
     if _leaves(view, points[-1]) and not view.is_home(points[0]):
-        yield [*points[:-1], complex(barely_home(view, np.array(points[-1:]))[0])]
+        end = complex(barely_home(view, np.array(points[-1:]))[0])
+        yield [*points[:-1], end]
+        # One that leaves along a brink never stands there, so it need not take the lower side.
+        for beside in (end + TAPE / 2 * side for side in (1, -1, 1j, -1j)):
+            if (
+                view.is_home(beside)
+                and view.terrain.going_at(beside).level > view.terrain.going_at(end).level
+            ):
+                yield [*points[:-1], beside]
 
 
 def jumps(view: View, path: Sequence[Place], jump: float) -> Iterator[Reading]:

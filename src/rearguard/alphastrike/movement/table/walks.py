@@ -19,6 +19,7 @@ from rearguard.geometry.routes import nearest_foot
 
 _MOST_FRIENDS_AVOIDED = 30
 _MANY_TURNS = 10
+_STEPS_BACK = 0, TAPE, 2 * TAPE, 4 * TAPE
 # A planned end is clear, but for the rounding of a point to thousandths of an inch.
 PRINTED = 0.15 * BLUR
 
@@ -122,9 +123,15 @@ class Walk(NamedTuple):
         if stop == trail.end or (runs_on and self.view.is_home(trail.point(stop))):
             yield self.move(trail)
             return
-        for move in self.moves_near(trail, stop):
-            yield self.move(trail) if runs_on and self.view.is_home(complex(*move.end)) else move
-        # Where no printed point will do, the turn ends on the very spot.
+        found = False
+        # In a narrow place between two levels there may be nowhere to stand, so it stops a little sooner.
+        for back in _STEPS_BACK:
+            sooner = trail.short_of(stop, trail.point(stop), back) if back else stop
+            for move in self.moves_near(trail, sooner):
+                found = True
+                yield self.move(trail) if runs_on and self.view.is_home(complex(*move.end)) else move
+            if found:
+                return
         yield self.move(trail.ending(stop.leg, trail.point(stop)))
 
     def moves_near(self, trail: Trail, stop: Stop) -> Iterator[Move]:
