@@ -3,10 +3,7 @@
 from playwright.sync_api import expect
 from web.lances import SIDES, mech, play, scenario
 from web.player import written
-from web.serving import Served, client_of
-
-from rearguard.web.app import create_app
-from rearguard.web.guards import Access
+from web.serving import Served
 
 __all__ = ["play"]
 
@@ -226,12 +223,10 @@ def test_a_card_file_dropped_on_the_first_page_is_asked_about(join, served, tmp_
 
 
 def test_a_card_that_is_typed_twice_does_not_take_another_cards_name(tmp_path):
-    client = client_of(create_app(tmp_path, Access(8642)))
-    client.post(
-        "/api/cards", files={"files": ("c.csv", "name,move,armor,structure,damage\nVulpes 2,8,1,1,1/1/1")}
-    )
-    id = client.post("/api/battles", json={"scenario": {"rules": "alpha-strike"}}).json()["id"]
     card = {"name": "Vulpes", "move": 8, "armor": 2, "structure": 2, "damage": "1/1/1"}
-    for _ in range(2):
-        added = client.post(f"/api/battles/{id}/force/typed", json={"unit": card}).json()
-    assert added["text"] == "Vulpes 3 joins the battle."
+    with Served(tmp_path) as server:
+        server.http.post("/api/cards", files={"files": ("cards.csv", CARD_FILE)})
+        id = server.begin({"rules": "alpha-strike"})
+        for _ in range(2):
+            added = server.http.post(f"/api/battles/{id}/force/typed", json={"unit": card}).json()
+    assert added["text"] == "Vulpes (2) joins the battle."
