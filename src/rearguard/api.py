@@ -143,10 +143,6 @@ def draw(scenario: Position, rulings: Sequence[Any] = (), **focus: Unpack[Focus]
         raise TypeError(f"draw() does not take {', '.join(sorted(unknown))}.")
     if unit := focus.get("unit"):
         focus["unit"] = scenario.unit(unit).name
-    if pace := focus.get("pace"):
-        from rearguard.alphastrike.ruling import read_pace
-
-        focus["pace"] = read_pace(pace)
     return picture_views(scenario).draw(scenario, rulings, focus)
 
 

@@ -49,6 +49,13 @@ def test_taps_at_once_all_count_and_repeats_count_once(served):
     assert served.marked(id, "Dragon") == [9]
 
 
+def test_an_event_that_is_sent_again_is_answered_with_its_own_line(served):
+    id = served.begin("thunderbolt")
+    first = served.play(id, "damage", "tap", unit="Dragon", points=1).json()
+    served.play(id, "end-turn")
+    assert served.play(id, "damage", "tap", unit="Dragon", points=1).json()["text"] == first["text"]
+
+
 def test_an_empty_key_is_no_key(served):
     id = served.begin("thunderbolt")
     for _ in range(2):

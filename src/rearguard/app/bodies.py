@@ -62,10 +62,14 @@ class Saved(BaseModel):
     id: str
     revision: int
     turn: int
-    text: str = Field(description="The last line of its log.")
+    text: str = Field(description="The event's line of the log, or else the last one.")
     notes: list[str] = Field(description="What was guessed or left out.")
 
     @classmethod
-    def of(cls, battle: AnyBattle, notes: Iterable[str] = ()) -> "Saved":
-        text = "".join(line.text for line in battle.log(last=1))
+    def of(cls, battle: AnyBattle, notes: Iterable[str] = (), key: str | None = None) -> "Saved":
+        lines = battle.log(last=1)
+        if key and lines and lines[0].entry.key != key:
+            # It was sent again, and others have played since it counted.
+            lines = [line for line in battle.log() if line.entry.key == key]
+        text = "".join(line.text for line in lines)
         return cls(id=str(battle.id), revision=battle.revision, turn=battle.turn, text=text, notes=[*notes])

@@ -109,11 +109,13 @@ class _Assembly:
             if not value_of((draft := self._read(first)).data, "map"):
                 raise InputError(f"{quoted(first.name)} holds no map.")
             return draft
-        if self.rules != "alpha-strike" or any(format_of(source) != "board" for source in (first, *others)):
-            raise InputError("Only MegaMek boards, in Alpha Strike, can be laid side by side.")
         from rearguard.formats.board import side_by_side
 
-        return side_by_side(layout)
+        if all(format_of(source) == "board" for source in (first, *others)):
+            draft = side_by_side(layout)
+            if GAMES[rules_of(draft.data)] == GAMES[self.rules]:
+                return draft
+        raise InputError("Only MegaMek boards, in Alpha Strike, can be laid side by side.")
 
     def _build_on(self, bases: list[Any]) -> None:
         """Lays this file's keys over those of the others. Its units amend their namesakes."""

@@ -42,7 +42,7 @@ def _example(name: str) -> Position:
 def played(service: Service, id: str, event: Event, key: Key, notes: Iterable[str] = ()) -> Saved:
     """Plays the event, or refuses an illegal move with its reasons."""
     try:
-        return Saved.of(service.battles.play(id, event, key), notes)
+        return Saved.of(service.battles.play(id, event, key), notes, key)
     except IllegalMove as refused:
         more = screens_of(refused.scenario).explain(service.memo(refused.scenario), event, refused)
         raise Refused(409, refused.problems, reasons=reasons_json(refused.reasons), **more) from None

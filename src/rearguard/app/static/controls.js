@@ -189,11 +189,12 @@ addEventListener("change", ({ target }) => {
   else if (target.form?.hasAttribute("data-at-once")) submit(target.form, [target]);
 });
 
-let typing;
+// Each field has a timer of its own, so that going on to the next one does not drop what was typed.
+const typing = new WeakMap();
 addEventListener("input", ({ target }) => {
   if (target.type !== "search") return;
-  clearTimeout(typing);
-  typing = setTimeout(() => target.form.requestSubmit(), TYPING_MS);
+  clearTimeout(typing.get(target));
+  typing.set(target, setTimeout(() => target.form.requestSubmit(), TYPING_MS));
 });
 
 // A file may be dropped on a drop zone, or anywhere on a page or dialog that has one.

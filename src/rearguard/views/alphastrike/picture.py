@@ -3,17 +3,17 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import cast
 
-from rearguard.alphastrike.ruling import LegalEnds, Move, Route, Ruling, Verdict
+from rearguard.alphastrike.ruling import LegalEnds, Move, Route, Ruling, Verdict, read_pace
 from rearguard.alphastrike.scenario import Scenario
 from rearguard.geometry.hexes import Hex
 from rearguard.views.alphastrike.bases import Bases
 from rearguard.views.alphastrike.roster import roster
 from rearguard.views.alphastrike.rulings import own_reasons, route_at, tally
+from rearguard.views.alphastrike.tabletop import Tabletop
 from rearguard.views.picture.canvas import Canvas, briefly
 from rearguard.views.picture.focus import Focus
 from rearguard.views.picture.hexgrid import HexGrid, Window
 from rearguard.views.picture.sheet import Picture
-from rearguard.views.picture.tabletop import Tabletop
 
 _HEX = 52
 # A map of up to so many hexes is shown whole. Of a larger one, up to so many are shown around the units.
@@ -28,8 +28,9 @@ def draw(scenario: Scenario, rulings: Sequence[Ruling], focus: Focus) -> Picture
     told = [ruling for ruling in rulings if chosen in (None, ruling.unit)]
     title = focus.get("title") or scenario.title or "Alpha Strike: Forced Withdrawal"
     outcome = focus.get("subtitle") or (verdict.headline if verdict else _outcome(told))
-    routes = {one.unit: route for one in told if not verdict and (route := route_at(one, focus.get("pace")))}
-    if routes and (pace := focus.get("pace")):
+    pace = read_pace(focus["pace"]) if focus.get("pace") else None
+    routes = {one.unit: route for one in told if not verdict and (route := route_at(one, pace))}
+    if routes and pace:
         outcome += f" Drawn at {pace} pace."
     canvas: Canvas
     if scenario.table:
