@@ -12,6 +12,6 @@ def test_the_promise_is_kept(promise, seed):
     assert list(PROMISES[promise](seed)) == []
 
 
-@pytest.mark.parametrize("seed", [41541, 41749], ids=["leaving along a brink", "a wedge between two levels"])
+@pytest.mark.parametrize("seed", [41541, 44060, 41749], ids=["along a brink", "along a cliff", "in a wedge"])
 def test_a_move_beside_a_drop_is_legal_as_printed(seed):
     assert list(PROMISES["printed"](seed)) == []

@@ -82,11 +82,11 @@ def _paths(view: View, path: Sequence[Place]) -> Iterator[list[complex]]:
     if _leaves(view, points[-1]) and not view.is_home(points[0]):
         end = complex(barely_home(view, np.array(points[-1:]))[0])
         yield [*points[:-1], end]
-        # One that leaves along a brink never stands there, so it need not take the lower side.
+        # One that leaves along a brink never stands there, so it may take either side.
         for beside in (end + TAPE / 2 * side for side in (1, -1, 1j, -1j)):
             if (
                 view.is_home(beside)
-                and view.terrain.going_at(beside).level > view.terrain.going_at(end).level
+                and view.terrain.going_at(beside).level != view.terrain.going_at(end).level
             ):
                 yield [*points[:-1], beside]
 
