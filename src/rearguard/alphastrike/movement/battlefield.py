@@ -1,5 +1,6 @@
 """The ground under a scenario and the units that stand on it."""
 
+from collections import deque
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
 
@@ -70,3 +71,17 @@ class Battlefield:
             return AWAY_FROM[min(gaps, key=gaps.__getitem__)] if gaps else 0
         nearest = enemies[abs(enemies - complex(*here)).argmin()]
         return round(bearing(here, (nearest.real, nearest.imag))) % 360
+
+
+_latest: deque[Battlefield] = deque(maxlen=1)
+
+
+def battlefield_of(scenario: Scenario) -> Battlefield:
+    """Questions about one table come in a row, so the latest is kept. A map's is too large to keep."""
+    for field in _latest.copy():
+        if field.scenario is scenario:
+            return field
+    field = Battlefield(scenario)
+    if scenario.table:
+        _latest.append(field)
+    return field

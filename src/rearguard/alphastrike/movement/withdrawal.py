@@ -8,7 +8,7 @@ from types import MappingProxyType
 from rearguard.alphastrike import status
 from rearguard.alphastrike.crippling import checklist
 from rearguard.alphastrike.hits import Condition, out_of_action
-from rearguard.alphastrike.movement.battlefield import AWAY_FROM, Battlefield
+from rearguard.alphastrike.movement.battlefield import AWAY_FROM, Battlefield, battlefield_of
 from rearguard.alphastrike.movement.harm import toll
 from rearguard.alphastrike.movement.heat import HeatPlanner, Moves
 from rearguard.alphastrike.movement.planner import Obstacle, Planner, Speed
@@ -26,7 +26,7 @@ _TOO_SLOW = "It has no safe route home: it has too little Move left to get there
 
 def rule(scenario: Scenario, names: Sequence[str] | None = None) -> tuple[Ruling, ...]:
     """Returns one ruling for each unit named, or for every unit, in the scenario's order."""
-    field = Battlefield(scenario)
+    field = battlefield_of(scenario)
     if names is None:
         return tuple(rule_unit(field, unit) for unit in scenario.units)
     chosen = {scenario.unit(name).name for name in names}

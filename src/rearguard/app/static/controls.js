@@ -88,7 +88,7 @@ async function conclude(source, answer, refused) {
 // What the player would call this tap: the words on its button, and the unit that it is about.
 function labelOf(source, body) {
   const button = source.matches("form") ? source.querySelector("button:not([type])") : source.closest("button");
-  const words = button?.getAttribute("aria-label") || button?.textContent.trim() || body.kind?.replaceAll("-", " ") || "a change";
+  const words = button?.getAttribute("aria-label") || button?.innerText.trim().split("\n")[0] || body.kind?.replaceAll("-", " ") || "a change";
   return typeof body.unit === "string" && !words.includes(body.unit) ? `${words} (${body.unit})` : words;
 }
 
