@@ -15,3 +15,8 @@ def test_the_promise_is_kept(promise, seed):
 @pytest.mark.parametrize("seed", [41541, 44060, 41749], ids=["along a brink", "along a cliff", "in a wedge"])
 def test_a_move_beside_a_drop_is_legal_as_printed(seed):
     assert list(PROMISES["printed"](seed)) == []
+
+
+@pytest.mark.parametrize("seed", [43662, 44163, 40529, 41219, 42258])
+def test_a_base_with_its_rim_in_harm_is_shaded_as_it_is_judged(seed):
+    assert list(PROMISES["shading"](seed)) == []

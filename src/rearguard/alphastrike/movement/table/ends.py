@@ -11,11 +11,12 @@ from functools import cached_property
 import numpy as np
 
 from rearguard.alphastrike.movement.planner import MINIMUM_MOVE, ROUNDING, UNSEEN, Allowance, Duty, Speed
-from rearguard.alphastrike.movement.table.course import Gait
+from rearguard.alphastrike.movement.table.course import Course, Gait
 from rearguard.alphastrike.movement.table.footholds import Footholds, get_clear, is_getting_clear, settle_all
 from rearguard.alphastrike.movement.table.jumps import TakeOff
 from rearguard.alphastrike.movement.table.measuring import Line
 from rearguard.alphastrike.movement.table.readings import barely_home, ends_at_edge
+from rearguard.alphastrike.movement.table.rims import way_off_the_rim
 from rearguard.alphastrike.movement.table.trail import Trail, corners
 from rearguard.alphastrike.movement.table.view import View
 from rearguard.alphastrike.movement.table.ways import may_meet, meets
@@ -38,8 +39,8 @@ Duties = Callable[[frozenset[str]], Sequence[tuple[View, Duty]]]
 class _Walker:
     """How far a walk from `start` goes with some damaging kinds open."""
 
-    def __init__(self, view: View, start: complex, allowance: Allowance, slack: float) -> None:
-        self.course, self.allowance, self.slack = view.course, allowance, slack
+    def __init__(self, course: Course, start: complex, allowance: Allowance, slack: float) -> None:
+        self.course, self.allowance, self.slack = course, allowance, slack
         self.foothold = get_clear(self.course, start)
 
     def is_joined(self, faces: Ints) -> Flags:
@@ -145,8 +146,8 @@ class Survey:
             self._views[kinds] = self.view.opening(kinds)
         return self._views[kinds]
 
-    def _settled(self, kinds: frozenset[str], ends: Points) -> Footholds:
-        footholds = settle_all(self._view(kinds).course, ends)
+    def _settled(self, course: Course, ends: Points) -> Footholds:
+        footholds = settle_all(course, ends)
         footholds.faces[footholds.overlaps > self.slack] = -1
         return footholds
 
@@ -157,7 +158,7 @@ class Survey:
         for kinds in self._openings if jump and not take_off.wet else ():
             if not len(left):
                 break
-            points, faces, overlaps = self._settled(kinds, ends[left])
+            points, faces, overlaps = self._settled(self._view(kinds).course, ends[left])
             inches = take_off.spent + np.abs(points - take_off.point) + overlaps
             near = np.flatnonzero((faces >= 0) & (inches <= jump + self.slack))
             heights = self.view.terrain.heights(take_off.ceiling(jump))
@@ -167,20 +168,22 @@ class Survey:
     def _walks(self, ends: Points) -> Iterator[tuple[frozenset[str], Ints]]:
         """Yields the ends that a walk gets to, with the damaging kinds that it crosses."""
         left = np.flatnonzero(np.abs(ends - self.start) <= self.allowance.walk + self.slack)
-        in_harm = self.view.in_harm(self.start)
-        only_harmful = in_harm and self.view.terrain.going_at(self.start).hazard
-        openings = self._openings[1:] if only_harmful else self._openings
+        in_harm, off_the_rim = self.view.in_harm(self.start), way_off_the_rim(self.view, self.start)
+        openings = self._openings[1:] if in_harm and not off_the_rim else self._openings
         for kinds in openings if self.allowance.walk else ():
             if not len(left):
                 break
+            course = off_the_rim if off_the_rim and not kinds else self._view(kinds).course
             if kinds not in self._walkers:
-                self._walkers[kinds] = _Walker(self._view(kinds), self.start, self.allowance, self.slack)
-            walker, footholds = self._walkers[kinds], self._settled(kinds, ends[left])
+                self._walkers[kinds] = _Walker(course, self.start, self.allowance, self.slack)
+            walker, footholds = self._walkers[kinds], self._settled(course, ends[left])
             joined = walker.is_joined(footholds.faces)
             paid = joined.copy()
             if joined.any():
                 paid[joined] = walker.pays_for(footholds.only(joined))
             paid |= walker.gets_clearer(self.start, ends[left])
+            if off_the_rim and not kinds:
+                paid &= off_the_rim.is_out(ends[left], self.slack)
             yield kinds, left[paid]
             # An end that has a safe way, however long, is never read as reached through harm.
             left = left[~paid] if kinds or in_harm else left[~(joined | paid)]

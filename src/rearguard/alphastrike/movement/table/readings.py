@@ -23,6 +23,7 @@ from rearguard.alphastrike.movement.table.course import Corridor, Course
 from rearguard.alphastrike.movement.table.footholds import Foothold, get_clear, is_getting_clear, settle
 from rearguard.alphastrike.movement.table.jumps import TakeOff
 from rearguard.alphastrike.movement.table.measuring import Line
+from rearguard.alphastrike.movement.table.rims import way_off_the_rim
 from rearguard.alphastrike.movement.table.trail import Leg, Trail, corners
 from rearguard.alphastrike.movement.table.view import View
 from rearguard.alphastrike.scenario import TAPE
@@ -124,6 +125,7 @@ def _walks(view: View, start: Place, points: Sequence[complex], allowance: Allow
     if len(points) > 2 and _least_length(points) > _HOPELESS * max(allowance.walk, MINIMUM_MOVE):
         yield (start, *corners(points)[1:]), as_given(view, points)
         return
+    yield from _off_the_rim(view, start, points, allowance)
     found, in_harm = False, view.in_harm(points[0])
     for trail in _trails(view.course_from(points[0]), points, allowance):
         found = True
@@ -139,6 +141,17 @@ def _walks(view: View, start: Place, points: Sequence[complex], allowance: Allow
             return
     if not found:
         yield _refused(view, start, points, allowance)
+
+
+def _off_the_rim(
+    view: View, start: Place, points: Sequence[complex], allowance: Allowance
+) -> Iterator[Reading]:
+    """Yields the ways that one turn pays for and that take no toll from a base with its rim in harm."""
+    course = way_off_the_rim(view, points[0])
+    if course and course.is_out(np.array(points[-1:]), TAPE + ROUNDING)[0]:
+        for trail in _trails(course, points, allowance):
+            if fits(trail.excess(allowance), TAPE):
+                yield _reading(view, start, trail, exposed=False)
 
 
 def safe_path(view: View, start: Place, end: Place) -> tuple[Place, ...] | None:
