@@ -20,3 +20,8 @@ def test_a_move_beside_a_drop_is_legal_as_printed(seed):
 @pytest.mark.parametrize("seed", [43662, 44163, 40529, 41219, 42258])
 def test_a_base_with_its_rim_in_harm_is_shaded_as_it_is_judged(seed):
     assert list(PROMISES["shading"](seed)) == []
+
+
+@pytest.mark.parametrize("seed", [41424, 43091], ids=["fire", "lava"])
+def test_the_shading_counts_the_heat_of_the_way_out(seed):
+    assert list(PROMISES["shading"](seed)) == []

@@ -163,8 +163,10 @@ class Referee:
                 )
         # A unit that has to walk out of damaging terrain has not chosen to use it.
         if not duties or self.planner.starts_in_harm(self.start):
-            heated = self.way.heat_planner(self.due_pace).speed(self._heat(exposure))
-            duties.append(Duty(self.planner, heated, plan[0].end, len(plan) - 1, total_cost(plan[1:])))
+            speed_at = self.way.heat_planner(self.due_pace).speed
+            heated = speed_at(self._heat(exposure))
+            duty = Duty(self.planner, heated, plan[0].end, len(plan) - 1, total_cost(plan[1:]))
+            duties.append(duty._replace(speed_after=lambda move: speed_at(self.way.heat_after(move))))
         return duties
 
     def _heat(self, exposure: Mapping[str, float]) -> int:

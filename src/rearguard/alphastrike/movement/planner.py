@@ -1,6 +1,6 @@
 """What withdrawal and checking ask of a battlefield. A table and a hex map each answer in their own way."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from rearguard.alphastrike.hits import Condition, heated_move, out_of_action, sprint, swimming_move
@@ -103,6 +103,8 @@ class Duty(NamedTuple):
     """The end of the planned move, which leaves `turns` and `cost` to go."""
     turns: int
     cost: float
+    speed_after: Callable[[Move], Speed] | None = None
+    """It gives the speed that a later move leaves, where the terrain that it starts in can heat the unit."""
 
     def is_met(self, turns: Any, cost: Any) -> Any:
         """Whether a unit with these turns and inches to go has lost no time. It takes arrays too."""

@@ -13,6 +13,7 @@ from rearguard.alphastrike.movement.table.trail import Trail
 from rearguard.alphastrike.movement.table.view import View
 from rearguard.alphastrike.movement.table.walks import best_walk, into_turns
 from rearguard.alphastrike.movement.table.waves import Starts
+from rearguard.alphastrike.ruling import Move
 from rearguard.alphastrike.scenario import TAPE
 from rearguard.geometry.mesh_arrays import Flags, Points
 from rearguard.geometry.places import Place
@@ -112,4 +113,22 @@ def _walks_meet(view: View, course: Course, duty: Duty, footholds: Footholds, st
             met[index] = duty.is_met(way.turns, way.cost + overlap)
         elif taken:
             met[index] = duty.is_met(taken, trail.cost)
+            if met[index] and course.harm == "left":
+                met[index] = duty.is_met(_turns_with_heat(view, trail, duty), trail.cost)
     return met
+
+
+def _turns_with_heat(view: View, trail: Trail, duty: Duty) -> float:
+    """Counts the turns along a trail out of damaging terrain, where each may heat the unit for the next."""
+    speed, done = duty.speed, 0
+    while True:
+        taken, stop, _ = into_turns(view, trail, speed)
+        if taken <= 1 or not duty.speed_after:
+            return done + taken if taken else math.inf
+        here, there = trail.legs[0].start, trail.point(stop)
+        turn = trail.ending(stop.leg, there)
+        speed = duty.speed_after(Move(speed.on_foot, turn.cost, turn.path((here.real, here.imag))))
+        if speed.first == speed.later:
+            return done + taken
+        rest = [trail.legs[stop.leg]._replace(start=there), *trail.legs[stop.leg + 1 :]]
+        trail, done = Trail(rest, trail.climb_cost), done + 1
