@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from rearguard.alphastrike.movement.planner import MINIMUM_MOVE, ROUNDING, Allowance
+from rearguard.alphastrike.movement.planner import MINIMUM_MOVE, ROUNDING, Allowance, fits
 from rearguard.geometry.mesh_arrays import BLUR
 from rearguard.geometry.places import Place
 
@@ -103,7 +103,7 @@ class Trail:
         if not inches:
             return stop
         paid, covered = self._advanced(stop, inches, last, priced=True)
-        if covered < MINIMUM_MOVE:
+        if fits(covered, MINIMUM_MOVE):
             paid = max(paid, self._advanced(stop, MINIMUM_MOVE, last, priced=False)[0])
         return self._firm(paid)
 
