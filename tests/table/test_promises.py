@@ -25,3 +25,8 @@ def test_a_base_with_its_rim_in_harm_is_shaded_as_it_is_judged(seed):
 @pytest.mark.parametrize("seed", [41424, 43091], ids=["fire", "lava"])
 def test_the_shading_counts_the_heat_of_the_way_out(seed):
     assert list(PROMISES["shading"](seed)) == []
+
+
+@pytest.mark.parametrize("seed", [43299, 44587], ids=["a ridge 2 inches wide", "a friend in the way"])
+def test_the_shading_counts_the_way_home_as_it_is_planned(seed):
+    assert list(PROMISES["shading"](seed)) == []

@@ -1,19 +1,20 @@
 """The best way home over an open table at one pace, and how near home that leaves many places."""
 
 import math
+from functools import partial
 
 import numpy as np
 
 from rearguard.alphastrike.movement.planner import MINIMUM_MOVE, UNSEEN, Duty, Speed
 from rearguard.alphastrike.movement.table.course import Course
 from rearguard.alphastrike.movement.table.footholds import Footholds, settle_all
-from rearguard.alphastrike.movement.table.journey import HOME, Way, after_standing
+from rearguard.alphastrike.movement.table.journey import HOME, Way, after_standing, journey
 from rearguard.alphastrike.movement.table.jumps import Jumper, fewest_turns, landings_for
 from rearguard.alphastrike.movement.table.trail import Trail
 from rearguard.alphastrike.movement.table.view import View
 from rearguard.alphastrike.movement.table.walks import best_walk, into_turns
 from rearguard.alphastrike.movement.table.waves import Starts
-from rearguard.alphastrike.ruling import Move
+from rearguard.alphastrike.ruling import Move, total_cost
 from rearguard.alphastrike.scenario import TAPE
 from rearguard.geometry.mesh_arrays import Flags, Points
 from rearguard.geometry.places import Place
@@ -111,6 +112,10 @@ def _walks_meet(view: View, course: Course, duty: Duty, footholds: Footholds, st
         taken, _, friend = into_turns(view, trail, speed)
         if friend and (way := best_walk(view, (point.real, point.imag), speed, course.harm)[0]):
             met[index] = duty.is_met(way.turns, way.cost + overlap)
+            if not met[index] and duty.is_met(way.turns, trail.cost):
+                # Planned afresh each turn, it may pass over the friend and so save part of the way around.
+                moves = journey((point.real, point.imag), speed, partial(best_way, view))
+                met[index] = bool(moves and duty.is_met(len(moves), total_cost(moves) + overlap))
         elif taken:
             met[index] = duty.is_met(taken, trail.cost)
             if met[index] and course.harm == "left":
