@@ -30,3 +30,7 @@ def test_the_shading_counts_the_heat_of_the_way_out(seed):
 @pytest.mark.parametrize("seed", [43299, 44587], ids=["a ridge 2 inches wide", "a friend in the way"])
 def test_the_shading_counts_the_way_home_as_it_is_planned(seed):
     assert list(PROMISES["shading"](seed)) == []
+
+
+def test_areas_that_touch_at_a_corner_give_no_free_way_through_either():
+    assert list(PROMISES["shading"](61205)) == []

@@ -46,14 +46,26 @@ class Mesh:
         self.previous: Ints = index - place + (place - 1) % counts[ring]
         self.length: Floats = np.abs(self.head - self.tail)
         self.heading: Points = (self.head - self.tail) / self.length
+        vertex = np.unique(self.tail, return_inverse=True)[1].astype(np.int64)
+        self._turn_at_pinches(vertex)
         self.opening: Floats = np.angle(-self.heading[self.previous] / self.heading) % (2 * np.pi)
         """The angle of the face at each edge's tail."""
         self.convex = np.bincount(self.face.astype(np.intp), self.opening > np.pi) == 0
-        self.twin = self._twins()
+        self.twin = self._twins(vertex)
         self.beyond: Ints = np.where(self.twin < 0, -1, self.face[self.twin])
 
-    def _twins(self) -> Ints:
-        vertex = np.unique(self.tail, return_inverse=True)[1].astype(np.int64)
+    def _turn_at_pinches(self, vertex: Ints) -> None:
+        """Where two rings of a face touch, its corners there lie between the rings, not around each."""
+        places = vertex * len(self.faces) + self.face
+        ordered = np.sort(places)
+        for place in set(ordered[1:][ordered[1:] == ordered[:-1]].tolist()):
+            leaving = np.flatnonzero(places == place)
+            arriving = self.previous[leaving]
+            openings = np.angle(-self.heading[arriving, None] / self.heading[leaving]) % (2 * np.pi)
+            onward = leaving[openings.argmin(axis=1)]
+            self.next[arriving], self.previous[onward] = onward, arriving
+
+    def _twins(self, vertex: Ints) -> Ints:
         there, back = vertex * len(vertex) + vertex[self.next], vertex[self.next] * len(vertex) + vertex
         order = np.argsort(there)
         found = order[np.searchsorted(there, back, sorter=order).clip(max=len(order) - 1)]
