@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import rearguard
-from rearguard import api
+from rearguard import alphastrike, api
 
 ROOT = Path(__file__).parents[2]
 
@@ -55,3 +55,14 @@ def test_every_example_is_listed_and_titled():
 def test_the_hps_examples_end_as_peters_saw():
     files = [path for name, path in api.examples().items() if name.startswith("hps")][:6]
     assert [api.rule(api.load(path))[0].to for path in files] == [(6, 4), None, (5, 6), (4, 5), None, (4, 5)]
+
+
+def test_a_withdrawal_with_no_map_is_given_as_json():
+    card = {"name": "Wasp", "move": 10, "armor": 1, "structure": 2, "damage": "1/1/0", "hits": [2]}
+    (ruling,) = rearguard.rule(alphastrike.Scenario(units=[card | {"to_edge": 22}])).json()["rulings"]
+    moves = ruling["routes"]["ground"]["moves"]
+    assert [(move["to_edge"], move["path"], move["under_bridge"]) for move in moves] == [
+        (12, [], None),
+        (2, [], None),
+        (0, [], None),
+    ]

@@ -64,7 +64,9 @@ class Move:
     @property
     def under_bridge(self) -> bool | None:
         """Whether it ends beneath a deck or on one. It is None where there is no such choice."""
-        return isinstance(self.end, Beneath) if isinstance(self.end, Beneath | OnDeck) else None
+        if self.path and isinstance(self.end, Beneath | OnDeck):
+            return isinstance(self.end, Beneath)
+        return None
 
 
 def total_cost(moves: Iterable[Move]) -> float:
