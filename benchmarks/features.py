@@ -12,6 +12,7 @@ requests within Chromium. This needs Linux or macOS.
 
 import argparse
 import gc
+import math
 import os
 import shutil
 import statistics
@@ -80,7 +81,10 @@ def over_web(job):
 
 def on_site(job, http):
     def run():
-        return [float(job.request(http).raise_for_status().headers["x-took-ms"]) / 1000]
+        answer = job.request(http)
+        if "stopped after" in answer.text[:200]:
+            return [math.inf]
+        return [float(answer.raise_for_status().headers["x-took-ms"]) / 1000]
 
     return repeated(run)[0] if job.stands_alone else None
 
@@ -184,7 +188,8 @@ def goals(shop):
 def shown(figures, scale=1):
     if None in figures:
         return ""
-    return "; ".join(f"{figure * scale:,.{int(figure * scale < 10)}f}" for figure in figures)
+    cells = (f"{figure * scale:,.{int(figure * scale < 10)}f}" for figure in figures)
+    return "; ".join(cells).replace("inf", "stopped")
 
 
 def print_row(*cells):
