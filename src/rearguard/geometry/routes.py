@@ -280,7 +280,7 @@ class Router:
         field = self._field
         if field is None or not field.knows(centre, most):
             live = int(np.count_nonzero(_bounds(self.nodes, self.goals, centre, most)))
-            self._pairs_left -= live**2 + len(self.nodes.points) ** 2 // 10 + _PAIRS_TO_START
+            self._pairs_left -= live**2 + len(self.nodes.points) ** 2 // 3 + _PAIRS_TO_START
             most = most if self._pairs_left > 0 else math.inf
             self._field = field = Field(self.nodes, self.prices, self.goals, centre, most)
         return field
