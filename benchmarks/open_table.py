@@ -75,8 +75,9 @@ def obstacles(count, base, peer):
     if not np.allclose([route.cost for route in routes], theirs["lengths"], rtol=0.002):
         raise AssertionError(f"{peer} finds other lengths among {count} obstacles.")
     job = f"{count} obstacles, {'round base' if base else 'a point'}"
-    yield f"First route, {job}", ours[0], peer, theirs["seconds"][0], 100
-    yield f"Further route, {job}", statistics.mean(ours[1:]), peer, statistics.mean(theirs["seconds"][1:]), 20
+    yield f"First route, {job}", ours[0], peer, theirs["seconds"][0], 100 if base else 50
+    further = statistics.mean(ours[1:]), peer, statistics.mean(theirs["seconds"][1:])
+    yield f"Further route, {job}", *further, 20 if base else 15
 
 
 def belts(dice):

@@ -52,27 +52,22 @@ def served(visitor):
     return visitor.api
 
 
-@pytest.fixture(scope="module")
-def tabs(visitor):
-    return [visitor]
-
-
 @pytest.fixture
-def join(visitor, tabs, served):
+def join(visitor, served):
     """Each further player is another tab."""
     players = []
 
     def join(address="/", screen="laptop"):
-        if len(players) == len(tabs):
-            tabs.append(visitor.in_new_tab("/share"))
-        players.append(player := tabs[len(players)])
+        players.append(player := visitor.in_new_tab("/share") if players else visitor)
         player.use(screen)
         player.visit(address)
         return player
 
     yield join
-    for player in players:
-        player.visit("/share")
+    # A tab that stayed open would draw itself again after every tap of the later games.
+    for player in players[1:]:
+        player.page.close()
+    visitor.visit("/share")
     assert visitor.faults == []
 
 

@@ -8,6 +8,8 @@ import { LARGEST_UPLOAD } from "./version.js";
 async function start() {
   const pyodide = await startPython((share) => postMessage({ progress: { downloaded: share } }));
   postMessage({ progress: { downloaded: 1, pythonRuns: true } });
+  // Importing makes many lasting objects and few cycles, so collecting often is waste.
+  pyodide.pyimport("gc").set_threshold(50_000);
   const bridge = pyodide.pyimport("rearguard.site.in_browser").Bridge(FOLDER, SITE.href);
   return { bridge, folder: new Folder(pyodide.FS) };
 }
