@@ -27,6 +27,8 @@ LONGEST = {
     "hits": model_limits.HITS,
 }
 
+_FIGURE = re.compile(r"-?[0-9]{1,9}(\.[0-9]+)?([eE]\+?0?[0-9])?")
+
 Places = Iterable[tuple[KeyPath, int]]
 
 
@@ -76,7 +78,7 @@ def too_long(key: object) -> str:
 
 def without_zeros(written: str) -> str:
     """Returns `7` for the `7.0` or `7E+00` that another program wrote."""
-    if re.fullmatch(r"-?[0-9]{1,9}(\.[0-9]+)?([eE]\+?0?[0-9])?", written) and not written.isdecimal():
+    if _FIGURE.fullmatch(written) and not written.isdecimal():
         return str(int(number)) if (number := float(written)).is_integer() else written
     return written
 
@@ -85,7 +87,10 @@ def key_of(entries: object, name: str) -> str | None:
     """Returns how `entries` spells the key `name`, if it has it."""
     if not isinstance(entries, dict):
         return None
-    return next((key for key in entries if isinstance(key, str) and fold(key) == name), None)
+    for key in entries:
+        if isinstance(key, str) and fold(key) == name:
+            return key
+    return None
 
 
 def value_of(entries: Any, name: str) -> Any:

@@ -61,6 +61,7 @@ def parse(source: Source) -> Document:
 
 
 def _as_text(value: Any, depth: int, source: Source) -> Any:
+    """Spells out true and false in place, and refuses what is too deep or too long."""
     if isinstance(value, bool):
         return "true" if value else "false"
     if not isinstance(value, dict | list):
@@ -97,6 +98,7 @@ def _places(text: str) -> Places:
 
 
 def _repeats(text: str) -> Iterator[Problem]:
+    """Yields a problem for each key that its object gives twice."""
     # By depth, the keys met so far in each object that is still open.
     met: list[set[KeyPath]] = [set()]
     for path, line in _places(text):

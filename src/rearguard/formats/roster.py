@@ -27,9 +27,11 @@ _NAPOLEONIC = {"kind", "strength", "routed", "disordered", "fixed", "points_left
 _LANCE, _PILOT = ("lance", "star", "group", "formation"), ("pilot", "mechwarrior")
 _NOT_NAPOLEONIC = {"lance", "star", "group", *_PILOT, "id", "mul_id", "subtype"}
 _NAMES = ("name", "chassis", "model", "card", "side")
+_TYPES = get_args(UnitType)
 _SWITCHES = {"exempt", "stunned", "ordered_home", "routed", "disordered", "fixed"}
 _LARGE_NUMBERS = {"pv", "strength", "armor", "structure"}
 _RANGES = ("s", "m", "l", "e")
+_BY_RANGE = {*_RANGES, *(f"{at}*" for at in _RANGES)}
 _TOTALS = ("total", "totals", "sum", "grandtotal")
 _UNNAMED = ""
 _BLANK = ("-", "–", "—", "n/a", "none")
@@ -106,7 +108,7 @@ class Roster:
             return
         if "".join(cells[len(columns) :]).strip():
             raise FieldError("This row has more cells than there are columns. Put a list in quotes.")
-        if any(column == _UNNAMED and cell.strip() for column, cell in pairs):
+        if _UNNAMED in columns and any(column == _UNNAMED and cell.strip() for column, cell in pairs):
             self.force.notes.append("A column that has no name was left out.")
         for column, value in unit.items():
             if value.startswith("=") and column not in (*_NAMES, *_LANCE, *_PILOT):
@@ -133,11 +135,8 @@ class Roster:
 
     def _unit(self, unit: Record) -> Record:
         name = unit.get("name") or unit.get("card", "")
-        ranges = [(unit.pop(at, ""), unit.pop(f"{at}*", "")) for at in _RANGES]
-        if "damage" not in unit and any(value for value, _ in ranges):
-            if not all(value or mark for value, mark in ranges[:3]):
-                self.force.remark("Damage that is not given at some range was taken as 0", name)
-            unit["damage"] = damage_of((value or "0", mark) for value, mark in ranges)
+        if not _BY_RANGE.isdisjoint(unit):
+            self._join_ranges(unit, name)
         if unit.pop("frontarc", None):
             self.force.notes.append("The damage of large craft by firing arc was left out.")
         self._numbers(unit, name)
@@ -152,6 +151,14 @@ class Roster:
             self._home(unit.get("side"), re.findall(r"\w+", home.lower()))
         return unit
 
+    def _join_ranges(self, unit: Record, name: str) -> None:
+        """Makes one damage value of the columns for each range."""
+        ranges = [(unit.pop(at, ""), unit.pop(f"{at}*", "")) for at in _RANGES]
+        if "damage" not in unit and any(value for value, _ in ranges):
+            if not all(value or mark for value, mark in ranges[:3]):
+                self.force.remark("Damage that is not given at some range was taken as 0", name)
+            unit["damage"] = damage_of((value or "0", mark) for value, mark in ranges)
+
     def _numbers(self, unit: Record, name: str) -> None:
         """Takes the separators of thousands out of figures, and makes a decimal comma a point."""
         if _AMBIGUOUS.fullmatch(unit.get("tons", "")):
@@ -159,6 +166,8 @@ class Roster:
         for key in {"tons", "base", "to_edge"}.intersection(unit):
             unit[key] = re.sub(r"(?<!^0)[, ](?=\d{3}\b)", "", unit[key]).replace(",", ".")
         for key in sorted(_LARGE_NUMBERS.intersection(unit)):
+            if unit[key].isdecimal():
+                continue
             if _THOUSANDS.fullmatch(unit[key]):
                 unit[key] = re.sub(r"\D", "", unit[key])
             elif _AMBIGUOUS.fullmatch(unit[key]):
@@ -172,13 +181,13 @@ class Roster:
                 unit[keys[0]] = values[0]
         if lance := unit.get("lance"):
             unit["lance"] = self._lances.setdefault(lance.casefold(), lance)
-        if (subtype := unit.pop("subtype", "").upper()) in get_args(UnitType):
+        if (subtype := unit.pop("subtype", "").upper()) in _TYPES:
             unit["type"] = subtype
         elif "type" in unit:
             unit["type"] = type_of(unit["type"])
-        if number := card_number(unit.pop("mul_id", None) or unit.get("id")):
+        ids = unit.pop("mul_id", None), unit.pop("id", None)
+        if any(ids) and (number := card_number(ids[0] or ids[1])):
             unit["mul_id"] = number
-        unit.pop("id", None)
         return self.force.cards.by_name(unit.pop("card")) | unit if "card" in unit else unit
 
     def _home(self, side: str | None, edges: list[str]) -> None:
@@ -205,7 +214,7 @@ class Roster:
 
 def _aside(unit: Record, cells: Sequence[str]) -> str | None:
     """Returns the start of a row that is a heading, a total or a comment, and None for any other."""
-    first, *others = (cell for cell in cells if cell.strip())
+    first, *others = filter(str.strip, cells)
     # A unit typed with another separator is one cell too, and its damage gives it away.
     heading = not others and "card" not in unit and not re.search(r"\d/\d", first)
     name = unit.get("name") or unit.get("chassis") or unit.get("card")
@@ -216,7 +225,7 @@ def _aside(unit: Record, cells: Sequence[str]) -> str | None:
 
 def _cell(column: str, cell: str) -> str:
     value = text(cell.replace("\n", ",") if column in ("hits", "criticals", "abilities") else cell)
-    if link := _LINK.fullmatch(value):
+    if value.startswith("=") and (link := _LINK.fullmatch(value)):
         value = text(link[1].replace('""', '"'))
     if column in _NAMES or value.isdecimal():
         return value

@@ -9,13 +9,22 @@ from rearguard.formats.columns import COUNTED_CRITICALS
 from rearguard.formats.force import FieldError, Force, switch, whole
 from rearguard.formats.pips import counted_criticals, marked_hits, points_lost, repeated
 
+_COLUMNS = {
+    *("criticals", "motive hits", "destroyed", "armordamage", "structuredamage"),
+    *("armorleft", "armorlost", "structureleft", "structurelost"),
+    *(f"{hit} hits" for hit in COUNTED_CRITICALS),
+}
+"""Apart from `hits`, these columns record damage."""
 _COUNT_FIRST = re.compile(r"(?P<times>\d{1,3})(?: ?[x×] ?| )(?P<hit>\D+)")
 _COUNT_LAST = re.compile(r"(?P<hit>\D+?) ?[x×] ?(?P<times>\d{1,3})")
 
 
 def take_hits(unit: Record, force: Force) -> list[int | str]:
     """Removes those columns from `unit`, and returns the hits that they add up to."""
-    listed = [*_entries(unit.pop("hits", "")), *_criticals(unit, force)]
+    listed: list[str] = _entries(unit.pop("hits", ""))
+    if _COLUMNS.isdisjoint(unit):
+        return [*listed]
+    listed += _criticals(unit, force)
     ending = ["destroyed"] if switch(unit.pop("destroyed", "")) else []
     points = [int(hit) for hit in listed if hit.isdecimal() and len(hit) < 9]
     criticals = [hit for hit in listed if not (hit.isdecimal() and len(hit) < 9)]

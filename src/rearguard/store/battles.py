@@ -115,6 +115,10 @@ class Store:
         """Runs a write to some other file, unless it has run under `key` before. Returns what it gave."""
         return self._database.once(scoped(purpose, key), lambda _: write())
 
+    def receipt(self, purpose: str, key: str) -> Receipt | None:
+        """Returns what `once` gave under this key, if it has run."""
+        return self._database.receipt(scoped(purpose, key))
+
     def change(self, id: str, key: str | None, change: Callable[[AnyBattle], AnyBattle]) -> AnyBattle:
         """Keeps the one entry that `change` adds to the journal, unless that has an entry with `key`."""
         # The rules run outside the transaction, so that a slow check of a move holds up no other battle.
