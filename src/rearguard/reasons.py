@@ -23,8 +23,8 @@ class Reason:
 
 def listed(words: Iterable[str], joiner: str = "and") -> str:
     """Joins words as a sentence would: 'a', 'a and b', 'a, b and c'."""
-    *first, last = [*words] or [""]
-    return f"{', '.join(first)} {joiner} {last}" if first else last
+    words = list(words)
+    return f"{', '.join(words[:-1])} {joiner} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
 def some(names: Sequence[str]) -> str:

@@ -1,6 +1,7 @@
 """What is printed on a unit's card, and how it is written down."""
 
 import re
+from bisect import bisect_right
 from functools import lru_cache
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -72,7 +73,12 @@ def damage_label(value: float) -> str:
 
 
 def _read_move(value: object) -> str:
-    return "/".join(map(str, rates(str(value))))
+    return _as_printed(str(value))
+
+
+@lru_cache(maxsize=1024)
+def _as_printed(move: str) -> str:
+    return "/".join(map(str, rates(move)))
 
 
 def _read_damage(value: object) -> str:
@@ -142,9 +148,7 @@ class Card(Piece):
     @property
     def swims(self) -> bool:
         """Whether one of its Move values is only for a turn spent wholly in water."""
-        values = rates(self.move)
-        walks = len(values) > 1 or self.family == "infantry"
-        return walks and any(rate.letter == "s" for rate in values) and self.has("UMU")
+        return "s" in self.move and ("/" in self.move or self.family == "infantry") and self.has("UMU")
 
     @property
     def is_aerospace(self) -> bool:
@@ -154,7 +158,7 @@ class Card(Piece):
     def printed_tmm(self) -> int:
         if self.tmm is not None:
             return self.tmm
-        return sum(rates(self.move)[0].inches >= step for step in _TMM_STEPS)
+        return bisect_right(_TMM_STEPS, rates(self.move)[0].inches)
 
     @property
     def adjusted_pv(self) -> int | None:

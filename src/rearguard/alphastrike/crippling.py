@@ -1,7 +1,8 @@
 """The tests for a crippled unit (CE p.127), and how near a unit is to failing one."""
 
 from dataclasses import dataclass
-from typing import Literal
+from itertools import compress
+from typing import Literal, get_args
 
 from rearguard.alphastrike.card import Card, damage_label, damage_values, rates
 from rearguard.alphastrike.hits import Condition, Critical, apply_hit, criticals_for
@@ -13,6 +14,7 @@ Edition = Literal["commanders-edition", "aces"]
 BOOK = "CE p.127"
 ACES = "Aces campaign game, second-hand"
 
+_TESTS: tuple[TestName, ...] = get_args(TestName)
 _CRIPPLING_HITS: tuple[Critical, ...] = ("weapon", "mp", "engine", "motive-major", "motive-immobile")
 _MOST_HITS_WORTH_NAMING = 6
 
@@ -48,13 +50,13 @@ def crippled_by(
     """Returns the tests that the unit fails. A destroyed unit fails none."""
     if now.destroyed:
         return ()
-    failed: dict[TestName, bool] = {
-        "structure": _worn_down(card, now, rounding),
-        "weapons": _disarmed(card, now),
-        "immobile": _halted(card, now),
-        "slowed": edition == "aces" and _crawls(card, now),
-    }
-    return tuple(test for test, fails in failed.items() if fails)
+    failed = (
+        _worn_down(card, now, rounding),
+        _disarmed(card, now),
+        _halted(card, now),
+        edition == "aces" and _crawls(card, now),
+    )
+    return tuple(compress(_TESTS, failed))
 
 
 def _structure(card: Card, now: Condition, rounding: Rounding) -> Test:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cache
 from typing import Literal, NamedTuple, get_args
 
 from rearguard.alphastrike.card import MINIMAL, Card, Family, Rate, damage_label, damage_values, rates
@@ -55,8 +56,13 @@ def read_hit(value: object) -> Hit:
 
 def criticals_for(card: Card) -> tuple[Critical, ...]:
     """Returns the hits other than damage that this unit can take."""
-    motive = MOTIVE_HITS if card.family == "vehicle" else ()
-    possible = {*CRITICAL_TABLE.get(card.family, ()), *motive, "destroyed"}
+    return _criticals(card.family)
+
+
+@cache
+def _criticals(family: Family) -> tuple[Critical, ...]:
+    motive = MOTIVE_HITS if family == "vehicle" else ()
+    possible = {*CRITICAL_TABLE.get(family, ()), *motive, "destroyed"}
     return tuple(hit for hit in get_args(Critical) if hit in possible)
 
 
@@ -88,7 +94,7 @@ class Condition(NamedTuple):
 
     @property
     def mobile(self) -> bool:
-        return any(rate.inches for rate in self.rates)
+        return max(self.rates).inches > 0
 
     @property
     def damage_labels(self) -> tuple[str, ...]:
@@ -159,9 +165,10 @@ def _damaged(now: Condition, points: int) -> Condition:
 
 
 def _slowed(card: Card, now: Condition, inches: list[float], tmm: int) -> Condition:
-    slower = tuple(Rate(left, rate.letter) for left, rate in zip(inches, now.rates, strict=True))
+    slower = tuple([Rate(left, rate.letter) for left, rate in zip(inches, now.rates, strict=True)])
     crashes = card.family == "vehicle" and card.letter in ("v", "g") and now.move > 0 and inches[0] == 0
-    return _damaged(now._replace(rates=slower, tmm=tmm), int(crashes))
+    slowed = now._replace(rates=slower, tmm=tmm)
+    return _damaged(slowed, 1) if crashes else slowed
 
 
 def _engine_hit(card: Card, now: Condition) -> Condition:
@@ -190,15 +197,16 @@ def swimming_move(card: Card, now: Condition) -> float | None:
 
 def heated_move(card: Card, now: Condition, heat: int) -> float:
     """Returns its ground Move at this level of heat. Heat takes inches, so it leaves thrust alone."""
-    if heat >= SHUTDOWN or not now.move:
+    move = now.rates[0]
+    if heat >= SHUTDOWN or not move.inches:
         return 0
-    if card.is_aerospace:
-        return now.move
-    if card.letter == "s" and card.swims:
-        return min(now.move, _SWIMMERS_WALK)
-    if heat and card.has("TSM"):
-        return max(now.move + 2 - (2 * heat if heat > 1 else 0), 0)
-    return max(now.move - 2 * heat, 0)
+    if move.letter == "s" and card.swims and not card.is_aerospace:
+        return min(move.inches, _SWIMMERS_WALK)
+    if not heat or card.is_aerospace:
+        return move.inches
+    if card.has("TSM"):
+        return max(move.inches + 2 - (2 * heat if heat > 1 else 0), 0)
+    return max(move.inches - 2 * heat, 0)
 
 
 def heated_tmm(now: Condition, heat: int) -> int:

@@ -2,8 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
-from typing import Annotated, Any, Literal, NamedTuple, Self, cast
+from typing import Annotated, Any, Literal, NamedTuple, cast
 
 from pydantic import BeforeValidator, Field
 
@@ -23,9 +22,11 @@ from rearguard.model import (
     Model,
     Name,
     Position,
+    derived,
     keyed_by,
     keyword,
     read_name,
+    trusted,
     up_to,
 )
 
@@ -118,14 +119,8 @@ class Scenario(Position):
         }
         if meant:
             self.__dict__["units"] = tuple(
-                unit.model_copy(update={"side": meant.get(unit.side, unit.side)}) for unit in self.units
+                trusted(unit, side=meant.get(unit.side, unit.side)) for unit in self.units
             )
-
-    def __copy__(self) -> Self:
-        # A copy is made in order to be changed, so it must count its own losses.
-        copy = super().__copy__()
-        copy.__dict__.pop("losses", None)
-        return copy
 
     def unit(self, name: str) -> Unit:
         return cast(Unit, super().unit(name))
@@ -174,13 +169,14 @@ class Scenario(Position):
 
     def at_home(self, unit: Unit, at: Place) -> bool:
         """Whether a unit at `at` has reached its home edge."""
-        return min(self.home_gaps(unit, at).values(), default=1) <= TAPE + 1e-9
+        gaps = self.home_gaps(unit, at)
+        return bool(gaps) and min(gaps.values()) <= TAPE + 1e-9
 
     def crippled_by(self, unit: Unit, now: Condition) -> tuple[TestName, ...]:
         """Returns the tests that the unit fails under this scenario's options."""
         return crippled_by(unit, now, self.options.half_structure, self.options.crippling)
 
-    @cached_property
+    @derived
     def losses(self) -> dict[str | None, Losses]:
         """What each side has lost, by its name."""
         forces = defaultdict[str | None, list[Unit]](list)

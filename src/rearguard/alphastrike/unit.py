@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, WithJsonSchema
@@ -13,7 +12,7 @@ from rearguard.alphastrike.hits import SHUTDOWN, Condition, Hit, after_hits, cri
 from rearguard.errors import Problem
 from rearguard.geometry.places import WrittenPlace
 from rearguard.geometry.table import Diameter, Inches
-from rearguard.model import ONE_OR_MANY, Name, fold
+from rearguard.model import ONE_OR_MANY, Name, derived, fold, trusted
 
 _BEARINGS = {
     name: 45 * index
@@ -85,14 +84,15 @@ class Unit(Card):
     withdrawn: bool = Field(default=False, description="It has left the field.")
     bailed_out: bool = Field(default=False, description="Its crew has left it where it stands.")
 
-    @property
+    @derived
     def condition(self) -> Condition:
-        return _condition(self)
+        now = after_hits(self, self.hits)
+        return now if self.stunned is None else now._replace(stunned=self.stunned)
 
-    def with_hits(self, hits: tuple[Hit, ...], stunned: bool) -> "Unit":
+    def with_hits(self, hits: tuple[Hit, ...], stunned: bool, **changes: object) -> "Unit":
         """Returns an unchecked copy, in which `stunned` is written only where the hits do not say it."""
-        implied = after_hits(self, hits).stunned
-        return self.model_copy(update={"hits": hits, "stunned": None if stunned == implied else stunned})
+        implied = hits[-1:] == ("crew-stunned",) and after_hits(self, hits).stunned
+        return trusted(self, hits=hits, stunned=None if stunned == implied else stunned, **changes)
 
     def faults(self) -> Iterator[Problem]:
         for index, hit in enumerate(self.hits):
@@ -103,9 +103,3 @@ class Unit(Card):
                 yield Problem(
                     f"A unit of type {self.type} cannot take the hit '{hit}'.{hint}", ("hits", index)
                 )
-
-
-@lru_cache(maxsize=512)
-def _condition(unit: Unit) -> Condition:
-    now = after_hits(unit, unit.hits)
-    return now if unit.stunned is None else now._replace(stunned=unit.stunned)

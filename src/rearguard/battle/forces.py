@@ -1,7 +1,6 @@
 """Edits to a running battle's units, in any game."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import replace
 
 from rearguard import limits
 from rearguard.battle.events import AddUnits, ChangeUnit, Face, PlaceUnit, RemoveUnit
@@ -67,7 +66,7 @@ def change_unit(state: AnyState, event: ChangeUnit, _: object) -> tuple[AnyState
     old, new = sheet.unit, corrected(sheet.unit, event)
     if new.name != old.name:
         _require_unused(state, [new.name])
-    sheets = [replace(sheet, unit=new) if other is sheet else other for other in state.sheets.values()]
+    sheets = [sheet.changed(unit=new) if other is sheet else other for other in state.sheets.values()]
     state = state.with_sheets({one.unit.name: one for one in sheets})
     return state, f"{old.name} is corrected: {differences(old, new)}."
 

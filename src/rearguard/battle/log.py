@@ -31,7 +31,8 @@ class LogLine(NamedTuple):
         return self.entry.event
 
 
-@dataclass(frozen=True, slots=True, eq=False, repr=False)
+# No link is ever changed, but a frozen one would take twice as long to make.
+@dataclass(slots=True, eq=False, repr=False)
 class Link(Generic[Value]):
     """A list, newest first, that shares its tail: one more entry costs the same however many there are."""
 
@@ -66,20 +67,19 @@ class Log(NamedTuple):
 
     def then(self, number: int, entry: Played) -> "Log":
         """Returns the log with one more event applied."""
-        before = State(self.state.field, self.state.sheets, number)
-        handler = handler_of(before, entry.event)
-        after, text = handler.apply(before, entry.event, entry.outcome)
-        line = LogLine(number, before.turn, text, entry, handler.answers(before, entry.event))
-        due = not self.lines or self.lines.length % _CHECKPOINT_EVERY == 0
-        return Log(
-            after, linked(self.lines, line), linked(self.checkpoints, self) if due else self.checkpoints
-        )
+        return self.then_all([(number, entry)])
 
     def then_all(self, entries: Iterable[tuple[int, Played]]) -> "Log":
-        log = self
+        """Returns the log with more events applied, each of which comes with its number."""
+        state, lines, checkpoints = self
         for number, entry in entries:
-            log = log.then(number, entry)
-        return log
+            if not lines or lines.length % _CHECKPOINT_EVERY == 0:
+                checkpoints = linked(checkpoints, Log(state, lines, checkpoints))
+            before, event = State(state.field, state.sheets, number), entry.event
+            handler = handler_of(before, event)
+            state, text = handler.apply(before, event, entry.outcome)
+            lines = linked(lines, LogLine(number, before.turn, text, entry, handler.answers(before, event)))
+        return Log(state, lines, checkpoints)
 
     @property
     def last(self) -> int:

@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Generic, Self, TypeVar
 
@@ -35,8 +35,14 @@ class Sheet(Generic[Unit]):
         """Says whether the scenario still lists it."""
         return True
 
+    def changed(self, **changes: object) -> Self:
+        """Does what `dataclasses.replace` does, several times as fast. Nearly every event calls it."""
+        copy = object.__new__(type(self))
+        vars(copy).update(vars(self), **changes)
+        return copy
+
     def with_unit(self, **changes: object) -> Self:
-        return replace(self, unit=trusted(self.unit, **changes))
+        return self.changed(unit=trusted(self.unit, **changes))
 
     def verify(self) -> None:
         """Refuses values that a journal from outside has given it and that no unit can have."""

@@ -1,6 +1,6 @@
 """The boundary, where what a player writes becomes frozen values, or a list of all its problems."""
 
-from rearguard.model.base import Model, trusted, with_plain_figures
+from rearguard.model.base import Model, derived, trusted, with_plain_figures
 from rearguard.model.fields import (
     MOST_KEYS,
     ONE_OR_MANY,
@@ -34,6 +34,7 @@ __all__ = [
     "Position",
     "Text",
     "choose",
+    "derived",
     "fold",
     "keyed_by",
     "keyword",

@@ -1,10 +1,10 @@
 """The base of every frozen value that reads what a player writes and reports all its problems at once."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ModelWrapValidatorHandler, ValidationError, model_validator
 
@@ -13,6 +13,28 @@ from rearguard.model.fields import fold
 from rearguard.model.problems import problems_in
 
 _THOUSANDS = re.compile(r"\s*-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?\s*")
+
+_set = object.__setattr__
+
+Answer = TypeVar("Answer")
+
+
+class derived(Generic[Answer]):
+    """A property that is worked out once. Unlike a `cached_property`, a copy does not inherit it."""
+
+    def __init__(self, work_out: Callable[[Any], Answer]) -> None:
+        self._work_out, self.__doc__ = work_out, work_out.__doc__
+
+    def __get__(self, value: Any, _owner: type) -> Answer:
+        if value is None:
+            return self  # type: ignore[return-value]
+        try:
+            known: dict[object, Answer] = value._derived
+        except AttributeError:
+            _set(value, "_derived", known := {})
+        if self not in known:
+            known[self] = self._work_out(value)
+        return known[self]
 
 
 class _Checked(type(BaseModel)):  # type: ignore[misc]
@@ -29,7 +51,8 @@ if TYPE_CHECKING:
 else:
 
     class _Base(BaseModel, metaclass=_Checked):
-        model_config = ConfigDict(defer_build=True)
+        __slots__ = ("_derived",)
+        model_config = ConfigDict(defer_build=True, ignored_types=(derived,))
 
 
 class Model(_Base):
@@ -74,7 +97,7 @@ class Model(_Base):
             return handler(data)
         keys, fields, problems = _keys(cls), dict[str, Any](), list[Problem]()
         for key, entry in data.items():
-            if (field := keys.get(fold(str(key)))) is None:
+            if (field := keys.get(key) or keys.get(fold(str(key)))) is None:
                 if len(problems) <= MOST_PROBLEMS:
                     problems.append(Problem(f"Unknown key.{suggestion(key, cls.model_fields)}", (str(key),)))
             elif field in fields:
@@ -94,12 +117,10 @@ class Model(_Base):
 
 def with_plain_figures(model: type[BaseModel], fields: dict[str, Any]) -> dict[str, Any]:
     """Reads a number that is written as the app prints it, such as 1,000. Any other comma stays."""
-    grouped = {
-        name: fields[name].replace(",", "")
-        for name in _number_fields(model).intersection(fields)
-        if isinstance(fields[name], str) and _THOUSANDS.fullmatch(fields[name])
-    }
-    return fields | grouped if grouped else fields
+    for name in _number_fields(model).intersection(fields):
+        if isinstance(figure := fields[name], str) and "," in figure and _THOUSANDS.fullmatch(figure):
+            fields = fields | {name: figure.replace(",", "")}
+    return fields
 
 
 @cache
@@ -110,7 +131,8 @@ def _number_fields(model: type[BaseModel]) -> set[str]:
 
 @cache
 def _keys(model: type[Model]) -> dict[str, str]:
-    return {fold(name): name for name in model.model_fields} | dict(model.aliases)
+    names = {spelling: name for name in model.model_fields for spelling in (name, fold(name))}
+    return names | dict(model.aliases)
 
 
 Value = TypeVar("Value", bound=Model)
@@ -118,4 +140,11 @@ Value = TypeVar("Value", bound=Model)
 
 def trusted(value: Value, **changes: object) -> Value:
     """Returns a copy with `changes` unchecked. It is quick, for values that were checked before."""
-    return value.model_copy(update=changes)
+    # This is what `model_copy` does, in a third of the time. Replaying a battle is mostly such copies.
+    copy = object.__new__(type(value))
+    _set(copy, "__dict__", value.__dict__ | changes)
+    _set(copy, "__pydantic_fields_set__", value.__pydantic_fields_set__.union(changes))
+    _set(copy, "__pydantic_extra__", None)
+    _set(copy, "__pydantic_private__", None)
+    _set(copy, "_derived", {})
+    return copy

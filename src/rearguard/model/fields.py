@@ -45,7 +45,8 @@ def keyword(what: str, literal: object, aliases: Mapping[str, str] = {}) -> Befo
 
 
 def tidy_name(name: str) -> str:
-    return printable(unicodedata.normalize("NFC", " ".join(name.split())))
+    name = unicodedata.normalize("NFC", " ".join(name.split()))
+    return name if name.isprintable() else printable(name)
 
 
 def read_name(value: object) -> str:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 from pydantic import Field, TypeAdapter
 
 from rearguard.errors import InputError, Problem, quoted, suggestion
-from rearguard.model.base import Model
+from rearguard.model.base import Model, derived
 from rearguard.model.fields import Name, fold, tidy_name
 
 
@@ -43,13 +43,17 @@ class Position(Model):
     def unit(self, name: str) -> Any:
         """Returns the unit called `name`. Letter case matters only where it tells two units apart."""
         name = tidy_name(name)
-        alike = [unit for unit in self.units if unit.name == name] or [
-            unit for unit in self.units if unit.name.casefold() == name.casefold()
-        ]
+        if name in self._by_name:
+            return self._by_name[name]
+        alike = [unit for unit in self.units if unit.name.casefold() == name.casefold()]
         if len(alike) != 1:
             hint = suggestion(name, (unit.name for unit in self.units))
             raise InputError(f"There is no unit called {quoted(name)}.{hint}")
         return alike[0]
+
+    @derived
+    def _by_name(self) -> dict[str, Any]:
+        return {unit.name: unit for unit in self.units}
 
     def doubts(self) -> Iterable[str]:
         """Gives what is possible, but more likely a slip."""

@@ -8,7 +8,6 @@ from rearguard.alphastrike.play.sheet import CardSheet, CardState
 from rearguard.alphastrike.scenario import Scenario
 from rearguard.battle.events import EndTurn
 from rearguard.errors import InputError
-from rearguard.model import trusted
 from rearguard.reasons import counted, listed, some
 
 
@@ -51,14 +50,16 @@ def _newly_broken(before: CardState, after: CardState) -> list[str]:
 
 
 def _changes(sheet: CardSheet) -> bool:
-    marked = sheet.marked or sheet.heat is not None or sheet.due
-    return bool(marked or sheet.moved or sheet.moved_as or sheet.out_of_action)
+    if sheet.marked or sheet.heat is not None or sheet.due or sheet.moved or sheet.moved_as:
+        return True
+    unit = sheet.unit
+    return unit.heat == SHUTDOWN or bool(unit.stunned) or ("crew-stunned" in unit.hits and sheet.now.stunned)
 
 
 def _taken_effect(sheet: CardSheet) -> CardSheet:
     hits = joined(sheet.unit.hits, sheet.marked)
-    unit = trusted(sheet.unit, heat=sheet.coming_heat).with_hits(hits, sheet.coming.stunned)
-    return CardSheet(unit, arm=sheet.arm)
+    stunned = "crew-stunned" in sheet.marked and sheet.coming.stunned
+    return CardSheet(sheet.unit.with_hits(hits, stunned, heat=sheet.coming_heat), arm=sheet.arm)
 
 
 def _newly_crippled(scenario: Scenario, before: CardSheet, sheet: CardSheet) -> bool:
@@ -68,17 +69,18 @@ def _newly_crippled(scenario: Scenario, before: CardSheet, sheet: CardSheet) -> 
 
 
 def _news(scenario: Scenario, before: CardSheet, sheet: CardSheet) -> Iterator[str]:
-    unit, now = sheet.unit, sheet.now
+    unit = sheet.unit
     if before.due:
         yield f"forgoes {counted(len(before.due), 'roll')} (overruled)"
     if _newly_crippled(scenario, before, sheet):
+        now = sheet.now
         yield f"is crippled ({', '.join(scenario.crippled_by(unit, now))})"
         if not sheet.gone and scenario.must_withdraw(unit, now):
             if scenario.has_left(unit):
                 yield "leaves by its home edge, withdrawn"
             else:
                 yield "must withdraw" if now.mobile else "cannot move"
-    if now.stunned:
+    if before.marked and sheet.now.stunned:
         yield "loses its next turn to a stunned crew"
     if unit.heat != before.unit.heat:
         yield "shuts down" if unit.heat == SHUTDOWN else f"is at heat {unit.heat}"

@@ -1,7 +1,6 @@
 """Marking a card: hits are marked at once, and take effect in the End Phase (CE p.48-53)."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from rearguard import limits
 from rearguard.alphastrike.card import MINIMAL
@@ -14,7 +13,7 @@ from rearguard.game.dice import Dice, throw, who_rolls
 from rearguard.game.play import Handler, UnitEvent, nothing
 from rearguard.model import trusted
 
-_MOST_POINTS = 999_999
+_MOST_IN_ONE_HIT = 999_999
 
 
 def mark(
@@ -30,9 +29,9 @@ def mark(
     text += "".join([f" A {roll.kind} roll is due, for {roll.why}." for roll in due])
     # The roll that a result calls for is made next; those of a new attack wait their turn.
     due = sheet.due + due if isinstance(hit, int) else due + sheet.due
-    sheet = replace(sheet, marked=joined(sheet.marked, [hit]), due=due, arm=arm)
+    sheet = sheet.changed(marked=joined(sheet.marked, [hit]), due=due, arm=arm)
     if due and sheet.coming.destroyed:
-        sheet = replace(sheet, due=())
+        sheet = sheet.changed(due=())
     return sheet, text
 
 
@@ -40,7 +39,7 @@ def joined(hits: tuple[Hit, ...], more: Iterable[Hit]) -> tuple[Hit, ...]:
     """Damage that follows damage is added to it, so that a long battle does not make a long card."""
     for hit in more:
         if isinstance(hit, int) and hits and isinstance(last := hits[-1], int):
-            hits = (*hits[:-1], min(last + hit, _MOST_POINTS))
+            hits = (*hits[:-1], min(last + hit, _MOST_IN_ONE_HIT))
         else:
             hits = (*hits, hit)
     return hits
@@ -99,16 +98,15 @@ def _confirm_roll(state: CardState, event: Roll, outcome: CardOutcome) -> None:
 def _apply_roll(state: CardState, event: Roll, outcome: CardOutcome) -> tuple[CardState, str]:
     sheet, sequel = mark(_settled(state.sheet(event.unit), outcome.roll), outcome.hit, state.number)
     thrown, result = who_rolls(event.dice, outcome.dice), outcome.hit or "no effect"
-    return state.with_sheet(
-        sheet
-    ), f"{thrown} on the {outcome.roll} table for {sheet.unit.name}: {result}.{sequel}"
+    text = f"{thrown} on the {outcome.roll} table for {sheet.unit.name}: {result}.{sequel}"
+    return state.with_sheet(sheet), text
 
 
 def _settled(sheet: CardSheet, kind: str | None) -> CardSheet:
     """Returns the sheet without the first roll of this kind that is due."""
     for index, roll in enumerate(sheet.due):
         if roll.kind == kind:
-            return replace(sheet, due=sheet.due[:index] + sheet.due[index + 1 :])
+            return sheet.changed(due=sheet.due[:index] + sheet.due[index + 1 :])
     return sheet
 
 
@@ -139,9 +137,8 @@ def _apply_critical(state: CardState, event: Critical, _: object) -> tuple[CardS
     sheet = state.sheet(event.unit)
     name = sheet.unit.name
     if not event.hit:
-        return state.with_sheet(
-            replace(sheet, due=sheet.due[1:])
-        ), f"The players' roll for {name} has no effect."
+        text = f"The players' roll for {name} has no effect."
+        return state.with_sheet(sheet.changed(due=sheet.due[1:])), text
     kind = _table_of(event.hit)
     sheet, sequel = mark(_settled(sheet, kind), event.hit, state.number)
     return state.with_sheet(sheet), f"{name} takes a {kind} hit: {event.hit}.{sequel}"
@@ -152,7 +149,7 @@ def require_crew(state: CardState, event: UnitEvent) -> None:
 
 
 def _apply_heat(state: CardState, event: Heat, _: object) -> tuple[CardState, str]:
-    sheet = replace(state.sheet(event.unit), heat=event.level, holds_fire=False)
+    sheet = state.sheet(event.unit).changed(heat=event.level, holds_fire=False)
     return state.with_sheet(sheet), f"{sheet.unit.name} marks heat {event.level}."
 
 
@@ -166,7 +163,7 @@ def _permit_holding_fire(state: CardState, event: HoldFire) -> None:
 def _apply_holding_fire(state: CardState, event: HoldFire, _: object) -> tuple[CardState, str]:
     sheet = state.sheet(event.unit)
     heat = sheet.heat_if_it_holds_fire
-    sheet = replace(sheet, heat=heat, holds_fire=True)
+    sheet = sheet.changed(heat=heat, holds_fire=True)
     return state.with_sheet(sheet), f"{sheet.unit.name} holds fire, and will be at heat {heat}."
 
 

@@ -20,7 +20,7 @@ class DueRoll:
     why: str
     """It completes 'roll for ...'."""
     called_by: int = field(compare=False)
-    """The number of the event that called for it."""
+    """This is the number of the event that called for the roll."""
 
 
 @dataclass(frozen=True)
@@ -29,19 +29,19 @@ class CardSheet(Sheet[Unit]):
 
     marked: tuple[Hit, ...] = ()
     heat: int | None = None
-    """The level marked this turn."""
+    """This is the level that was marked this turn."""
     due: tuple[DueRoll, ...] = ()
     arm: bool = False
-    """Whether ARM has yet to ignore its one critical roll."""
+    """It is true while ARM has yet to ignore its one critical roll."""
     moved_as: Moved | None = None
-    """How its move this turn counts for attacks, by it and on it."""
+    """This says how its move this turn counts for attacks, by it and on it."""
     attacked: bool = False
     heat_from_weapons: int = 0
-    """The sum of the hits with HT on it this turn."""
+    """This adds up the hits with HT that it has taken this turn."""
     heat_from_terrain: int = 0
     holds_fire: bool = False
     destroyed_moving: bool = False
-    """Whether its own move this turn has destroyed it."""
+    """It is true if its own move this turn has destroyed it."""
 
     @classmethod
     def of(cls, unit: Unit) -> Self:
@@ -59,17 +59,17 @@ class CardSheet(Sheet[Unit]):
 
     @property
     def with_marks(self) -> Unit:
-        """Its unit, with the hits that are marked added to its own."""
+        """Gives its unit, with the hits that are marked added to its own."""
         return trusted(self.unit, hits=(*self.unit.hits, *self.marked))
 
     @property
     def coming(self) -> Condition:
-        """Its condition after the End Phase."""
+        """Gives its condition after the End Phase."""
         return reduce(lambda now, hit: apply_hit(self.unit, now, hit), self.marked, recovered(self.now))
 
     @property
     def coming_heat(self) -> int:
-        """Its heat after the End Phase. Unless marked, a shutdown or a sprint clears it: neither fires."""
+        """Gives its heat after the End Phase. Unless that is marked, a shutdown or a sprint clears it."""
         if self.heat is not None:
             return self.heat
         return 0 if self.unit.heat == SHUTDOWN or self.moved == "sprint" else self.unit.heat
@@ -88,13 +88,13 @@ class CardSheet(Sheet[Unit]):
 
     @property
     def can_cool(self) -> bool:
-        """Whether it could still hold fire this turn, and would be the cooler for it."""
+        """Says whether it could still hold fire this turn, and would be the cooler for it."""
         free = not (self.attacked or self.out_of_action)
         return free and self.unit.heat > 0 and self.heat_if_it_holds_fire < self.coming_heat
 
     @property
     def out_of_action(self) -> str | None:
-        """Why it can neither move nor attack this turn, where that is so."""
+        """Says why it can neither move nor attack this turn, where that is so."""
         return out_of_action(self.now, self.unit.heat)
 
     def require_in_play(self) -> None:

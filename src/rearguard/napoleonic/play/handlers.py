@@ -27,7 +27,7 @@ def _end_turn(state: CounterState) -> tuple[CounterState, str]:
     spent = (
         sheet for sheet in state.sheets.values() if sheet.unit.attacked or sheet.unit.points_left is not None
     )
-    rested = {sheet.unit.name: replace(sheet, unit=sheet.unit.refreshed()) for sheet in spent}
+    rested = {sheet.unit.name: sheet.changed(unit=sheet.unit.refreshed()) for sheet in spent}
     return state.with_sheets({**state.sheets, **rested}), ""
 
 

@@ -1,7 +1,6 @@
 """A melee in a running battle ends with the defenders beaten, or with their hex held."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from rearguard.errors import InputError, Stale
 from rearguard.game.play import Handler
@@ -61,7 +60,7 @@ def _apply(state: CounterState, event: LoseMelee, outcome: CounterOutcome) -> tu
     news, label = [], state.field.map.label
     for way in outcome.retreats:
         sheet = state.sheet(way.unit)
-        sheet = sheet.with_unit(at=way.to) if way.to else replace(sheet, captured=True)
+        sheet = sheet.with_unit(at=way.to) if way.to else sheet.changed(captured=True)
         state = with_loser_renamed(state.with_sheet(sheet), way.unit, None)
         fate = f"retreats to {label(way.to)}" if way.to else "is captured"
         news.append(f"{way.unit} loses a melee at {label(way.start)} and {fate}.")

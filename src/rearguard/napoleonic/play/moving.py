@@ -1,7 +1,6 @@
 """A move in a running battle is checked once, and what was found is kept with it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import pairwise
 
 from rearguard.battle.events import IllegalMove, Move
@@ -68,7 +67,7 @@ def _confirm(state: CounterState, event: Move, outcome: CounterOutcome) -> None:
 def _apply(state: CounterState, event: Move, outcome: CounterOutcome) -> tuple[CounterState, str]:
     if not outcome.path:
         raise InputError("This move has no path.")
-    sheet = replace(state.sheet(event.unit), moved="ground").with_unit(at=outcome.path[-1])
+    sheet = state.sheet(event.unit).changed(moved="ground").with_unit(at=outcome.path[-1])
     if outcome.facing is not None:
         sheet = sheet.with_unit(facing=outcome.facing)
     return state.with_sheet(sheet), move_text(
