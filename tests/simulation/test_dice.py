@@ -10,7 +10,7 @@ from odds.dice_oracle import Target, every_throw
 from scipy import stats
 from simulation.battles import MECH, battle
 
-from rearguard.alphastrike.simulation.dice import Dice, Purpose
+from rearguard.alphastrike.simulation.dice import Purpose, TurnDice
 from rearguard.alphastrike.simulation.moving import alternation
 from rearguard.alphastrike.simulation.results import Estimate
 from rearguard.simulating import simulate
@@ -128,8 +128,8 @@ def test_a_mirrored_battle_is_even():
 
 
 def test_a_game_throws_the_same_dice_beside_any_others_and_they_are_fair():
-    many = Dice(7, 3, np.arange(6000), 6).two(Purpose.TO_HIT)
-    few = Dice(7, 3, np.array([17, 4000, 4002]), 6).two(Purpose.TO_HIT)
+    many = TurnDice(7, 3, np.arange(6000), 6).two(Purpose.TO_HIT)
+    few = TurnDice(7, 3, np.array([17, 4000, 4002]), 6).two(Purpose.TO_HIT)
     assert (few == many[[17, 4000, 4002]]).all()
     ways = np.array([6 - abs(total - 7) for total in range(2, 13)])
     assert stats.chisquare(np.bincount(many.ravel())[2:], ways * 1000).pvalue > 0.001

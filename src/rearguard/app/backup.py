@@ -1,4 +1,4 @@
-"""Everything in the data folder as one file, which opens on the site and in `rearguard serve` alike.
+"""A backup is the data folder as one file, which opens on the site and in `rearguard serve` alike.
 
 It is a zip of the folder's files. Its own ending keeps browsers from unpacking it as it is downloaded.
 """
@@ -12,18 +12,10 @@ from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from rearguard import formats, limits
-from rearguard.app.alphastrike import saved_forces
-from rearguard.app.alphastrike.saved_forces import SavedForce
+from rearguard import formats
 from rearguard.app.card_file import cards_in
-from rearguard.app.routing import (
-    LARGEST_UPLOAD,
-    MEGABYTE,
-    Files,
-    Reply,
-    Router,
-    download,
-)
+from rearguard.app.routing import LARGEST_UPLOAD, MEGABYTE, Files, Reply, Router, download
+from rearguard.app.screens import OwnFiles, all_screens
 from rearguard.app.service import Service
 from rearguard.errors import InputError
 from rearguard.reasons import counted, listed
@@ -45,7 +37,7 @@ router = Router("/api/backup", "Backup")
 LARGEST_UNPACKED = 8 * LARGEST_UPLOAD
 
 _MARK = b"Rearguard backup"
-_KEPT = re.compile(r"battles\.db|cards\.json|campaign-[0-9]{1,9}\.(db|name)|force-[0-9a-f]{12}\.json")
+_SHARED_FILES = r"battles\.db|cards\.json|campaign-[0-9]{1,9}\.(db|name)"
 _NOT_A_BACKUP = "This is not a whole Rearguard backup. Choose the one file that ends in .rearguard."
 _OUTCOMES: dict[Outcome, str] = {
     "added": "Added {}.",
@@ -54,14 +46,22 @@ _OUTCOMES: dict[Outcome, str] = {
 }
 
 
+def _own_files() -> list[OwnFiles]:
+    return [own for screens in all_screens() for own in screens.own_files]
+
+
+def _is_kept(name: str) -> bool:
+    return any(re.fullmatch(names, name) for names in (_SHARED_FILES, *(own.names for own in _own_files())))
+
+
 @router.get("", heavy=True)
 def download_backup(service: Service) -> Reply:
-    """All battles, campaigns and saved forces, and the card file."""
+    """Gives all battles, campaigns and saved forces, and the card file."""
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.comment = _MARK
         for path in sorted(service.folder.iterdir()):
-            if _KEPT.fullmatch(path.name):
+            if _is_kept(path.name):
                 archive.writestr(path.name, snapshot(path) if path.suffix == ".db" else path.read_bytes())
     return download(packed.getvalue(), f"rearguard {date.today()}", "rearguard")
 
@@ -78,13 +78,12 @@ def restore_backup(service: Service, files: Files) -> Json:
             has_cards = bool(cards_in(card_file))
         except StoreError as error:
             raise InputError(error.problems) from None
-        forces = saved_forces.all_saved(theirs)
         campaigns, unread = _campaigns_in(CampaignFolder(theirs))
 
         done = {
             "battle": Counter(merge_battles(service.folder / "battles.db", battles)),
             "campaign": Counter(merge_campaigns(service.campaigns, campaigns)),
-            "saved force": Counter(_merge_force(service.folder, force) for force in forces),
+            **{own.noun: Counter(own.merge(service.folder, theirs)) for own in _own_files()},
         }
         notes = [
             *_summary(done),
@@ -99,7 +98,7 @@ def _unpacked(files: Files, folder: Path) -> Path:
     try:
         (content,) = files.values()
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            members = [member for member in archive.infolist() if _KEPT.fullmatch(member.filename)]
+            members = [member for member in archive.infolist() if _is_kept(member.filename)]
             if archive.comment != _MARK:
                 raise zipfile.BadZipFile
             if sum(member.file_size for member in members) <= LARGEST_UNPACKED:
@@ -120,18 +119,6 @@ def _campaigns_in(folder: CampaignFolder) -> tuple[list[CampaignCopy], list[str]
         except InputError:
             unread.append(path.name)
     return campaigns, unread
-
-
-def _merge_force(folder: Path, force: SavedForce) -> Outcome:
-    """A different force of the same name stays, and this one is numbered."""
-    name, number = force.name, 1
-    while ours := saved_forces.named(folder, name):
-        if ours.units == force.units:
-            return "known"
-        number += 1
-        name = f"{force.name[: limits.NAME_LENGTH - 10]} ({number})"
-    saved_forces.save(folder, force._replace(name=name))
-    return "added"
 
 
 def _merge_cards(ours: Path, theirs: Path) -> list[str]:

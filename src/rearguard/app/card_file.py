@@ -1,29 +1,33 @@
-"""The Alpha Strike cards that the players have loaded, which all their battles share."""
+"""Keeps the cards that the players have loaded, which all their battles share."""
 
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
-from rearguard import alphastrike, formats
-from rearguard.alphastrike.card import Card
+from rearguard import formats
 from rearguard.app.memo import InWorker
 from rearguard.app.routing import Files
+from rearguard.app.screens import screens_of
 from rearguard.errors import InputError
+from rearguard.games import all_games, game_of, read_scenario
 from rearguard.model import Position
+from rearguard.reasons import listed
 
-Cards = tuple[alphastrike.Unit, ...]
+Cards = tuple[Any, ...]
+"""They are units of a game that has cards."""
 
-_ON_A_CARD = {"name", "base", *Card.model_fields}
+_LARGEST_USUAL_FORCE = 100
 
 
 class CardFile:
     def __init__(self, own: Path, in_worker: InWorker) -> None:
         self.own, self._in_worker = own, in_worker
         self.built_in: Path | None = None
-        """A site's own cards, which serve until the players load others."""
+        """These are a site's own cards, which serve until the players load others."""
 
     @property
     def path(self) -> Path:
-        """The file whose cards are in use."""
+        """Gives the file whose cards are in use."""
         return self.built_in if self.built_in and not self.own.exists() else self.own
 
     def cards(self) -> Cards:
@@ -46,9 +50,9 @@ def _cards_of(content: bytes, name: str) -> Cards:
 
 def card_file_text(scenario: Position) -> str:
     """Gives the units of a scenario as unhurt cards, in the form in which they are kept."""
-    written = (unit.written() for unit in units_of(scenario))
-    unhurt = [{key: value for key, value in unit.items() if key in _ON_A_CARD} for unit in written]
-    return formats.dump(alphastrike.Scenario.read({"units": unhurt}), "json")
+    written, kept = [unit.written() for unit in units_of(scenario)], screens_of(scenario).card_keys
+    unhurt = [{key: value for key, value in unit.items() if key in kept} for unit in written]
+    return formats.dump(read_scenario({"rules": scenario.rules, "units": unhurt}), "json")
 
 
 def _keep_cards(files: Files, path: Path) -> tuple[str, ...]:
@@ -57,7 +61,13 @@ def _keep_cards(files: Files, path: Path) -> tuple[str, ...]:
     return notes
 
 
+def looks_like_a_card_file(scenario: Position) -> bool:
+    return len(scenario.units) > _LARGEST_USUAL_FORCE and not any(unit.side for unit in scenario.units)
+
+
 def units_of(scenario: Position) -> Cards:
-    if not (isinstance(scenario, alphastrike.Scenario) and scenario.units):
-        raise InputError("This file holds no Alpha Strike units.")
-    return scenario.units
+    """Returns a scenario's units, and refuses one that has none of a game with cards."""
+    if not (game_of(scenario).has_cards and scenario.units):
+        titles = [one.game.title for one in all_games() if one.game.has_cards]
+        raise InputError(f"This file holds no {listed(titles, 'or')} units.")
+    return tuple(scenario.units)

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any
+from typing import Any, NamedTuple
 
 from rearguard.app.memo import Memo
 from rearguard.app.routing import Reply, Router
@@ -11,11 +12,23 @@ from rearguard.app.view_state import ViewState
 from rearguard.battle import IllegalMove
 from rearguard.games import GAMES, Listed, all_games
 from rearguard.model import Position
+from rearguard.store.merging import Outcome
 from rearguard.views.data import Json
 
 
 def _no_more(memo: Memo, event: object, refused: IllegalMove) -> Json:
     return {}
+
+
+class OwnFiles(NamedTuple):
+    """A game keeps these files in the data folder, and a backup takes them along."""
+
+    noun: str
+    """This is what players call one of them."""
+    names: str
+    """Their names fit this regular expression."""
+    merge: Callable[[Path, Path], list[Outcome]]
+    """Adds to the first folder what the second holds, and leaves out any file that cannot be read."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +47,9 @@ class Screens:
     routers: Sequence[Router] = ()
     template_names: Mapping[str, object] = field(default_factory=dict)
     """The values and functions that its templates use, beyond what each page is given."""
+    card_keys: frozenset[str] = frozenset()
+    """If the game has cards, the card file keeps these keys of a unit."""
+    own_files: Sequence[OwnFiles] = ()
     explain: Callable[[Memo, Any, IllegalMove], Json] = _no_more
     """Gives more JSON for the refusal of an illegal move."""
     warm_up: Callable[[], None] | None = None

@@ -1,4 +1,4 @@
-"""The command line. Each command is a module here, which is imported only when it is run."""
+"""This is the command line. Each command is a module here, which is imported only when it is run."""
 
 import atexit
 import gc

@@ -1,4 +1,4 @@
-"""`rearguard check`."""
+"""This is the command `rearguard check`."""
 
 from typing import Annotated
 
@@ -6,7 +6,7 @@ import typer
 
 from rearguard import api
 from rearguard.cli.arguments import AsJson, Cards, File, Force, Settings, SvgPath, UnitName, Whole, read
-from rearguard.cli.output import save_svg, show, show_json, working
+from rearguard.cli.output import Output, working
 from rearguard.views.alphastrike.rulings import verdict_json, verdict_lines
 
 
@@ -32,16 +32,14 @@ def command(
 
     With no --via, the move takes the cheapest safe way to its end. A picture shades every legal end.
     """
+    output = Output(as_json, svg, force)
     scenario = read(file, settings, cards)
     with working("Checking"):
         verdict = api.check(scenario, unit, to, via or (), pace)
-    if svg:
-        with working("Drawing"):
-            ends = api.legal_ends(scenario, unit, pace)
-            picture = api.rule(scenario, [unit]).svg(verdict=verdict, ends=ends, whole=whole)
-        save_svg(svg, picture, force)
-    if as_json:
-        show_json(verdict_json(verdict))
-    else:
-        show(verdict_lines(verdict))
+
+    def picture() -> str:
+        ends = api.legal_ends(scenario, unit, pace)
+        return api.rule(scenario, [unit]).svg(verdict=verdict, ends=ends, whole=whole)
+
+    output.send(lambda: verdict_lines(verdict), lambda: verdict_json(verdict), picture)
     raise typer.Exit(0 if verdict.legal else 1)

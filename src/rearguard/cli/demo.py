@@ -1,4 +1,4 @@
-"""`rearguard demo`."""
+"""This is the command `rearguard demo`."""
 
 from collections.abc import Iterator
 from pathlib import Path

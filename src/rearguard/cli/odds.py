@@ -1,4 +1,4 @@
-"""`rearguard odds`."""
+"""This is the command `rearguard odds`."""
 
 from typing import Annotated
 
@@ -7,7 +7,7 @@ import typer
 from rearguard.alphastrike import Scenario
 from rearguard.alphastrike.odds import Escape, Odds, escape, odds
 from rearguard.cli.arguments import AsJson, Cards, File, Force, Settings, SvgPath, UnitName, of_game, read
-from rearguard.cli.output import check_svg, save_svg, show, show_json, working
+from rearguard.cli.output import Output, working
 from rearguard.errors import InputError, quoted
 from rearguard.views.alphastrike.odds import odds_json, odds_lines
 from rearguard.views.odds_svg import odds_svg
@@ -82,8 +82,7 @@ def command(
         raise InputError(
             f"{option} is for escape odds, which take no --shot, no --from and none of its options."
         )
-    if svg:
-        check_svg(svg, force)
+    output = Output(as_json, svg, force)
     scenario = of_game(read(file, settings, cards), Scenario, "odds")
     found: Odds | Escape
     with working("Working out the odds"):
@@ -102,12 +101,7 @@ def command(
             )
         else:
             found = escape(scenario, unit, pursuers or None, moved=_moves(moved))
-    if svg:
-        save_svg(svg, odds_svg(found), force)
-    if as_json:
-        show_json(odds_json(found))
-    else:
-        show(odds_lines(found))
+    output.send(lambda: odds_lines(found), lambda: odds_json(found), lambda: odds_svg(found))
 
 
 def _by_name(values: Names, attackers: Names) -> dict[str, str]:

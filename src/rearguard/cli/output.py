@@ -6,8 +6,9 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from itertools import cycle
 from pathlib import Path
 
@@ -24,6 +25,39 @@ _WIDEST = 100
 # Every picture since 0.1.0 opens with these. A drawing program rewrites both when it saves one.
 _PICTURE_START = b'<svg xmlns="http://www.w3.org/2000/svg" viewBox="'
 _PICTURE_STYLE = b"""'Liberation Sans',sans-serif" text-anchor="middle" stroke-linejoin="round" stroke-"""
+
+
+@dataclass(frozen=True)
+class Output:
+    """It holds a command's --json, --svg and --force. A bad path is refused before any work is done."""
+
+    as_json: bool
+    svg: Path | None
+    force: bool
+
+    def __post_init__(self) -> None:
+        if self.svg:
+            _check_svg(self.svg, self.force)
+
+    def send(
+        self, lines: Callable[[], Iterable[Line]], data: Callable[[], object], picture: Callable[[], str]
+    ) -> None:
+        """Draws an answer if a picture is wanted, and then prints it. Only the forms wanted are made."""
+        self.draw(picture)
+        self.tell(lines, data)
+
+    def draw(self, picture: Callable[[], str]) -> None:
+        if not self.svg:
+            return
+        with working("Drawing"):
+            drawing = picture()
+        save_svg(self.svg, drawing, self.force)
+
+    def tell(self, lines: Callable[[], Iterable[Line]], data: Callable[[], object]) -> None:
+        if self.as_json:
+            show_json(data())
+        else:
+            show(lines())
 
 
 def write(text: str) -> None:
@@ -65,8 +99,8 @@ def note(text: str) -> None:
     typer.echo(printable(text), err=True)
 
 
-def check_svg(path: Path, force: bool = False) -> None:
-    """Refuses a path where a picture must not go. A long command calls it before it starts work."""
+def _check_svg(path: Path, force: bool) -> None:
+    """Refuses a path where a picture must not go."""
     if path.suffix.lower() != ".svg" and (path.suffix or str(path) == "-" or os.path.lexists(path)):
         raise InputError(f"--svg: {quoted(path)} must end in .svg.")
     if force or not os.path.lexists(path) or _is_our_picture(path):
@@ -88,7 +122,7 @@ def _is_our_picture(path: Path) -> bool:
 
 def save_svg(path: Path, picture: str, force: bool = False) -> None:
     """Writes a picture. Without `force`, the only file that it replaces is a picture that Rearguard drew."""
-    check_svg(path, force)
+    _check_svg(path, force)
     formats.save(path, picture, overwrite=True)
     note(f"Drew {path}")
 

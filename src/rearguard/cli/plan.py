@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from rearguard.cli.arguments import AsJson, Cards, File, Force, Settings, SvgPath, of_game, read
-from rearguard.cli.output import check_svg, save_svg, show, show_json, working
+from rearguard.cli.output import Output, working
 from rearguard.napoleonic import Scenario
 from rearguard.napoleonic.planning import plan
 from rearguard.views.napoleonic.planning import plan_json, plan_lines
@@ -22,19 +22,15 @@ def command(
     svg: SvgPath = None,
     force: Force = False,
 ) -> None:
-    """This turn's best captures for a side, with real units and legal moves."""
-    if svg:
-        check_svg(svg, force)
+    """Find this turn's best captures for a side, with real units and legal moves."""
+    output = Output(as_json, svg, force)
     scenario = of_game(read(file, settings, cards), Scenario, "plan")
     with working("Planning"):
         found = plan(scenario, side)
-    if svg:
+
+    def picture() -> str:
         from rearguard.views.napoleonic.planning_svg import plan_svg
 
-        with working("Drawing"):
-            picture = plan_svg(scenario, found)
-        save_svg(svg, picture, force)
-    if as_json:
-        show_json(plan_json(found))
-    else:
-        show(plan_lines(found))
+        return plan_svg(scenario, found)
+
+    output.send(lambda: plan_lines(found), lambda: plan_json(found), picture)

@@ -1,4 +1,4 @@
-"""`rearguard rule`."""
+"""This is the command `rearguard rule`."""
 
 from typing import Annotated, Any
 
@@ -6,7 +6,7 @@ import typer
 
 from rearguard import api
 from rearguard.cli.arguments import AsJson, Cards, File, Force, Settings, SvgPath, Whole, read
-from rearguard.cli.output import save_svg, show, show_json, working
+from rearguard.cli.output import Output, working
 from rearguard.errors import InputError
 
 
@@ -37,18 +37,16 @@ def command(
         from rearguard.alphastrike.ruling import read_pace
 
         chosen = read_pace(pace)
+    output = Output(as_json, svg, force)
     scenario = read(file, settings, cards)
     with working("Ruling"):
         report = api.rule(scenario, units or None)
-    if svg:
-        with working("Drawing"):
-            ends = api.legal_ends(scenario, *_mover(report, chosen)) if legal else None
-            picture = report.svg(pace=chosen, ends=ends, whole=whole)
-        save_svg(svg, picture, force)
-    if as_json:
-        show_json(report.json())
-    else:
-        show(report.lines(chosen))
+
+    def picture() -> str:
+        ends = api.legal_ends(scenario, *_mover(report, chosen)) if legal else None
+        return report.svg(pace=chosen, ends=ends, whole=whole)
+
+    output.send(lambda: report.lines(chosen), report.json, picture)
 
 
 def _mover(report: api.Report[Any], pace: str | None) -> tuple[str, str]:

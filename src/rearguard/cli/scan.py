@@ -6,7 +6,7 @@ import typer
 
 from rearguard import api
 from rearguard.cli.arguments import AsJson, Cards, File, Force, Settings, SvgPath, of_game, read
-from rearguard.cli.output import check_svg, save_svg, show, show_json, working
+from rearguard.cli.output import Output, working
 from rearguard.napoleonic import Scenario
 from rearguard.napoleonic.scan import NEAR, scan
 from rearguard.views.napoleonic.scan import BADGES, badges, scan_json, scan_lines, summary, worst
@@ -27,21 +27,15 @@ def command(
     svg: SvgPath = None,
     force: Force = False,
 ) -> None:
-    """Every unit, as if its stack lost a melee now; the most endangered first."""
-    if svg:
-        check_svg(svg, force)
+    """Rule on every unit as if its stack lost a melee now; the most endangered first."""
+    output = Output(as_json, svg, force)
     scenario = of_game(read(file, settings, cards), Scenario, "scan")
     with working("Scanning"):
         dangers = [danger for danger in scan(scenario, side) if danger.nearest_enemy or not near]
-    if svg:
-        words = f"{summary(scenario, dangers)} {BADGES}"
-        title = scenario.title or "Who is in danger"
-        with working("Drawing"):
-            picture = api.draw(
-                scenario, badges=badges(worst(dangers, top)), title=title, subtitle=words
-            ).svg()
-        save_svg(svg, picture, force)
-    if as_json:
-        show_json(scan_json(scenario, worst(dangers, top)))
-    else:
-        show(scan_lines(scenario, dangers, top))
+    shown = worst(dangers, top)
+
+    def picture() -> str:
+        title, words = scenario.title or "Who is in danger", f"{summary(scenario, dangers)} {BADGES}"
+        return api.draw(scenario, badges=badges(shown), title=title, subtitle=words).svg()
+
+    output.send(lambda: scan_lines(scenario, dangers, top), lambda: scan_json(scenario, shown), picture)

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from rearguard.cli.arguments import AsJson, Cards, File, Force, Settings, SvgPath, of_game, read
-from rearguard.cli.output import check_svg, save_svg, show, show_json, working
+from rearguard.cli.output import Output, working
 from rearguard.errors import InputError, quoted
 from rearguard.napoleonic import Scenario
 from rearguard.napoleonic.seal import seal
@@ -38,23 +38,19 @@ def command(
     svg: SvgPath = None,
     force: Force = False,
 ) -> None:
-    """The fewest units that cut off UNIT's retreat and make the melee, with Weak ZOC off and on."""
+    """Find the fewest units that cut off UNIT's retreat and make the melee, with Weak ZOC off and on."""
     if more and not using:
         raise InputError(f"{quoted(more[0])} is one word too many. Put quotes around a name with spaces.")
     if reach is not None and not using:
         raise InputError("--reach is for real units. Name them with --using.")
-    if svg:
-        check_svg(svg, force)
+    output = Output(as_json, svg, force)
     scenario = of_game(read(file, settings, cards), Scenario, "seal")
     with working("Sealing"):
         found = seal(scenario, unit, using and [*using, *(more or ())], reach)
-    if svg:
+
+    def picture() -> str:
         from rearguard.views.napoleonic.seal_svg import seal_svg
 
-        with working("Drawing"):
-            picture = seal_svg(scenario, found)
-        save_svg(svg, picture, force)
-    if as_json:
-        show_json(seal_json(found))
-    else:
-        show(seal_lines(scenario, found))
+        return seal_svg(scenario, found)
+
+    output.send(lambda: seal_lines(scenario, found), lambda: seal_json(found), picture)

@@ -1,4 +1,4 @@
-"""`rearguard serve`."""
+"""This is the command `rearguard serve`."""
 
 import io
 import webbrowser
@@ -33,20 +33,20 @@ def command(
     server = Server(folder, port, share)
     access = server.access
 
-    def answering() -> None:
+    def say_where() -> None:
         typer.echo(f"Rearguard is at {access.link()}")
         if share:
             _invite(access)
         typer.echo(f"Every tap is saved in {printable(str(folder))}. Press Ctrl-C to stop.")
         typer.echo("Warming up.")
 
-    def warm() -> None:
+    def say_ready() -> None:
         typer.echo("Ready.")
         if not no_browser:
             # A text-mode browser would not return until it is closed.
             Thread(target=webbrowser.open, args=[access.link()], daemon=True).start()
 
-    server.play(answering, warm)
+    server.play(say_where, say_ready)
 
 
 def _invite(access: Access) -> None:

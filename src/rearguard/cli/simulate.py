@@ -1,4 +1,4 @@
-"""`rearguard simulate`."""
+"""This is the command `rearguard simulate`."""
 
 import json
 import os
@@ -14,7 +14,7 @@ from rearguard import formats
 from rearguard.alphastrike import Scenario
 from rearguard.alphastrike.simulation.study import GAMES, SEED
 from rearguard.cli.arguments import AsJson, Cards, File, Settings, SvgPath, of_game, read
-from rearguard.cli.output import check_svg, note, save_svg, show, show_json, working
+from rearguard.cli.output import Output, note, working
 from rearguard.errors import InputError, quoted
 from rearguard.reasons import counted
 from rearguard.simulating import Interrupted, Simulation, simulate
@@ -51,13 +51,12 @@ def command(
     svg: SvgPath = None,
     force: Annotated[bool, typer.Option("--force", help="Let --svg and --save-games replace files.")] = False,
 ) -> None:
-    """Plays an Alpha Strike battle to its end many times, with Forced Withdrawal and without.
+    """Play an Alpha Strike battle to its end many times, with Forced Withdrawal and without.
 
     Ctrl-C gives the figures so far.
     """
     varied = _varied(vary or ())
-    if svg:
-        check_svg(svg, force)
+    output = Output(as_json, svg, force)
     if save_games:
         _check_folder(save_games, force)
     scenario = of_game(read(file, settings, cards), Scenario, "simulate")
@@ -68,9 +67,9 @@ def command(
             )
     except Interrupted as stop:
         if stop.so_far:
-            _report(stop.so_far, as_json, svg, force)
+            _report(stop.so_far, output)
         raise
-    _report(found, as_json, svg, force)
+    _report(found, output)
     if save_games:
         _save(found, save_games, force)
 
@@ -112,13 +111,10 @@ def _progress_bar() -> Iterator[Callable[[int, int], None] | None]:
         yield lambda played, total: shown.update(task, completed=played, total=total)
 
 
-def _report(found: Simulation, as_json: bool, svg: Path | None, force: bool) -> None:
-    if as_json:
-        show_json(found.json())
-    else:
-        show(found.lines())
-    if svg:
-        save_svg(svg, found.svg(), force)
+def _report(found: Simulation, output: Output) -> None:
+    """Prints first, so that a picture which cannot be saved does not cost the figures of a long wait."""
+    output.tell(found.lines, found.json)
+    output.draw(found.svg)
 
 
 def _check_folder(folder: Path, force: bool) -> None:

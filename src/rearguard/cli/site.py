@@ -1,4 +1,4 @@
-"""`rearguard site`."""
+"""This is the command `rearguard site`."""
 
 from pathlib import Path
 from typing import Annotated

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from rearguard.cli.arguments import AsJson, Cards, File, Force, Settings, SvgPath, of_game, read
-from rearguard.cli.output import check_svg, save_svg, show, show_json, working
+from rearguard.cli.output import Output, working
 from rearguard.napoleonic import Scenario
 from rearguard.napoleonic.planning import threats
 from rearguard.views.napoleonic.planning import threats_json, threats_lines
@@ -22,19 +22,15 @@ def command(
     svg: SvgPath = None,
     force: Force = False,
 ) -> None:
-    """What the enemy can capture of a side next turn, and the moves that prevent it."""
-    if svg:
-        check_svg(svg, force)
+    """Find what the enemy can capture of a side next turn, and the moves that prevent it."""
+    output = Output(as_json, svg, force)
     scenario = of_game(read(file, settings, cards), Scenario, "threats")
     with working("Searching"):
         found = threats(scenario, side)
-    if svg:
+
+    def picture() -> str:
         from rearguard.views.napoleonic.planning_svg import threats_svg
 
-        with working("Drawing"):
-            picture = threats_svg(scenario, found)
-        save_svg(svg, picture, force)
-    if as_json:
-        show_json(threats_json(found))
-    else:
-        show(threats_lines(found))
+        return threats_svg(scenario, found)
+
+    output.send(lambda: threats_lines(found), lambda: threats_json(found), picture)

@@ -1,4 +1,4 @@
-"""`rearguard.simulate`: plays an Alpha Strike scenario many times, with Forced Withdrawal and without it."""
+"""`rearguard.simulate` plays an Alpha Strike scenario many times, with Forced Withdrawal and without it."""
 
 import sys
 from collections.abc import Callable, Generator, Iterator
@@ -26,14 +26,14 @@ _WORTH_PROCESSES = 400
 
 @dataclass(frozen=True, repr=False)
 class Simulation:
-    """What the games showed. `str()` tells it, and a notebook draws it."""
+    """Holds what the games showed. `str()` tells it, and a notebook draws it."""
 
     study: Study
     results: Results
 
     @property
     def games(self) -> int:
-        """The games in each run."""
+        """Each run has this many games."""
         return self.results.games
 
     @property
@@ -46,7 +46,7 @@ class Simulation:
 
     @property
     def runs(self) -> tuple[Run, ...]:
-        """For each setting, the run with Forced Withdrawal and then the run without."""
+        """Each setting has a run with Forced Withdrawal, and then a run without."""
         return self.results.runs
 
     @property
@@ -131,15 +131,15 @@ def run(
     dask: str | None = None,
     progress: Callable[[int, int], object] | None = None,
 ) -> Simulation:
-    counted = Progress(study)
+    totals = Progress(study)
     try:
-        with closing(_work(counted, jobs, dask)) as work:
+        with closing(_work(totals, jobs, dask)) as work:
             for _ in work:
                 if progress:
-                    progress(counted.played, counted.total)
+                    progress(totals.played, totals.total)
     except KeyboardInterrupt:
-        raise Interrupted(_so_far(counted)) from None
-    simulation = _so_far(counted)
+        raise Interrupted(_so_far(totals)) from None
+    simulation = _so_far(totals)
     assert simulation is not None
     return simulation
 

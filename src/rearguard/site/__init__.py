@@ -1,1 +1,1 @@
-"""The app as static files, which run in a browser on Pyodide with no server."""
+"""Writes the app as static files, which run in a browser on Pyodide with no server."""

@@ -23,7 +23,7 @@ from rearguard.model import problems_in
 class Request:
     method: str
     address: str
-    """The path and the query, as in '/battles/4f2a?tab=cards'."""
+    """Holds the path and the query, as in '/battles/4f2a?tab=cards'."""
     key: Key = None
     body: str | None = None
     files: Files = field(default_factory=dict)

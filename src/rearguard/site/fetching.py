@@ -84,11 +84,9 @@ def _fetch(pin: Pin, target: Path) -> None:
         _run([npm, "pack", "--loglevel=error", f"{pin.name}@{pin.version}"], target.parent)
     elif pin.source == "PyPI":
         platform = target.stem.rpartition("-")[2].split(".")[-1]
-        options = (
-            f"--no-deps --only-binary :all: --python-version {pins.PYTHON_VERSION} --platform {platform}"
-        )
+        options = ["--no-deps", "--only-binary", ":all:", "--python-version", pins.PYTHON_VERSION]
         pip = [sys.executable, "-m", "pip", "download", "--quiet", "--disable-pip-version-check"]
-        _run([*pip, *options.split(), "--platform", platform, f"{pin.name}=={pin.version}"], target.parent)
+        _run([*pip, *options, "--platform", platform, f"{pin.name}=={pin.version}"], target.parent)
     else:
         address = pins.PYODIDE_DISTRIBUTION + pin.file
         try:

@@ -1,4 +1,4 @@
-"""The app as a browser's worker runs it. static/worker.js calls it, and stores the data folder."""
+"""Runs the app in a browser's worker. static/worker.js calls it, and stores the data folder."""
 
 import gc
 import traceback

@@ -1,4 +1,4 @@
-"""Python and its libraries as a browser gets them: trimmed, compiled to bytecode, and in a few gzip files."""
+"""Trims Python and its libraries for a browser, compiles them to bytecode, and packs them in gzip files."""
 
 import gzip
 import hashlib

@@ -1,4 +1,4 @@
-"""The files that the site is made from, each with its SHA-256."""
+"""Lists the files that the site is made from, each with its SHA-256."""
 
 from typing import Literal, NamedTuple
 

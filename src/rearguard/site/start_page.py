@@ -1,4 +1,4 @@
-"""The site's one HTML file: the app's own first page, with what only a site needs added to it."""
+"""Writes the site's one HTML file, which is the app's own first page with what only a site needs added."""
 
 import json
 from collections.abc import Iterable, Mapping

@@ -1,1 +1,1 @@
-"""Alpha Strike turn by turn: marking cards, moving, the End Phase, and what becomes of each unit."""
+"""Plays Alpha Strike turn by turn: marking cards, moving, the End Phase, and what becomes of each unit."""

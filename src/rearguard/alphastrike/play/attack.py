@@ -1,4 +1,4 @@
-"""One unit's attack on another as an event, and what is kept of how it went."""
+"""Defines one unit's attack on another as an event, and what is kept of how it went."""
 
 from typing import Annotated, Literal
 
@@ -37,7 +37,7 @@ class Attack(UnitEvent):
 
 
 class AttackResult(Model):
-    """What the rules and the dice made of an attack, beside the points of damage."""
+    """Holds what the rules and the dice made of an attack, beside the points of damage."""
 
     needs: int
     moved: WrittenMove

@@ -1,4 +1,4 @@
-"""Attacks in a running battle. One event marks the damage and the heat, so one undo takes back both."""
+"""Plays attacks in a running battle. One event marks the damage and the heat, so one undo takes back both."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""What Alpha Strike adds to the shared edits: sides with home edges, and units that can be off the field."""
+"""Adds to the shared edits what Alpha Strike needs: sides with home edges, and units off the field."""
 
 from dataclasses import replace
 from typing import Any

@@ -1,4 +1,4 @@
-"""What players can do only in Alpha Strike, and what the rules decide about it."""
+"""Defines what players can do only in Alpha Strike, and what the rules decide about it."""
 
 from collections.abc import Iterator
 from typing import Annotated, Literal
@@ -27,7 +27,7 @@ def _read_points(value: object) -> int | str:
 
 
 class Damage(UnitEvent):
-    """One attack that hit. It is marked at once, and takes effect in the End Phase."""
+    """One attack has hit. It is marked at once, and takes effect in the End Phase."""
 
     kind: Literal["damage"] = "damage"
     points: Annotated[int | Literal["0*"], BeforeValidator(_read_points)] = Field(
@@ -39,7 +39,7 @@ class Damage(UnitEvent):
 
     @property
     def plain(self) -> bool:
-        """Whether it does just its `points`."""
+        """Says whether it does just its `points`."""
         return self.points != "0*" and not self.rear
 
     def faults(self) -> Iterator[Problem]:
@@ -48,21 +48,21 @@ class Damage(UnitEvent):
 
 
 class Roll(UnitEvent):
-    """The unit's next roll that is due. Without `dice` the battle rolls its own."""
+    """Makes the unit's next roll that is due. Without `dice` the battle rolls its own."""
 
     kind: Literal["roll"] = "roll"
     dice: int | None = Field(default=None, ge=2, le=12, description="The total of 2D6, before modifiers.")
 
 
 class Critical(UnitEvent):
-    """A result that the players looked up themselves. It settles a roll of its kind, if one is due."""
+    """Marks a result that the players looked up themselves. It settles a roll of its kind, if one is due."""
 
     kind: Literal["critical"] = "critical"
     hit: CriticalHit | None = Field(default=None, description="Left out: the next roll due had no effect.")
 
 
 class Heat(UnitEvent):
-    """The level of heat that the unit will have after the End Phase."""
+    """Sets the level of heat that the unit will have after the End Phase."""
 
     kind: Literal["heat"] = "heat"
     level: int = Field(ge=0, le=hits.SHUTDOWN)
@@ -75,7 +75,7 @@ class HoldFire(UnitEvent):
 
 
 class Measure(UnitEvent):
-    """How far a unit with no place is from home. Each planned move counts it down."""
+    """Says how far a unit with no place is from home. Each planned move counts it down."""
 
     kind: Literal["measure"] = "measure"
     to_edge: float | str = Field(description="The inches of Move between its base and its home edge.")

@@ -20,7 +20,7 @@ NOBODY = "nobody"
 UNASSIGNED = "Unassigned"
 """Units that name no side are on this one."""
 
-_PASSING = (
+_FOR_ONE_BATTLE = (
     "at",
     "facing",
     "to_edge",
@@ -40,7 +40,7 @@ def side_of(unit: Unit) -> str:
 def lasting(unit: Unit) -> Unit:
     """Returns the unit as it is between battles: its hits stay, and all that the battle gave it passes."""
     hits = tuple(hit for hit in unit.hits if hit and hit != "crew-stunned")
-    return trusted(unit, hits=hits, **{key: Unit.model_fields[key].default for key in _PASSING})
+    return trusted(unit, hits=hits, **{key: Unit.model_fields[key].default for key in _FOR_ONE_BATTLE})
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,9 +143,9 @@ def _only(sides: set[str]) -> str | None:
 
 
 def _named(held_by: str, sides: Sequence[str]) -> str | None:
-    return (
-        None if held_by.casefold() == NOBODY and held_by not in sides else find_side(held_by, sides, NOBODY)
-    )
+    if held_by.casefold() == NOBODY and held_by not in sides:
+        return None
+    return find_side(held_by, sides, NOBODY)
 
 
 def find_side(name: str, sides: Sequence[str], *others: str) -> str:

@@ -1,4 +1,4 @@
-"""Every event that an Alpha Strike battle takes, with its handler."""
+"""Lists every event that an Alpha Strike battle takes, with its handler."""
 
 from dataclasses import replace
 

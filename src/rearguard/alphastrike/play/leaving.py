@@ -1,4 +1,4 @@
-"""The ways out of a fight that need no map: an order, a measured distance, bailing out and leaving."""
+"""Plays the ways out of a fight that need no map: an order, a measured distance, bailing out and leaving."""
 
 from rearguard.alphastrike.movement.tape import inches
 from rearguard.alphastrike.play.events import BailOut, Leave, Measure, OrderHome

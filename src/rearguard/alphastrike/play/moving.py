@@ -1,4 +1,4 @@
-"""Moves in a running battle. Each is checked once, and what was found is kept with it."""
+"""Plays moves in a running battle. Each is checked once, and what was found is kept with it."""
 
 from dataclasses import replace
 
@@ -24,7 +24,7 @@ _VERBS = {"ground": "moves", "sprint": "sprints", "jump": "jumps"}
 
 
 class FatalMove(IllegalMove):
-    """A move that would destroy its unit, and whose sender wanted to be asked first."""
+    """The move would destroy its unit, and its sender wanted to be asked first."""
 
 
 def _permit(state: CardState, event: Move) -> None:

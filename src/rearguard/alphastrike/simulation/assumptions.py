@@ -1,4 +1,4 @@
-"""The model of a simulation in words, for a reader who must judge how far to trust it."""
+"""Puts the model of a simulation into words, for a reader who must judge how far to trust it."""
 
 from collections.abc import Iterator, Sequence
 

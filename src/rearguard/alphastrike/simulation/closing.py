@@ -1,4 +1,4 @@
-"""How far each hex is from an enemy, in Move, for a unit that has no shot and must close in."""
+"""Finds how far each hex is from an enemy, in Move, for a unit that has no shot and must close in."""
 
 import math
 from collections.abc import Iterator

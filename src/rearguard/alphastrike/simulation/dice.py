@@ -1,4 +1,4 @@
-"""Dice for games that are played in step. A game throws the same dice whichever games it is played beside."""
+"""Throws dice for games that are played in step. A game's dice never depend on the games beside it."""
 
 from enum import IntEnum, auto
 
@@ -21,8 +21,8 @@ class Purpose(IntEnum):
     SALVAGE = auto()
 
 
-class Dice:
-    """One turn's dice for the games numbered in `games`, with a column for each unit.
+class TurnDice:
+    """Throws one turn's dice for the games numbered in `games`, with a column for each unit.
 
     Each turn and purpose has a random stream of its own, in which each game has a fixed stretch.
     """

@@ -1,4 +1,4 @@
-"""The end of many games: who won, each unit's fate, and the repair bill."""
+"""Ends many games at once: it finds who won, each unit's fate, and the repair bill."""
 
 from collections.abc import Generator, Iterator
 from typing import get_args
@@ -7,9 +7,9 @@ import numpy as np
 
 from rearguard.alphastrike.play.fates import fate_of
 from rearguard.alphastrike.ruling import Status
-from rearguard.alphastrike.simulation.dice import Dice, Purpose
+from rearguard.alphastrike.simulation.dice import Purpose, TurnDice
 from rearguard.alphastrike.simulation.moving import withdrawals
-from rearguard.alphastrike.simulation.position import Position, Standing, sides_fighting, take_stock
+from rearguard.alphastrike.simulation.positions import Positions, Standing, sides_fighting, take_stock
 from rearguard.alphastrike.simulation.setup import Setup
 from rearguard.alphastrike.simulation.tables import each
 from rearguard.alphastrike.simulation.tally import FATES, FIGURES, Tally, sums
@@ -23,11 +23,11 @@ _FATE_OF = np.array(
     ]
 )
 _AFTER_THE_BATTLE = 0
-"""The turn whose dice are thrown for salvage."""
+"""The dice for salvage are thrown as if in this turn."""
 
 
 def add_endings(
-    tally: Tally, setup: Setup, forced_withdrawal: bool, seed: int, position: Position, turns: int
+    tally: Tally, setup: Setup, forced_withdrawal: bool, seed: int, position: Positions, turns: int
 ) -> Iterator[None]:
     """Adds to `tally` the games that have ended in this position, after so many turns."""
     standing, games = take_stock(setup, forced_withdrawal, position), len(position.number)
@@ -43,7 +43,7 @@ def add_endings(
     def salvages(unit: int, dice: int, holds_field: bool) -> bool:
         return setup.prices.salvages(setup.scenario.units[unit], dice, holds_field)
 
-    dice = Dice(seed, _AFTER_THE_BATTLE, position.number, len(setup.side)).two(Purpose.SALVAGE)
+    dice = TurnDice(seed, _AFTER_THE_BATTLE, position.number, len(setup.side)).two(Purpose.SALVAGE)
     home = ~destroyed & ~abandoned
     repaired = home.copy()
     repaired[destroyed] = each(salvages, np.nonzero(destroyed)[1], dice[destroyed], holds[destroyed])
@@ -63,11 +63,11 @@ def add_endings(
     np.add.at(tally.falls, (setup.side[np.nonzero(destroyed)[1]], position.cell[destroyed]), 1)
 
 
-def _statuses(setup: Setup, position: Position, standing: Standing) -> Generator[None, None, Array]:
+def _statuses(setup: Setup, position: Positions, standing: Standing) -> Generator[None, None, Array]:
     """Returns each unit's place in `_STATUSES`."""
     cut_off = np.zeros_like(standing.withdrawing)
-    steps = yield from withdrawals(setup, position, standing, *np.nonzero(standing.withdrawing))
-    cut_off[standing.withdrawing] = [step is None for step in steps]
+    moves = yield from withdrawals(setup, position, standing, *np.nonzero(standing.withdrawing))
+    cut_off[standing.withdrawing] = [move is None for move in moves]
     found: dict[Status, Array] = {
         "destroyed": setup.states["destroyed"][position.state],
         "withdrawn": position.withdrawn,

@@ -1,4 +1,4 @@
-"""The tactic `engage`: a unit takes the hex with the best expected exchange of fire, or else closes in."""
+"""A unit that engages takes the hex with the best expected exchange of fire, or else closes in."""
 
 from collections.abc import Generator, Sequence
 from typing import NamedTuple
@@ -8,16 +8,16 @@ import numpy as np
 from rearguard.alphastrike.simulation.dice import Purpose
 from rearguard.alphastrike.simulation.forms import PHYSICAL, ways_to_hit
 from rearguard.alphastrike.simulation.lines import BLOCKED, COVERS, FARTHEST, LINES, inward, outward
+from rearguard.alphastrike.simulation.paths import SPRINTED, Ends, unpacked
 from rearguard.alphastrike.simulation.tables import hexes_apart
-from rearguard.alphastrike.simulation.turn import Turn
-from rearguard.alphastrike.simulation.ways import SPRINTED, Ends, unpacked
+from rearguard.alphastrike.simulation.turn import TurnInPlay
 from rearguard.geometry.hexfield import Array
 
 _MOVES = SPRINTED
 """A unit that engages never sprints, and a sprint is the last of the ways to move."""
 _MOST_HALF_POINTS = 255
 _LOWEST, _NUMBERS = -3, 20
-"""The numbers needed that the table tells apart. Lower ones always hit, and higher ones never."""
+"""The table tells these numbers needed apart. Lower ones always hit, and higher ones never."""
 _TIES = 4096
 _SHUFFLED = np.argsort(np.random.PCG64(0).random_raw(_TIES))
 
@@ -33,10 +33,10 @@ _EXPECTED = _expected_table()
 
 
 class Choice(NamedTuple):
-    """Arrays with an entry for each game."""
+    """Each array has an entry for each game."""
 
     entry: Array
-    """Its place in the unit's `Ends`."""
+    """This is its place in the unit's `Ends`."""
     cell: Array
     moved: Array
     under_bridge: Array
@@ -44,25 +44,27 @@ class Choice(NamedTuple):
 
 
 class _Enemies(NamedTuple):
-    """Arrays with a row for each enemy and a column for each game. Spare rows are not near or wanted."""
+    """Each array has a row for each enemy and a column for each game. Spare rows are not near or wanted."""
 
     unit: Array
     near: Array
-    """Whether it may be within range once the unit has moved."""
+    """Says whether it may be within range once the unit has moved."""
     wanted: Array
-    """Whether the moving unit looks for a shot at it."""
+    """Says whether the moving unit looks for a shot at it."""
     cell: Array
     form: Array
     stature: Array
     moved: Array
 
 
-def choose(turn: Turn, games: Array, units: Array, ends: Sequence[Ends]) -> Generator[None, None, Choice]:
+def choose(
+    turn: TurnInPlay, games: Array, units: Array, ends: Sequence[Ends]
+) -> Generator[None, None, Choice]:
     """Picks an end for one unit in each of `games`. It pauses while tables are being filled.
 
     The ends of all the games lie in one array, game after game, and `owner` says whose each is.
     """
-    size = turn.setup.terrain.grid.size
+    size = turn.setup.map.grid.size
     counts = np.array([end.count for end in ends], np.intp)
     firsts = np.cumsum(counts) - counts
     storeyed, moved = unpacked(np.concatenate([end.packed for end in ends]).astype(np.intp))
@@ -106,25 +108,25 @@ def _the_best(scores: Array, owner: Array) -> Array:
     return np.flatnonzero(scores == np.maximum.reduceat(scores, firsts).take(owner))
 
 
-def _enemies(turn: Turn, games: Array, units: Array) -> _Enemies:
+def _enemies(turn: TurnInPlay, games: Array, units: Array) -> _Enemies:
     setup, standing = turn.setup, turn.standing
     present = standing.on_field[games] & setup.hostile[units] & ~setup.bailed_out
     order = np.argsort(~present, axis=1, kind="stable")[:, : max(present.sum(axis=1).max(), 1)].T
     present = present[np.arange(len(games)), order]
     wanted = present & (standing.fighting[games, order] | setup.finishes[units])
-    at, gaits = (games, order), setup.forms["gait"][turn.form[games, units]]
-    apart = hexes_apart(setup.terrain.grid, turn.position.cell[games, units], turn.position.cell[at])
-    near = present & (apart <= FARTHEST + setup.terrain.ways.gaits["hexes"][gaits])
+    at, mobilities = (games, order), setup.forms["mobility"][turn.form[games, units]]
+    apart = hexes_apart(setup.map.grid, turn.position.cell[games, units], turn.position.cell[at])
+    near = present & (apart <= FARTHEST + setup.map.paths.mobilities["hexes"][mobilities])
     return _Enemies(
         order, near, wanted, turn.position.cell[at], turn.form[at], turn.stature(*at), turn.moved[at]
     )
 
 
-def _occupants(turn: Turn, games: Array, units: Array) -> Array:
+def _occupants(turn: TurnInPlay, games: Array, units: Array) -> Array:
     """Marks the cells of each game: 1 where a friend stands, and -1 where an enemy does."""
     others = turn.standing.on_field[games]
     others[np.arange(len(games)), units] = False
-    occupants = np.zeros((len(games), turn.setup.terrain.grid.size), np.int8)
+    occupants = np.zeros((len(games), turn.setup.map.grid.size), np.int8)
     row, other = np.nonzero(others)
     occupants[row, turn.position.cell[games[row], other]] = np.where(
         turn.setup.hostile[units[row], other], -1, 1
@@ -133,7 +135,7 @@ def _occupants(turn: Turn, games: Array, units: Array) -> Array:
 
 
 def _exchange(
-    turn: Turn,
+    turn: TurnInPlay,
     games: Array,
     units: Array,
     enemies: _Enemies,
@@ -146,7 +148,7 @@ def _exchange(
 
     `case` numbers each end's game together with the way that the unit would have moved.
     """
-    forms, lines, form = turn.setup.forms, turn.setup.terrain.lines, turn.form[games, units]
+    forms, lines, form = turn.setup.forms, turn.setup.map.lines, turn.form[games, units]
     facing = forms["stature"][form, int(under_bridge)], enemies.stature, enemies.cell, enemies.near
     yield from lines.prepare(*facing)
 
@@ -183,14 +185,14 @@ def _expected(needs: Array, half_points: Array) -> Array:
 
 
 def _distances(
-    turn: Turn, games: Array, units: Array, enemies: _Enemies, blind: Array, counts: Array, cells: Array
+    turn: TurnInPlay, games: Array, units: Array, enemies: _Enemies, blind: Array, counts: Array, cells: Array
 ) -> Generator[None, None, Array]:
     """Returns how far each end is from the nearest enemy that the unit wants to fight."""
-    terrain, gaits = turn.setup.terrain, turn.setup.forms["gait"][turn.form[games[blind], units[blind]]]
+    tables, mobilities = turn.setup.map, turn.setup.forms["mobility"][turn.form[games[blind], units[blind]]]
     goals, wanted = enemies.cell[:, blind], enemies.wanted[:, blind]
-    courses = np.broadcast_to(terrain.ways.gaits["course"][gaits], goals.shape)
-    yield from terrain.closing.prepare(courses, goals, wanted)
-    rows = terrain.closing.find(courses, goals, wanted)
+    courses = np.broadcast_to(tables.paths.mobilities["course"][mobilities], goals.shape)
+    yield from tables.closing.prepare(courses, goals, wanted)
+    rows = tables.closing.find(courses, goals, wanted)
     return np.asarray(
-        np.minimum.reduce([terrain.closing.rows.read(row, counts, cells) for row in rows]), np.int32
+        np.minimum.reduce([tables.closing.rows.read(row, counts, cells) for row in rows]), np.int32
     )

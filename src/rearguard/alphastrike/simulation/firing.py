@@ -1,4 +1,4 @@
-"""The Combat Phase of many games. The units attack one by one, and each sees the damage marked before it."""
+"""Plays the Combat Phase of many games. Units attack one by one, and each sees the damage marked so far."""
 
 from collections.abc import Generator, Iterator
 from typing import NamedTuple
@@ -10,9 +10,9 @@ from rearguard.alphastrike.combat.rolls import points_of_attack
 from rearguard.alphastrike.simulation.dice import Purpose
 from rearguard.alphastrike.simulation.forms import NO_ATTACK, PHYSICAL, ways_to_hit
 from rearguard.alphastrike.simulation.lines import ADJACENT, BLOCKED, COVERS, FARTHEST, outward
+from rearguard.alphastrike.simulation.paths import STOOD
 from rearguard.alphastrike.simulation.tables import hexes_apart
-from rearguard.alphastrike.simulation.turn import Turn
-from rearguard.alphastrike.simulation.ways import STOOD
+from rearguard.alphastrike.simulation.turn import TurnInPlay
 from rearguard.geometry.hexfield import Array
 
 _LOTS = 1 << 10
@@ -22,14 +22,14 @@ _MORE_THAN_ANY_SHARE = 36 * _WHOLE + 1
 
 
 class Shots(NamedTuple):
-    """The attack that one unit would make on each enemy, in columns, in each game, in rows."""
+    """Holds the attack that one unit would make on each enemy, in columns, in each game, in rows."""
 
     attack: Array
     needs: Array
     half_points: Array
 
 
-def combat_phase(turn: Turn) -> Iterator[None]:
+def combat_phase(turn: TurnInPlay) -> Iterator[None]:
     """Makes every unit's attack, and pauses after each."""
     able = turn.standing.on_field & (turn.setup.forms["needs"][turn.form, turn.moved, PHYSICAL] < NO_ATTACK)
     for attacker in range(able.shape[1]):
@@ -38,7 +38,7 @@ def combat_phase(turn: Turn) -> Iterator[None]:
             yield
 
 
-def _attack(turn: Turn, games: Array, attacker: int) -> Iterator[None]:
+def _attack(turn: TurnInPlay, games: Array, attacker: int) -> Iterator[None]:
     enemies = np.flatnonzero(turn.setup.hostile[attacker] & ~turn.setup.bailed_out)
     if not len(enemies):
         return
@@ -55,11 +55,11 @@ def _attack(turn: Turn, games: Array, attacker: int) -> Iterator[None]:
         _resolve(turn, games[fires], attacker, targets, attack[fires], needs[fires], enough[chosen][fires])
 
 
-def _shots(turn: Turn, games: Array, attacker: int, enemies: Array) -> Generator[None, None, Shots]:
-    forms, lines, at = turn.setup.forms, turn.setup.terrain.lines, (games[:, None], enemies)
+def _shots(turn: TurnInPlay, games: Array, attacker: int, enemies: Array) -> Generator[None, None, Shots]:
+    forms, lines, at = turn.setup.forms, turn.setup.map.lines, (games[:, None], enemies)
     own, theirs, moved = turn.form[games, attacker, None], turn.form[at], turn.moved[at]
     here, there = turn.position.cell[games, attacker, None], turn.position.cell[at]
-    near = turn.standing.on_field[at] & (hexes_apart(turn.setup.terrain.grid, here, there) <= FARTHEST)
+    near = turn.standing.on_field[at] & (hexes_apart(turn.setup.map.grid, here, there) <= FARTHEST)
     facing = turn.stature(games[:, None], attacker), turn.stature(*at), there, near
     yield from lines.prepare(*facing)
     line = outward(lines.rows.at(lines.find(*facing), here))
@@ -80,7 +80,9 @@ def _shots(turn: Turn, games: Array, attacker: int, enemies: Array) -> Generator
     return Shots(*(np.where(strikes, *both) for both in zip(physical, weapons, strict=True)))
 
 
-def _merit(turn: Turn, games: Array, attacker: int, enemies: Array, shots: Shots) -> tuple[Array, Array]:
+def _merit(
+    turn: TurnInPlay, games: Array, attacker: int, enemies: Array, shots: Shots
+) -> tuple[Array, Array]:
     """Ranks the targets, with 0 for no shot. Also returns the damage that would be enough for each.
 
     Targets rank by the side's priority, then by the share of enough that the shot should do, then by lot.
@@ -107,7 +109,7 @@ def _merit(turn: Turn, games: Array, attacker: int, enemies: Array, shots: Shots
 
 
 def _resolve(
-    turn: Turn, games: Array, attacker: int, targets: Array, attacks: Array, needs: Array, enough: Array
+    turn: TurnInPlay, games: Array, attacker: int, targets: Array, attacks: Array, needs: Array, enough: Array
 ) -> None:
     forms, units = turn.setup.forms, turn.setup.scenario.units
     columns = turn.form[games, attacker].tolist(), targets.tolist(), attacks.tolist()

@@ -1,4 +1,4 @@
-"""How each unit moves and fights in a turn, given its damage and its heat, as `combat` works it out."""
+"""Tabulates how each unit moves and fights in a turn, given its damage and its heat, by asking `combat`."""
 
 from functools import cache
 from typing import Any, NamedTuple
@@ -11,16 +11,16 @@ from rearguard.alphastrike.combat.heat import heat_after_turn
 from rearguard.alphastrike.hits import SHUTDOWN, Condition, out_of_action
 from rearguard.alphastrike.scenario import Scenario, Unit
 from rearguard.alphastrike.simulation.lines import RANGES
-from rearguard.alphastrike.simulation.states import States
+from rearguard.alphastrike.simulation.map_tables import MapTables
+from rearguard.alphastrike.simulation.paths import MOVES
+from rearguard.alphastrike.simulation.states import DamageStates
 from rearguard.alphastrike.simulation.tables import Numbered
-from rearguard.alphastrike.simulation.terrain import Terrain
-from rearguard.alphastrike.simulation.ways import MOVES
 from rearguard.geometry.hexfield import Array
 
 PHYSICAL = 0
-"""The attack that only reaches the next hex. Each other attack has the number of the range that it is for."""
+"""This attack only reaches the next hex. Each other attack has the number of the range that it is for."""
 NO_ATTACK = 100
-"""The number needed by a unit that cannot attack."""
+"""A unit that cannot attack needs this number."""
 
 _EASIEST, _HARDEST = 2, 13
 _WAYS = np.array([round(36 * Shot(1, needs).chance) for needs in range(_HARDEST + 1)])
@@ -49,18 +49,18 @@ class Forms(Numbered[Form]):
     whether the unit is beneath a bridge.
     """
 
-    def __init__(self, scenario: Scenario, states: States, terrain: Terrain) -> None:
+    def __init__(self, scenario: Scenario, states: DamageStates, tables: MapTables) -> None:
         by_move = (np.int16, (len(MOVES), RANGES))
         columns: dict[str, Any] = {
             "needs": by_move,
             "defence": by_move,
             "half_points": (np.int16, (len(scenario.units), RANGES)),
             "stature": (np.intp, 2),
-            "gait": np.intp,
+            "mobility": np.intp,
             "can_move": bool,
         }
         super().__init__(columns, self._figures)
-        self._units, self._states, self._terrain = scenario.units, states, terrain
+        self._units, self._states, self._map = scenario.units, states, tables
         self.of = cache(self._of)
         self.damage = cache(self._damage)
         self.overheat_for = cache(self._overheat_for)
@@ -107,8 +107,8 @@ class Forms(Numbered[Form]):
             "needs": [_needs(unit, now, heat, moved) for moved in MOVES],
             "defence": [_defence(Combatant(unit, now, heat, moved)) for moved in MOVES],
             "half_points": self._half_points[key],
-            "stature": [self._terrain.lines.stature(unit, now, under) for under in (False, True)],
-            "gait": self._terrain.ways.gait(unit, now, heat),
+            "stature": [self._map.lines.stature(unit, now, under) for under in (False, True)],
+            "mobility": self._map.paths.mobility(unit, now, heat),
             "can_move": now.mobile and not out_of_action(now, heat),
         }
 

@@ -6,14 +6,14 @@ from typing import TypeVar
 
 import numpy as np
 
-from rearguard.alphastrike.simulation.dice import Dice
+from rearguard.alphastrike.simulation.dice import TurnDice
 from rearguard.alphastrike.simulation.ending import add_endings
 from rearguard.alphastrike.simulation.firing import combat_phase
 from rearguard.alphastrike.simulation.moving import movement_phase
-from rearguard.alphastrike.simulation.position import Position, sides_fighting, take_stock
+from rearguard.alphastrike.simulation.positions import Positions, sides_fighting, take_stock
 from rearguard.alphastrike.simulation.setup import Setup
 from rearguard.alphastrike.simulation.tally import Tally
-from rearguard.alphastrike.simulation.turn import Journals, Turn
+from rearguard.alphastrike.simulation.turn import Journals, TurnInPlay
 
 Answer = TypeVar("Answer")
 
@@ -26,7 +26,7 @@ def play(
     It pauses often, so that a page can answer taps between, and each time yields about what share is done.
     """
     scenario = setup.scenario
-    position = Position.at_start(setup, np.array(games))
+    position = Positions.at_start(setup, np.array(games))
     standing = take_stock(setup, forced_withdrawal, position)
     turns = scenario.options.turns - scenario.turn + 1
     tally = Tally.empty(setup)
@@ -40,8 +40,8 @@ def play(
                 break
             position = position.only(~over)
             standing = take_stock(setup, forced_withdrawal, position)
-        dice = Dice(seed, played + 1, position.number, len(scenario.units))
-        turn = Turn(setup, forced_withdrawal, position, standing, dice, journals)
+        dice = TurnDice(seed, played + 1, position.number, len(scenario.units))
+        turn = TurnInPlay(setup, forced_withdrawal, position, standing, dice, journals)
         for _ in chain(movement_phase(turn), combat_phase(turn)):
             yield done
         turn.end()

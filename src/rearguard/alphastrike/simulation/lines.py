@@ -1,4 +1,4 @@
-"""The range and the cover between any two hexes, as `combat` finds them, packed into one byte."""
+"""Keeps the range and the cover between any two hexes, as `combat` finds them, packed into one byte."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -17,7 +17,7 @@ from rearguard.geometry.hexes import distance
 from rearguard.geometry.hexfield import Array, Grid
 
 ADJACENT = 0
-"""The range of the next hex. The other ranges are 1 more than their index in `BANDS`."""
+"""This is the range of the next hex. The other ranges are 1 more than their index in `BANDS`."""
 RANGES = 1 + len(BANDS)
 BLOCKED = 3
 """It stands in place of the modifier for cover, which is 0, 1 or 2, where there is no line of fire."""
@@ -47,7 +47,7 @@ def inward(both_ways: Array) -> Array:
     return both_ways >> _BITS
 
 
-class Lines:
+class LinesOfFire:
     """Keeps a row for each hex that an enemy has stood in, with the lines to it from every other hex."""
 
     def __init__(self, grid: Grid, sight: HexSight) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple, cast
 from rearguard import limits
 from rearguard.alphastrike.movement.hexes.planner import HexGround
 from rearguard.alphastrike.scenario import Place, Scenario, Side, Unit
-from rearguard.alphastrike.simulation.ways import footholds
+from rearguard.alphastrike.simulation.paths import footholds
 from rearguard.errors import InputError
 from rearguard.geometry.hexes import Hex
 from rearguard.geometry.hexmap import HexMap
@@ -25,7 +25,7 @@ Preference = Callable[[Hex], tuple[float, ...]]
 class Lineup(NamedTuple):
     scenario: Scenario
     notes: tuple[Reason, ...]
-    """What had to be supplied or left out."""
+    """These say what had to be supplied or left out."""
 
 
 def line_up(given: Scenario) -> Lineup:

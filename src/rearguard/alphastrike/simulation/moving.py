@@ -1,4 +1,4 @@
-"""The Movement Phase of many games. In each step every game moves its next unit."""
+"""Plays the Movement Phase of many games. In each step every game moves its next unit."""
 
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from functools import lru_cache
@@ -9,10 +9,10 @@ import numpy as np
 from rearguard.alphastrike.movement.harm import toll
 from rearguard.alphastrike.simulation import engaging
 from rearguard.alphastrike.simulation.dice import Purpose
-from rearguard.alphastrike.simulation.position import Position, Standing
+from rearguard.alphastrike.simulation.paths import JUMPED, STOOD, Ends, Others, Start, UnitMove
+from rearguard.alphastrike.simulation.positions import Positions, Standing
 from rearguard.alphastrike.simulation.setup import Setup
-from rearguard.alphastrike.simulation.turn import Turn
-from rearguard.alphastrike.simulation.ways import JUMPED, STOOD, Ends, Others, Start, Step
+from rearguard.alphastrike.simulation.turn import TurnInPlay
 from rearguard.geometry.hexfield import Array
 
 _NOBODY = -1
@@ -20,7 +20,7 @@ _LOTS = 1 << 24
 _BETWEEN_PAUSES = 20
 
 
-def movement_phase(turn: Turn) -> Iterator[None]:
+def movement_phase(turn: TurnInPlay) -> Iterator[None]:
     """Moves every unit, and pauses often."""
     for movers in _order(turn).T:
         games = np.flatnonzero(movers != _NOBODY)
@@ -34,7 +34,7 @@ def movement_phase(turn: Turn) -> Iterator[None]:
         yield
 
 
-def _order(turn: Turn) -> Array:
+def _order(turn: TurnInPlay) -> Array:
     """Returns each game's units in the order that they move, and then `_NOBODY` for each that is gone."""
     setup, on_field = turn.setup, turn.standing.on_field
     sides = setup.members.shape[1]
@@ -64,36 +64,38 @@ def alternation(counts: tuple[int, ...], length: int) -> tuple[int, ...]:
     return (*order, *[_NOBODY] * (length - len(order)))
 
 
-def _withdraw(turn: Turn, games: Array, units: Array) -> Iterator[None]:
+def _withdraw(turn: TurnInPlay, games: Array, units: Array) -> Iterator[None]:
     """Makes the planner's move for each unit."""
     if not len(games):
         return
     setup = turn.setup
-    steps = yield from withdrawals(setup, turn.position, turn.standing, games, units)
-    _make(turn, games, units, steps)
+    moves = yield from withdrawals(setup, turn.position, turn.standing, games, units)
+    _make(turn, games, units, moves)
     if setup.home[setup.side[units], turn.position.cell[games, units]].any():
         turn.take_stock()
 
 
 def withdrawals(
-    setup: Setup, position: Position, standing: Standing, games: Array, units: Array
-) -> Generator[None, None, list[Step | None]]:
+    setup: Setup, position: Positions, standing: Standing, games: Array, units: Array
+) -> Generator[None, None, list[UnitMove | None]]:
     """Returns the next move home of one unit in each of `games`, or None where it is cut off."""
     starts, others = _starts(setup, position, games, units), _others(setup, position, standing, games, units)
-    steps = []
+    moves = []
     for start, side, around in zip(starts, setup.side[units].tolist(), others, strict=True):
-        steps.append(setup.terrain.ways.withdrawal(start, side, around))
+        moves.append(setup.map.paths.withdrawal(start, side, around))
         yield
-    return steps
+    return moves
 
 
-def _starts(setup: Setup, position: Position, games: Array, units: Array) -> list[Start]:
+def _starts(setup: Setup, position: Positions, games: Array, units: Array) -> list[Start]:
     at = games, units
-    gaits = setup.forms["gait"][position.form[at]]
-    return [*map(Start, gaits.tolist(), position.cell[at].tolist(), position.under_bridge[at].tolist())]
+    mobilities = setup.forms["mobility"][position.form[at]]
+    return [*map(Start, mobilities.tolist(), position.cell[at].tolist(), position.under_bridge[at].tolist())]
 
 
-def _others(setup: Setup, position: Position, standing: Standing, games: Array, units: Array) -> list[Others]:
+def _others(
+    setup: Setup, position: Positions, standing: Standing, games: Array, units: Array
+) -> list[Others]:
     there, hostile = standing.on_field[games], setup.hostile[units]
     there[np.arange(len(games)), units] = False
     friends, enemies = (
@@ -105,15 +107,15 @@ def _others(setup: Setup, position: Position, standing: Standing, games: Array, 
     ]
 
 
-def _engage(turn: Turn, games: Array, units: Array) -> Iterator[None]:
+def _engage(turn: TurnInPlay, games: Array, units: Array) -> Iterator[None]:
     """Chooses as if enemies could be passed, and again among them where the chosen way runs through one."""
-    setup, position, ways = turn.setup, turn.position, turn.setup.terrain.ways
+    setup, position, paths = turn.setup, turn.position, turn.setup.map.paths
     # Choosing is quickest with the games that have the most enemies left first.
     order = np.argsort(-(turn.standing.on_field[games] & setup.hostile[units]).sum(axis=1))
     at = games, units = games[order], units[order]
-    twins = ways.gaits["twin"][setup.forms["gait"][turn.form[at]]]
+    twins = paths.mobilities["twin"][setup.forms["mobility"][turn.form[at]]]
     starts = twins.tolist(), position.cell[at].tolist(), position.under_bridge[at].tolist()
-    found, ends = map(ways.ends, *starts), list[Ends]()
+    found, ends = map(paths.ends, *starts), list[Ends]()
     while len(ends) < len(games):
         ends += islice(found, _BETWEEN_PAUSES)
         yield
@@ -126,37 +128,37 @@ def _engage(turn: Turn, games: Array, units: Array) -> Iterator[None]:
     turn.moved[plain] = choice.moved[~traced]
 
     games, units = games[traced], units[traced]
-    steps = [ends[row].step(choice.entry[row]) for row in np.flatnonzero(traced).tolist()]
+    moves = [ends[row].move(choice.entry[row]) for row in np.flatnonzero(traced).tolist()]
     others = _others(setup, position, turn.standing, games, units)
-    if barred := [row for row, step in enumerate(steps) if not others[row].enemies.isdisjoint(step.path)]:
+    if barred := [row for row, move in enumerate(moves) if not others[row].enemies.isdisjoint(move.path)]:
         again = zip(barred, _starts(setup, position, games[barred], units[barred]), strict=True)
-        ends = [ways.ends_among(start, int(setup.side[units[row]]), others[row]) for row, start in again]
+        ends = [paths.ends_among(start, int(setup.side[units[row]]), others[row]) for row, start in again]
         choice = yield from engaging.choose(turn, games[barred], units[barred], ends)
         for row, end, entry in zip(barred, ends, choice.entry.tolist(), strict=True):
-            steps[row] = end.step(entry)
-    _make(turn, games, units, steps)
+            moves[row] = end.move(entry)
+    _make(turn, games, units, moves)
 
 
-def _make(turn: Turn, games: Array, units: Array, steps: Sequence[Step | None]) -> None:
-    position, grid = turn.position, turn.setup.terrain.grid
-    made = [row for row, step in enumerate(steps) if step and step.moved != STOOD]
-    moves = [step for step in steps if step and step.moved != STOOD]
-    at = games[made], units[made]
-    position.cell[at] = [step.path[-1] for step in moves]
-    position.under_bridge[at] = [bool(step.under_bridge) for step in moves]
-    turn.moved[at] = [step.moved for step in moves]
-    for game, unit, step in zip(at[0].tolist(), at[1].tolist(), moves, strict=True):
+def _make(turn: TurnInPlay, games: Array, units: Array, moves: Sequence[UnitMove | None]) -> None:
+    position, grid = turn.position, turn.setup.map.grid
+    rows = [row for row, move in enumerate(moves) if move and move.moved != STOOD]
+    made = [move for move in moves if move and move.moved != STOOD]
+    at = games[rows], units[rows]
+    position.cell[at] = [move.path[-1] for move in made]
+    position.under_bridge[at] = [bool(move.under_bridge) for move in made]
+    turn.moved[at] = [move.moved for move in made]
+    for game, unit, move in zip(at[0].tolist(), at[1].tolist(), made, strict=True):
         if turn.journals is not None:
-            *via, to = (list(grid.hex(cell)) for cell in step.path[1:])
+            *via, to = (list(grid.hex(cell)) for cell in move.path[1:])
             # With no hex to go by, the referee would read a short walk at the pace `jump` as a jump.
-            via = via or ([to] if step.pace == "jump" and step.moved != JUMPED else [])
-            storey = {} if step.under_bridge is None else {"under_bridge": step.under_bridge}
-            turn.record(game, "move", unit=turn.name(unit), to=to, via=via, pace=step.pace, **storey)
-        if step.exposure:
-            _pay_toll(turn, game, unit, step.exposure)
+            via = via or ([to] if move.pace == "jump" and move.moved != JUMPED else [])
+            storey = {} if move.under_bridge is None else {"under_bridge": move.under_bridge}
+            turn.record(game, "move", unit=turn.name(unit), to=to, via=via, pace=move.pace, **storey)
+        if move.exposure:
+            _pay_toll(turn, game, unit, move.exposure)
 
 
-def _pay_toll(turn: Turn, game: int, unit: int, exposure: Mapping[str, float]) -> None:
+def _pay_toll(turn: TurnInPlay, game: int, unit: int, exposure: Mapping[str, float]) -> None:
     """Marks what damaging terrain takes from a unit that has to walk out of it."""
     scenario, states = turn.setup.scenario, turn.setup.states
     now = states.keys[turn.position.state[game, unit]].now

@@ -1,4 +1,4 @@
-"""What a simulation found, as estimates with their 95% intervals."""
+"""Gives what a simulation found, as estimates with their 95% intervals."""
 
 import math
 from collections.abc import Mapping
@@ -19,11 +19,11 @@ from rearguard.reasons import Reason
 
 _Z = NormalDist().inv_cdf(0.975)
 _STUDENTS_T = (12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262)
-"""The 97.5th percentile, for 1 to 9 degrees of freedom."""
+"""These are the 97.5th percentile, for 1 to 9 degrees of freedom."""
 
 
 class Estimate(NamedTuple):
-    """A mean over the games, and its 95% interval."""
+    """This is a mean over the games, and its 95% interval."""
 
     mean: float
     low: float
@@ -53,13 +53,13 @@ class Estimate(NamedTuple):
         return self.low > other.high or self.high < other.low
 
 
-class Losses(NamedTuple):
-    """What a game does to a force: numbers of units, and support points."""
+class ForceResult(NamedTuple):
+    """Says what a game does to a force: numbers of units, and support points."""
 
     destroyed: Estimate
     withdrawn: Estimate
     home: Estimate
-    """The units that come home, which are those neither destroyed nor abandoned."""
+    """This counts the units that come home, which are those neither destroyed nor abandoned."""
     repair_cost: Estimate
 
 
@@ -74,37 +74,37 @@ class SideResult(NamedTuple):
 class UnitResult(NamedTuple):
     side: str
     home: Estimate
-    """Its chance of coming home."""
+    """This is its chance of coming home."""
     fates: Mapping[Fate, float]
 
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Run:
-    """The games of one setting, with Forced Withdrawal or without it."""
+    """Sums up the games of one setting, with Forced Withdrawal or without it."""
 
     forced_withdrawal: bool
     settings: Mapping[str, str]
     scenario: Scenario
-    """The scenario as it was played: on hexes, with every unit placed."""
+    """This is the scenario as it was played: on hexes, with every unit placed."""
     turns: Estimate
     draws: Estimate
     sides: Mapping[str, SideResult]
-    total: Losses
-    """The figures of all sides together."""
+    total: ForceResult
+    """These are the figures of all sides together."""
     units: Mapping[str, UnitResult]
     falls: Mapping[str, Mapping[Hex, float]]
-    """For each side, how many of its units are destroyed in each hex in an average game."""
+    """Says for each side how many of its units are destroyed in each hex in an average game."""
 
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Results:
     games: int
-    """The games in each run. It is less than `asked` if the simulation was stopped early."""
+    """Each run has this many games. It is less than `asked` if the simulation was stopped early."""
     asked: int
     seed: int
     model: tuple[Reason, ...]
     runs: tuple[Run, ...]
-    """For each setting, the run with Forced Withdrawal and then the run without."""
+    """Each setting has a run with Forced Withdrawal, and then a run without."""
 
     @property
     def pairs(self) -> list[tuple[Run, Run]]:
@@ -115,7 +115,7 @@ def run_of(scenario: Scenario, settings: Mapping[str, str], prices: Profile, tal
     games, board = tally.games, cast(HexMap, scenario.map)
     grid = Grid(board.columns, board.rows, board.first)
 
-    def losses(column: int, side: str | None) -> Losses:
+    def losses(column: int, side: str | None) -> ForceResult:
         units = [unit for unit in scenario.units if side in (None, unit.side)]
         dearest = sum(prices.price(unit, "destroyed") or 0 for unit in units)
         found = {}
@@ -123,7 +123,7 @@ def run_of(scenario: Scenario, settings: Mapping[str, str], prices: Profile, tal
             total, squares = tally.figures[:, row, column]
             most, scale = (dearest, 100) if name == "repair_cost" else (len(units), 1)
             found[name] = Estimate.of_mean(total, squares, games, most, scale)
-        return Losses(**found)
+        return ForceResult(**found)
 
     def unit_result(side: str, counts: list[int]) -> UnitResult:
         fates = dict(zip(FATES, counts, strict=True))

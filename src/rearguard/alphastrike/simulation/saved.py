@@ -1,4 +1,4 @@
-"""Simulated games as running battles, which the referee has judged event by event."""
+"""Turns simulated games into running battles, which the referee judges event by event."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple

@@ -1,4 +1,4 @@
-"""The settings that a simulation compares, such as `Davion.targets`, and the scenarios that they give."""
+"""Reads the settings that a simulation compares, such as `Davion.targets`, and gives a scenario for each."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -12,7 +12,7 @@ from rearguard.errors import InputError, quoted, suggestion
 from rearguard.model import Model, fold
 
 Vary = Mapping[str, Sequence[object]]
-"""The values to try, by key. Each value is written as in a scenario file."""
+"""Gives the values to try, by key. Each value is written as in a scenario file."""
 
 _FIXED = ("name", "id", "side")
 _SECTIONS = ("options", "sides", "units")
@@ -87,8 +87,8 @@ def _named(owner: str, names: Sequence[str], what: str) -> set[str]:
     """Returns the names that `owner` means. With no owner that is all of them."""
     if not owner:
         return set(names)
-    if found := {owner}.intersection(names) or {
-        name for name in names if name.casefold() == owner.casefold()
-    }:
-        return found
+    if owner in names:
+        return {owner}
+    if alike := {name for name in names if name.casefold() == owner.casefold()}:
+        return alike
     raise InputError(f"There is no {what} called {quoted(owner)}.{suggestion(owner, names)}")

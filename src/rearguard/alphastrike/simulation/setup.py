@@ -1,4 +1,4 @@
-"""A scenario made ready for play: what never changes during its games, and the tables that they fill."""
+"""Makes a scenario ready for play, with what never changes during its games and the tables that they fill."""
 
 import numpy as np
 
@@ -6,26 +6,26 @@ from rearguard.alphastrike.play.fates import lasting
 from rearguard.alphastrike.play.repairs import Profile, grade_of
 from rearguard.alphastrike.scenario import Scenario, worths
 from rearguard.alphastrike.simulation.forms import Forms
-from rearguard.alphastrike.simulation.states import States
-from rearguard.alphastrike.simulation.terrain import Terrain
+from rearguard.alphastrike.simulation.map_tables import MapTables
+from rearguard.alphastrike.simulation.states import DamageStates
 
 
 class Setup:
     """It takes a scenario from `line_up`. Units and sides go by their places in the scenario's lists."""
 
-    def __init__(self, scenario: Scenario, terrain: Terrain, prices: Profile) -> None:
-        self.scenario, self.terrain, self.prices = scenario, terrain, prices
+    def __init__(self, scenario: Scenario, tables: MapTables, prices: Profile) -> None:
+        self.scenario, self.map, self.prices = scenario, tables, prices
         self._repairs: dict[tuple[object, ...], tuple[bool, int]] = {}
-        self.states = States(scenario)
-        self.forms = Forms(scenario, self.states, terrain)
+        self.states = DamageStates(scenario)
+        self.forms = Forms(scenario, self.states, tables)
 
         units, sides, names = scenario.units, list(scenario.sides.values()), list(scenario.sides)
         self.side = np.array([names.index(str(unit.side)) for unit in units])
         self.members = self.side[:, None] == np.arange(len(sides))
-        """Whether each unit, in rows, belongs to each side."""
+        """Says whether each unit, in rows, belongs to each side."""
         self.hostile = self.side[:, None] != self.side
-        self.home = np.array([terrain.grid.edges(side.home) for side in sides])
-        """Whether each cell is on each side's home edge."""
+        self.home = np.array([tables.grid.edges(side.home) for side in sides])
+        """Says whether each cell is on each side's home edge."""
         self.engages = np.array([side.tactic == "engage" for side in sides])[self.side]
         self.finishes = np.array([side.targets == "finish" for side in sides])[self.side]
         self.bailed_out = np.array([unit.bailed_out for unit in units])

@@ -1,4 +1,4 @@
-"""Each state of damage that a unit has reached in any game, numbered, with where each hit leads from it."""
+"""Numbers each state of damage that a unit reaches in any game, and keeps where each hit leads from it."""
 
 from bisect import bisect_left
 from functools import cache
@@ -12,12 +12,12 @@ from rearguard.alphastrike.scenario import Scenario, Unit
 from rearguard.alphastrike.simulation.tables import Numbered
 
 
-class State(NamedTuple):
+class DamageState(NamedTuple):
     unit: int
-    """Its place in the scenario's list."""
+    """This is its place in the scenario's list."""
     now: Condition
     arm: bool
-    """Whether ARM has yet to ignore its one critical roll."""
+    """Says whether ARM has yet to ignore its one critical roll."""
     due: tuple[rolls.RollKind, ...]
     took_critical: bool
     """A critical hit makes a repair dearer, even where it changed no value."""
@@ -35,7 +35,7 @@ _COLUMNS: dict[str, Any] = {
 }
 
 
-class States(Numbered[State]):
+class DamageStates(Numbered[DamageState]):
     """`must_withdraw` is indexed by whether Forced Withdrawal is on, then by whether the side has broken."""
 
     def __init__(self, scenario: Scenario) -> None:
@@ -64,11 +64,11 @@ class States(Numbered[State]):
         index, now, arm, due, took_critical = self.keys[number]
         unit, due = self._scenario.units[index], due[rolled:]
         if not hit:
-            return self._reached(State(index, now, arm, due, took_critical), self._hits[number])
+            return self._reached(DamageState(index, now, arm, due, took_critical), self._hits[number])
         called, arm = rolls.after_arm(rolls.rolls_for(unit, now, hit, natural_twelve), arm)
         now = apply_hit(unit, now, hit)
         due = () if now.destroyed else (*(roll.kind for roll in called), *due)
-        state = State(index, now, arm, due, took_critical or _lasts(hit))
+        state = DamageState(index, now, arm, due, took_critical or _lasts(hit))
         return self._reached(state, (*self._hits[number], hit))
 
     def _after_damage(self, number: int, points: int, natural_twelve: bool) -> int:
@@ -81,14 +81,16 @@ class States(Numbered[State]):
 
     def _first(self, index: int, unit: Unit) -> int:
         arm = rolls.arm_ready(unit, unit.hits)
-        return self._reached(State(index, unit.condition, arm, (), any(map(_lasts, unit.hits))), unit.hits)
+        return self._reached(
+            DamageState(index, unit.condition, arm, (), any(map(_lasts, unit.hits))), unit.hits
+        )
 
-    def _reached(self, state: State, hits: tuple[Hit, ...]) -> int:
+    def _reached(self, state: DamageState, hits: tuple[Hit, ...]) -> int:
         number = self.number(state)
         self._hits.setdefault(number, hits)
         return number
 
-    def _figures(self, state: State) -> dict[str, Any]:
+    def _figures(self, state: DamageState) -> dict[str, Any]:
         now = state.now
         crippled = bool(self._scenario.crippled_by(self._scenario.units[state.unit], now))
         return {
@@ -102,7 +104,7 @@ class States(Numbered[State]):
             "must_withdraw": self._duty(state, crippled),
         }
 
-    def _to_cripple(self, state: State) -> int:
+    def _to_cripple(self, state: DamageState) -> int:
         """Finds the least damage that cripples or destroys a unit that is neither yet."""
         unit, now = self._scenario.units[state.unit], state.now
 
@@ -114,7 +116,7 @@ class States(Numbered[State]):
             self._points_to_cripple[key] = bisect_left(range(now.armor + now.structure), True, key=stops_it)
         return self._points_to_cripple[key]
 
-    def _duty(self, state: State, crippled: bool) -> list[list[bool]]:
+    def _duty(self, state: DamageState, crippled: bool) -> list[list[bool]]:
         unit, key = self._scenario.units[state.unit], (state.unit, crippled, state.now.destroyed)
         if key not in self._duties:
             self._duties[key] = [

@@ -1,4 +1,4 @@
-"""A simulation as chunks of games. The answer is the same however the games are cut up and shared out."""
+"""Cuts a simulation into chunks of games. The answer is the same however they are cut up and shared out."""
 
 import secrets
 from collections.abc import Generator, Iterator
@@ -11,11 +11,11 @@ from rearguard.alphastrike.scenario import Scenario
 from rearguard.alphastrike.simulation.assumptions import assumptions
 from rearguard.alphastrike.simulation.games import finish, play
 from rearguard.alphastrike.simulation.lineup import line_up
+from rearguard.alphastrike.simulation.map_tables import MapTables
 from rearguard.alphastrike.simulation.results import Results, run_of
 from rearguard.alphastrike.simulation.settings import Variant, Vary, variants
 from rearguard.alphastrike.simulation.setup import Setup
 from rearguard.alphastrike.simulation.tally import Tally
-from rearguard.alphastrike.simulation.terrain import Terrain
 from rearguard.alphastrike.simulation.turn import Journals
 from rearguard.errors import InputError, quoted
 from rearguard.reasons import Reason, counted
@@ -35,7 +35,7 @@ class Chunk(NamedTuple):
 
 @dataclass(frozen=True)
 class Study:
-    """All that decides a simulation's answer. It is small, so it can be sent to another process."""
+    """Holds all that decides a simulation's answer. It is small, so it can be sent to another process."""
 
     variants: tuple[Variant, ...]
     model: tuple[Reason, ...]
@@ -99,8 +99,10 @@ class Player:
     def _setup(self, variant: int) -> Setup:
         if variant not in self._setups:
             scenario = self.study.variants[variant].scenario
-            known = (setup.terrain for setup in self._setups.values() if setup.terrain.suits(scenario))
-            self._setups[variant] = Setup(scenario, next(known, None) or Terrain(scenario), self.study.prices)
+            known = (setup.map for setup in self._setups.values() if setup.map.suits(scenario))
+            self._setups[variant] = Setup(
+                scenario, next(known, None) or MapTables(scenario), self.study.prices
+            )
         return self._setups[variant]
 
 
@@ -110,7 +112,7 @@ class Progress:
     def __init__(self, study: Study) -> None:
         self.study = study
         self.played = 0
-        """The games of all runs together."""
+        """This counts the games of all runs together."""
         self._totals: list[Tally] = []
         self._waiting: list[Tally] = []
 

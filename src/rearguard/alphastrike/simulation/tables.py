@@ -1,4 +1,4 @@
-"""Tables that fill themselves by running a rule, so that the rule can then be read for many games at once."""
+"""These tables fill themselves by running a rule, which can then be read for many games at once."""
 
 from collections.abc import Callable, Hashable
 from typing import Any, Generic, TypeVar

@@ -1,4 +1,4 @@
-"""What games add up to. All of it is whole numbers, so tallies add up the same in any order."""
+"""Adds up games. A tally holds only whole numbers, so tallies add up the same in any order."""
 
 from dataclasses import dataclass, fields
 from typing import Self, get_args
@@ -11,7 +11,7 @@ from rearguard.geometry.hexfield import Array
 
 FATES: tuple[Fate, ...] = get_args(Fate)
 FIGURES = ("destroyed", "withdrawn", "home", "repair_cost")
-"""What is counted for each side in each game. The repair cost is in hundredths of a point."""
+"""These are counted for each side in each game. The repair cost is in hundredths of a point."""
 
 
 @dataclass(slots=True)
@@ -19,15 +19,15 @@ class Tally:
     games: int
     attacks: int
     wins: Array
-    """The games that each side won."""
+    """Counts the games that each side won."""
     turns: Array
-    """The sum over the games, and the sum of the squares."""
+    """Holds the sum over the games, and the sum of the squares."""
     figures: Array
-    """The same two sums, by `FIGURES` and by side. A last column holds all sides together."""
+    """Holds the same two sums, by `FIGURES` and by side. A last column holds all sides together."""
     fates: Array
-    """How often each unit, in rows, met each of `FATES`."""
+    """Counts how often each unit, in rows, met each of `FATES`."""
     falls: Array
-    """How often a unit of each side, in rows, was destroyed in each cell."""
+    """Counts how often a unit of each side, in rows, was destroyed in each cell."""
 
     @classmethod
     def empty(cls, setup: Setup) -> Self:
@@ -39,7 +39,7 @@ class Tally:
             turns=np.zeros(2, object),
             figures=np.zeros((2, len(FIGURES), sides + 1), object),
             fates=np.zeros((units, len(FATES)), np.int64),
-            falls=np.zeros((sides, setup.terrain.grid.size), np.int64),
+            falls=np.zeros((sides, setup.map.grid.size), np.int64),
         )
 
     def __add__(self, other: Self) -> Self:

@@ -1,31 +1,31 @@
-"""One turn of many games: what each unit has done so far, and what is marked on it for the End Phase."""
+"""Keeps one turn of many games: what each unit has done, and what is marked on it for the End Phase."""
 
 from typing import Any
 
 import numpy as np
 
-from rearguard.alphastrike.simulation.dice import Dice, Purpose
-from rearguard.alphastrike.simulation.position import Position, Standing, take_stock
+from rearguard.alphastrike.simulation.dice import Purpose, TurnDice
+from rearguard.alphastrike.simulation.paths import GROUND, STOOD
+from rearguard.alphastrike.simulation.positions import Positions, Standing, take_stock
 from rearguard.alphastrike.simulation.setup import Setup
 from rearguard.alphastrike.simulation.tables import each
-from rearguard.alphastrike.simulation.ways import GROUND, STOOD
 from rearguard.geometry.hexfield import Array
 
 Event = dict[str, Any]
 Journals = dict[int, list[Event]]
-"""The events of each game by its number, as plain data for a running battle."""
+"""Holds the events of each game by its number, as plain data for a running battle."""
 
 
-class Turn:
+class TurnInPlay:
     """Its arrays have the rows and columns of `position`."""
 
     def __init__(
         self,
         setup: Setup,
         forced_withdrawal: bool,
-        position: Position,
+        position: Positions,
         standing: Standing,
-        dice: Dice,
+        dice: TurnDice,
         journals: Journals | None,
     ) -> None:
         self.setup, self.forced_withdrawal = setup, forced_withdrawal
@@ -35,14 +35,14 @@ class Turn:
 
         self.form = position.form
         self.coming = state.copy()
-        """Each unit's state with the hits that are marked on it."""
+        """Holds each unit's state with the hits that are marked on it."""
         stunned = setup.states["stunned"][state]
         self.coming[stunned] = each(setup.states.next_turn, state[stunned])
         self.will_move = setup.forms["can_move"][self.form] & (
             standing.withdrawing | (standing.fighting & setup.engages)
         )
         self.moved = np.where(self.will_move, GROUND, STOOD)
-        """How each unit moved, or else how its enemies expect it to."""
+        """Says how each unit moved, or else how its enemies expect it to."""
         self.attacked, self.fired = np.zeros((2, *shape), bool)
         """A physical attack is not firing."""
         self.overheat, self.heat_from_weapons, self.heat_from_terrain = np.zeros((3, *shape), np.intp)
@@ -85,9 +85,7 @@ class Turn:
         # A unit that is cold, and gains no heat from anywhere, stays cold.
         warm = self.fired | (position.heat + self.heat_from_weapons + self.heat_from_terrain > 0)
         forms_now = self.form[warm]
-        in_water = each(
-            self.setup.terrain.lines.in_water, self.stature(*np.nonzero(warm)), position.cell[warm]
-        )
+        in_water = each(self.setup.map.lines.in_water, self.stature(*np.nonzero(warm)), position.cell[warm])
         gains = self.heat_from_weapons[warm], self.heat_from_terrain[warm]
         position.heat[warm] = each(
             forms.heat_after, forms_now, self.fired[warm], self.overheat[warm], in_water, *gains

@@ -1,1 +1,1 @@
-"""Alpha Strike in the app: its tabs, its routes and its templates."""
+"""Gives the app Alpha Strike's tabs, routes and templates."""

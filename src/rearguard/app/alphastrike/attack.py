@@ -1,4 +1,4 @@
-"""The attack dialog: whom to shoot, the number needed, the dice, and then what came of it."""
+"""Works out the attack dialog: whom to shoot, the number needed, the dice, and then what came of it."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,7 +14,7 @@ from rearguard.alphastrike.play.attacking import known_moves, work_out
 from rearguard.alphastrike.play.sheet import CardSheet
 from rearguard.alphastrike.scenario import Unit
 from rearguard.app.alphastrike.attack_choices import ATTACK_KEYS
-from rearguard.app.alphastrike.cards import CardBattle, CardView, cards
+from rearguard.app.alphastrike.cards import CardBattle, CardView, cards, lines_this_turn
 from rearguard.app.alphastrike.view_state import CardViewState
 from rearguard.battle import LogLine
 
@@ -22,13 +22,12 @@ from rearguard.battle import LogLine
 if TYPE_CHECKING:
     from rearguard.alphastrike.odds.targets import Prospect
 
-_LINES_SEARCHED = 500
 _USUAL_RANGE: BandName = "medium"
 _COVER_NAMES = {cover: name for name, cover in COVERS.items()}
 
 
 class Option(NamedTuple):
-    """One thing to tap. `link` is the dialog as it will be afterwards."""
+    """This is one thing to tap. `link` is the dialog as it will be afterwards."""
 
     words: str
     link: str
@@ -37,18 +36,18 @@ class Option(NamedTuple):
 
 @dataclass(frozen=True)
 class Declaration:
-    """An attack on one target, ready for the dice."""
+    """This is an attack on one target, ready for the dice."""
 
     event: Attack
     prospect: "Prospect"
     rows: dict[str, list[Option]]
-    """The choices, under their captions."""
+    """Holds the choices, under their captions."""
     guessed: bool
     """Some of them are only what is usual, since neither the battle nor the player has said."""
 
 
 class AttackDialog:
-    """What the dialog shows for the attacker that the view state names."""
+    """Works out what the dialog shows for the attacker that the view state names."""
 
     damage_label = staticmethod(damage_label)
 
@@ -74,11 +73,10 @@ class AttackDialog:
     @cached_property
     def made(self) -> LogLine | None:
         """Finds the log's line for the attack that it has made this turn."""
-        lines = reversed(self._battle.log(_LINES_SEARCHED)) if self.sheet.attacked else ()
-        attacks = (
-            line for line in lines if isinstance(line.event, Attack) and line.turn == self._battle.turn
-        )
-        return next((line for line in attacks if cast(Attack, line.event).unit == self.unit.name), None)
+        for line in reversed(lines_this_turn(self._battle)):
+            if isinstance(line.event, Attack) and line.event.unit == self.unit.name:
+                return line
+        return None
 
     @property
     def struck(self) -> CardView | None:
@@ -135,8 +133,8 @@ class AttackDialog:
         sheet = self._battle.sheets[target.name]
         rows = {
             "Range": self._reaches("physical" if event.physical else reach),
-            "Attacker moved": self._paces("moved", self.sheet, gunnery.combatant(self.unit).moved),
-            "Target moved": self._paces("target_moved", sheet, gunnery.combatant(target).moved),
+            "Attacker moved": self._movements("moved", self.sheet, gunnery.combatant(self.unit).moved),
+            "Target moved": self._movements("target_moved", sheet, gunnery.combatant(target).moved),
             "Target is": self._covers(aim.sight.cover, aim.rear, target),
         }
         if most_overheat:
@@ -187,7 +185,7 @@ class AttackDialog:
         reaches = [*(["physical"] if fire.physical_damage(self.unit) else []), *BAND_NAMES]
         return [Option(reach.title(), self.link(reach=reach), reach == chosen) for reach in reaches]
 
-    def _paces(self, key: str, sheet: CardSheet, chosen: Moved) -> list[Option]:
+    def _movements(self, key: str, sheet: CardSheet, chosen: Moved) -> list[Option]:
         paces: dict[Moved, str] = {"stood": "No", "minimum": 'Up to 2"', "ground": "Yes"}
         if sheet.now.jump:
             paces["jump"] = "Jumped"

@@ -1,4 +1,4 @@
-"""What a player has tapped about an attack. It is part of the view state."""
+"""Holds what a player has tapped about an attack. It is part of the view state."""
 
 from typing import Literal
 

@@ -1,4 +1,4 @@
-"""Alpha Strike cards as the page shows them: with what has been marked this turn already on them."""
+"""Works out Alpha Strike cards as the page shows them, with this turn's marks already on them."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -9,6 +9,7 @@ from rearguard.alphastrike.card import Rate
 from rearguard.alphastrike.combat.rolls import modifier
 from rearguard.alphastrike.game import GAME
 from rearguard.alphastrike.hits import SHUTDOWN, Critical, criticals_for, heated_move, heated_tmm
+from rearguard.alphastrike.play import events
 from rearguard.alphastrike.play.attack import Attack
 from rearguard.alphastrike.play.sheet import CardSheet
 from rearguard.app.alphastrike.rulings import statuses, way_home, without_routes
@@ -48,27 +49,29 @@ class CardView:
 
     @property
     def last_hit(self) -> LogLine | None:
-        """The last attack that has hurt it this turn."""
+        """Finds the last attack that has hurt it this turn."""
         for line in reversed(self.marks):
-            if getattr(line.entry.outcome, "damage", 0) or getattr(line.event, "plain", False):
+            outcome = line.entry.outcome
+            is_plain_damage = isinstance(line.event, events.Damage) and line.event.plain
+            if is_plain_damage or (isinstance(outcome, events.CardOutcome) and outcome.damage):
                 return line
         return None
 
     @property
     def criticals(self) -> dict[Critical, int]:
-        """Each hit that it can take, and how many it has."""
+        """Gives each hit that it can take, and how many it has."""
         hits = self.sheet.with_marks.hits
         return {hit: hits.count(hit) for hit in criticals_for(self.unit)}
 
     @property
     def heat(self) -> int:
-        """The heat to show. A shutdown shows for the whole of the turn that it takes from the unit."""
+        """Gives the heat to show. A shutdown shows for the whole of the turn that it takes from the unit."""
         unmarked_shutdown = self.unit.heat == SHUTDOWN and self.sheet.heat is None
         return SHUTDOWN if unmarked_shutdown else self.sheet.coming_heat
 
     @property
     def move(self) -> str:
-        """Its Move at the heat that is shown, written as on a card."""
+        """Gives its Move at the heat that is shown, written as on a card."""
         now = self.ahead.current
         if self.sheet.out_of_action or self.heat == SHUTDOWN:
             return "0"
@@ -90,13 +93,17 @@ class CardView:
         return modifier(self.unit, self.sheet.due[0].kind)
 
 
+def lines_this_turn(battle: CardBattle) -> list[LogLine]:
+    return [line for line in battle.log(_LINES_SEARCHED) if line.turn == battle.turn]
+
+
 def cards(battle: CardBattle, sheets: Sequence[CardSheet], memo: Memo | None = None) -> list[CardView]:
-    """With a `memo`, a card also knows whether its unit is cut off, and with no map its way home."""
+    """Returns each sheet's card. With a `memo` it knows if it is cut off, and with no map its way home."""
     marks = defaultdict(list)
-    for line in battle.log(_LINES_SEARCHED):
-        if line.turn == battle.turn and line.event.kind in ("damage", "roll", "critical"):
-            marks[getattr(line.event, "unit", None)].append(line)
-        elif line.turn == battle.turn and isinstance(line.event, Attack):
+    for line in lines_this_turn(battle):
+        if isinstance(line.event, events.Damage | events.Roll | events.Critical):
+            marks[line.event.unit].append(line)
+        elif isinstance(line.event, Attack):
             marks[line.event.target].append(line)
     scenario = GAME.own(memo.scenario) if memo else battle.scenario
     units = [sheet.unit for sheet in sheets]

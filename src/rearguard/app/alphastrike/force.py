@@ -1,4 +1,4 @@
-"""A force at a glance: its lances, its points, and what the players have yet to do this turn."""
+"""Sums up a force: its lances, its points, and what the players have yet to do this turn."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -61,14 +61,14 @@ def forces(scenario: Scenario, cards: Sequence[CardView]) -> list[Force]:
 
 @dataclass(frozen=True)
 class ToDo:
-    """The names of the units that this turn still needs something from."""
+    """Holds the names of the units that this turn still needs something from."""
 
     rolls: Sequence[str]
     moves: Sequence[str]
 
     @property
     def question(self) -> str:
-        """What End turn asks first, which is empty if nothing is left to do."""
+        """Gives what End turn asks first, which is empty if nothing is left to do."""
         sentences = []
         if self.rolls:
             sentences.append(f"Rolls are still due for {some(self.rolls)}.")

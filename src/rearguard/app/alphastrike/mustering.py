@@ -1,4 +1,4 @@
-"""Building a force: from a file, a pasted list, the card file or a saved force."""
+"""Builds a force from a file, a pasted list, the card file or a saved force."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from rearguard.alphastrike.game import GAME
 from rearguard.app.alphastrike import saved_forces
 from rearguard.app.alphastrike.view_state import CardScreen
 from rearguard.app.bodies import Body, Saved
-from rearguard.app.card_file import cards_in, units_of
+from rearguard.app.card_file import cards_in, looks_like_a_card_file, units_of
 from rearguard.app.refusals import ask_first
 from rearguard.app.routes.battles import played
 from rearguard.app.routing import Files, Key, Router
@@ -27,7 +27,6 @@ from rearguard.views.data import Json
 router = Router("/api", "Alpha Strike")
 
 _MATCHES_A_PAGE = 12
-_LARGEST_USUAL_FORCE = 100
 
 
 def _force_in(given: str | Files, card_file: Path) -> tuple[Scenario, tuple[str, ...]]:
@@ -75,7 +74,7 @@ def add_force(
         notes = service.card_file.replace(files)
         return Saved.of(service.battles.battle(id), [_cards_loaded(service), *notes])
     force, notes = service.in_worker(_force_in, files, service.card_file.path)
-    if ask and len(force.units) > _LARGEST_USUAL_FORCE and not any(unit.side for unit in force.units):
+    if ask and looks_like_a_card_file(force):
         replacing = ", in place of the one that you have" if service.card_file.cards() else ""
         raise ask_first(
             f"This file holds {len(force.units):,} units and no sides, so it looks like a card file. "
@@ -201,7 +200,7 @@ def search_cards(service: Service, q: str = "") -> list[Json]:
 
 @dataclass(frozen=True)
 class Muster:
-    """What the dialog that adds units shows."""
+    """Holds what the dialog that adds units shows."""
 
     side: str | None
     joined: Sequence[Unit]

@@ -1,4 +1,4 @@
-"""The odds, through the HTTP API and as a frame on the battlefield."""
+"""Gives the odds, through the HTTP API and as a frame on the battlefield."""
 
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -71,7 +71,7 @@ def odds(service: Service, body: OddsQuestion) -> Json:
 
 
 class _TurnSoFar(NamedTuple):
-    """What an escape needs of a running battle. It can be hashed, so that the answer is kept."""
+    """Holds what an escape needs of a running battle. It can be hashed, so that the answer is kept."""
 
     moved: tuple[tuple[str, Moved], ...]
     attacked: tuple[str, ...]

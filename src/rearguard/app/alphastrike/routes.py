@@ -1,4 +1,4 @@
-"""The part of the HTTP API that only Alpha Strike has."""
+"""This is the part of the HTTP API that only Alpha Strike has."""
 
 from pydantic import Field, JsonValue
 
@@ -28,7 +28,7 @@ class CheckQuestion(Question):
 
 @router.post("/check", heavy=True)
 def check(service: Service, body: CheckQuestion) -> Json:
-    """Whether an Alpha Strike move is legal: `rearguard check --json`."""
+    """Says whether an Alpha Strike move is legal, as `rearguard check --json` does."""
     return service.in_worker(body.answer)
 
 

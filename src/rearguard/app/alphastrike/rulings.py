@@ -1,4 +1,4 @@
-"""The rulings that a page shows, each with no more planning than it needs."""
+"""Makes the rulings that a page shows, each with no more planning than it needs."""
 
 from collections.abc import Iterable
 from dataclasses import replace

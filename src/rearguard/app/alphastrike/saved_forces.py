@@ -1,17 +1,18 @@
-"""Forces that players keep for later battles. Each is a scenario file of its own in the data folder."""
+"""Keeps the forces that players save for later battles. Each is a scenario file in the data folder."""
 
 import hashlib
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from rearguard import formats
+from rearguard import formats, limits
 from rearguard.alphastrike import Scenario, Unit
 from rearguard.alphastrike.card import Card
 from rearguard.errors import InputError, quoted
 from rearguard.store import StoreError
+from rearguard.store.merging import Outcome
 
-PATTERN = "force-*.json"
+FILE_NAMES = r"force-[0-9a-f]{12}\.json"
 
 _KEPT = {*Card.model_fields, "lance", "pilot", "base", "exempt"} - {"id"}
 
@@ -24,7 +25,7 @@ class SavedForce(NamedTuple):
 def _path(folder: Path, name: str) -> Path:
     # A player's name for a force may be anything, so it is no part of the file's.
     digest = hashlib.sha256(name.casefold().encode(errors="replace")).hexdigest()
-    return folder / PATTERN.replace("*", digest[:12])
+    return folder / f"force-{digest[:12]}.json"
 
 
 def unhurt(name: str, units: Iterable[Unit]) -> SavedForce:
@@ -42,7 +43,7 @@ def save(folder: Path, force: SavedForce) -> None:
 
 
 def _read(path: Path) -> SavedForce | None:
-    """A file that is absent or cannot be read holds no force."""
+    """Returns the force in a file, or None if that is absent or cannot be read."""
     try:
         scenario = formats.load(path).scenario
     except InputError:
@@ -56,7 +57,25 @@ def named(folder: Path, name: str) -> SavedForce | None:
 
 def all_saved(folder: Path) -> list[SavedForce]:
     """Returns the saved forces in the order of their names."""
-    return sorted(filter(None, map(_read, folder.glob(PATTERN))), key=lambda force: force.name.casefold())
+    forces = filter(None, map(_read, folder.glob("force-*.json")))
+    return sorted(forces, key=lambda force: force.name.casefold())
+
+
+def merge(ours: Path, theirs: Path) -> list[Outcome]:
+    """Adds the forces of the folder `theirs` to the folder `ours`."""
+    return [_merge_one(ours, force) for force in all_saved(theirs)]
+
+
+def _merge_one(folder: Path, force: SavedForce) -> Outcome:
+    """Saves a force. If a different one has its name, that one stays, and this one is numbered."""
+    name, number = force.name, 1
+    while ours := named(folder, name):
+        if ours.units == force.units:
+            return "known"
+        number += 1
+        name = f"{force.name[: limits.NAME_LENGTH - 10]} ({number})"
+    save(folder, force._replace(name=name))
+    return "added"
 
 
 def delete(folder: Path, name: str) -> None:

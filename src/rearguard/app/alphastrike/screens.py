@@ -1,23 +1,23 @@
-"""The tabs of an Alpha Strike battle, and all else that this game gives the app."""
+"""Draws the tabs of an Alpha Strike battle, and lists all else that this game gives the app."""
 
 from typing import get_args
 
 from rearguard import api
 from rearguard.alphastrike import Scenario
-from rearguard.alphastrike.card import UnitType
+from rearguard.alphastrike.card import Card, UnitType
 from rearguard.alphastrike.game import GAME
 from rearguard.alphastrike.hits import SHUTDOWN
 from rearguard.alphastrike.play.moving import FatalMove
-from rearguard.app.alphastrike import force, mustering, odds, routes, simulation
+from rearguard.app.alphastrike import force, mustering, odds, routes, saved_forces, simulation
 from rearguard.app.alphastrike.attack import AttackDialog
-from rearguard.app.alphastrike.battlefield import battlefield
 from rearguard.app.alphastrike.cards import cards
+from rearguard.app.alphastrike.map_view import map_view
 from rearguard.app.alphastrike.view_state import CardScreen, CardViewState
 from rearguard.app.campaigns.ending import ending_dialog
 from rearguard.app.memo import Memo
 from rearguard.app.routing import Query, Reply, Router
 from rearguard.app.screen import log_tab
-from rearguard.app.screens import Screens
+from rearguard.app.screens import OwnFiles, Screens
 from rearguard.app.service import Service
 from rearguard.battle import Battle, IllegalMove, read_event
 from rearguard.battle.events import Move
@@ -67,7 +67,7 @@ def print_page(service: Service, id: str, query: Query) -> Reply:
 def _map_tab(screen: CardScreen) -> Reply:
     if not (screen.scenario.map or screen.scenario.table):
         return screen.show("alphastrike/no_battlefield.html")
-    board = battlefield(screen.battle, screen.memo, screen.view_state)
+    board = map_view(screen.battle, screen.memo, screen.view_state)
     return screen.show("alphastrike/battlefield.html", board=board)
 
 
@@ -92,7 +92,7 @@ def _explain(memo: Memo, event: Move, refused: IllegalMove) -> Json:
 
 def _warm_up() -> None:
     battle = Battle.begin(GAME.own(api.load(api.examples()["thunderbolt"])))
-    battlefield(battle, Memo(battle.scenario), CardViewState())
+    map_view(battle, Memo(battle.scenario), CardViewState())
     for event in ({"kind": "damage", "points": 1}, {"kind": "place-unit", "at": (9, 9)}, {"kind": "move"}):
         battle.play(read_event(event | {"unit": "Thunderbolt"}))
 
@@ -126,6 +126,8 @@ SCREENS = Screens(
         "to_do": force.to_do,
         "why_it_is_over": force.why_it_is_over,
     },
+    card_keys=frozenset({"name", "base", *Card.model_fields}),
+    own_files=(OwnFiles("saved force", saved_forces.FILE_NAMES, saved_forces.merge),),
     explain=_explain,
     warm_up=_warm_up,
     compile_kernels=_compile_kernels,

@@ -1,4 +1,4 @@
-"""Simulating a battle, through the HTTP API and as a frame on the Battle tab."""
+"""Simulates a battle, through the HTTP API and in a frame on the Battle tab."""
 
 from pydantic import Field, JsonValue
 

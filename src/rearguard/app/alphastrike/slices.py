@@ -1,4 +1,4 @@
-"""A simulation that is played a short slice at a time, so that taps are answered between the slices."""
+"""Plays a simulation a short slice at a time, so that taps are answered between the slices."""
 
 import time
 from collections.abc import Generator
@@ -22,7 +22,7 @@ class _Paused:
 
 
 _paused: dict[str, _Paused] = {}
-"""What this process was playing, by the key of its study. Another process would begin the chunk again."""
+"""Keeps what this process was playing, by the key of its study. Another would begin the chunk again."""
 
 
 def _play_for(seconds: float, study: Study, chunk: Chunk) -> Tally | float:
@@ -52,9 +52,9 @@ class SlicedSimulation:
         self._chunks = list(self._study.chunks(_GAMES_A_CHUNK))
         self._tallies: dict[int, Tally] = {}
         self.results: Results | None = None
-        """The figures so far."""
+        """These are the figures so far."""
         self.share = 0.0
-        """About how much has been played."""
+        """Says about how much has been played."""
 
     @property
     def finished(self) -> bool:
@@ -71,7 +71,6 @@ class SlicedSimulation:
                 progress.add(tally)
             self.results, self._tallies[index] = progress.results(), answer
             answer = 1
-        played = sum(len(chunk.games) for chunk in self._chunks[:index]) + answer * len(
-            self._chunks[index].games
-        )
+        sizes = [len(chunk.games) for chunk in self._chunks]
+        played = sum(sizes[:index]) + answer * sizes[index]
         self.share = max(self.share, played / (self._study.games * self._study.runs))

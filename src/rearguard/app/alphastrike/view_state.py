@@ -1,4 +1,4 @@
-"""What a screen of an Alpha Strike battle can look at."""
+"""Says what a screen of an Alpha Strike battle can look at."""
 
 from typing import Literal
 

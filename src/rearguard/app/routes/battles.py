@@ -8,7 +8,7 @@ from pydantic import Field
 
 from rearguard import api, formats
 from rearguard.app.bodies import Body, Saved, WrittenEvent, WrittenScenario
-from rearguard.app.card_file import cards_in
+from rearguard.app.card_file import cards_in, looks_like_a_card_file
 from rearguard.app.refusals import Refused, ask_first
 from rearguard.app.routing import Files, Key, Reply, Router, download
 from rearguard.app.screens import screens_of
@@ -75,7 +75,7 @@ def begin_battle_from_file(
     if (saved := uploaded_battle(files)) is not None:
         return Saved.of(service.battles.adopt(Battle.read(saved), key))
     scenario, notes = service.in_worker(_battle_in, files, service.card_file.path)
-    if ask and not agreed and len(scenario.units) > 100 and not any(unit.side for unit in scenario.units):
+    if ask and not agreed and looks_like_a_card_file(scenario):
         raise ask_first(
             f"This looks like a card file, which you load under Add units in a battle. "
             f"Begin a battle with all its {len(scenario.units):,} units?",

@@ -1,1 +1,1 @@
-"""Alpha Strike as text, as JSON and as pictures."""
+"""Shows Alpha Strike as text, as JSON and as pictures."""

@@ -1,4 +1,4 @@
-"""Alpha Strike's bases, home edges and moves, drawn alike on a table and on a hex map."""
+"""Draws Alpha Strike's bases, home edges and moves, alike on a table and on a hex map."""
 
 import math
 from collections import defaultdict

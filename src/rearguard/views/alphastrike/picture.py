@@ -1,4 +1,4 @@
-"""An Alpha Strike position: bases, home edges, routes turn by turn, and the verdict on a move."""
+"""Draws an Alpha Strike position: bases, home edges, routes turn by turn, and the verdict on a move."""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import cast
@@ -46,15 +46,15 @@ def draw(scenario: Scenario, rulings: Sequence[Ruling], focus: Focus) -> Picture
         canvas.mark_heights(scenario.map)
     else:
         return roster(scenario, told, title, outcome)
-    field = Bases(scenario, canvas, {ruling.unit: ruling for ruling in rulings})
-    field.homes()
-    field.units(chosen)
+    bases = Bases(scenario, canvas, {ruling.unit: ruling for ruling in rulings})
+    bases.homes()
+    bases.units(chosen)
     if ends:
-        field.legal_ends(ends)
-    field.routes(routes)
+        bases.legal_ends(ends)
+    bases.routes(routes)
     if verdict:
-        field.verdict(verdict)
-    field.names(routes)
+        bases.verdict(verdict)
+    bases.names(routes)
     if isinstance(canvas, Tabletop):
         canvas.name_areas()
     canvas.notes += _verdict_notes(verdict) if verdict else _notes(told, routes, outcome)

@@ -1,4 +1,4 @@
-"""A force with no battlefield: each unit's armor and structure, as the bubbles on its card."""
+"""Draws a force with no battlefield: each unit's armor and structure, as the bubbles on its card."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""Alpha Strike rulings and verdicts, as JSON and as text."""
+"""Writes Alpha Strike rulings and verdicts as JSON and as text."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence

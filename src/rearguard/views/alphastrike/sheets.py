@@ -1,4 +1,4 @@
-"""An Alpha Strike card in play, as JSON."""
+"""Writes an Alpha Strike card in play as JSON."""
 
 from rearguard.alphastrike.combat.rolls import modifier
 from rearguard.alphastrike.hits import Condition

@@ -1,10 +1,10 @@
-"""A simulation's results as a sentence, as tables for a terminal or a page, and as JSON."""
+"""Tells a simulation's results as a sentence, as tables for a terminal or a page, and as JSON."""
 
 import math
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from rearguard.alphastrike.simulation.results import Estimate, Losses, Results, Run, SideResult
+from rearguard.alphastrike.simulation.results import Estimate, ForceResult, Results, Run, SideResult
 from rearguard.reasons import counted, listed
 from rearguard.views.data import Json, reasons_json
 from rearguard.views.lines import FAINT, STRONG, WARNING, Line, columns
@@ -15,7 +15,7 @@ Measure = Literal["share", "count", "points"]
 
 
 class Row(NamedTuple):
-    """One figure, with Forced Withdrawal and without it."""
+    """Holds one figure, with Forced Withdrawal and without it."""
 
     label: str
     measure: Measure
@@ -155,7 +155,7 @@ def simulation_json(results: Results) -> Json:
     }
 
 
-def _estimates_json(figures: SideResult | Losses) -> Json:
+def _estimates_json(figures: SideResult | ForceResult) -> Json:
     return {name: estimate._asdict() for name, estimate in figures._asdict().items()}
 
 

@@ -1,4 +1,4 @@
-"""A simulation as a bar chart, and as maps of where units fall."""
+"""Draws a simulation as a bar chart, and as maps of where units fall."""
 
 import math
 from collections import Counter

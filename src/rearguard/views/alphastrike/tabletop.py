@@ -1,4 +1,4 @@
-"""An open table: its terrain, and a grid to measure by."""
+"""Draws an open table: its terrain, and a grid to measure by."""
 
 import math
 from collections.abc import Mapping

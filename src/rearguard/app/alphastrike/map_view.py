@@ -1,4 +1,4 @@
-"""What goes on an Alpha Strike battlefield, and beside it."""
+"""Works out what the Map tab of an Alpha Strike battle shows: the battlefield, and the panel beside it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -21,7 +21,7 @@ _MOST_QUEUED = 200
 
 
 @dataclass(frozen=True)
-class Battlefield:
+class MapView:
     picture: Picture
     tool: str
     roster: Sequence[alphastrike.Ruling]
@@ -38,8 +38,8 @@ class Battlefield:
         return route_at(self.ruling, self.pace) if self.ruling else None
 
 
-def battlefield(battle: CardBattle, memo: Memo, view_state: CardViewState) -> Battlefield:
-    """Only the chosen unit's routes are planned."""
+def map_view(battle: CardBattle, memo: Memo, view_state: CardViewState) -> MapView:
+    """Draws the battlefield for the unit that is chosen, and plans no other unit's routes."""
     scenario, sheets = battle.scenario, in_lances(battle)
     roster = {ruling.unit: ruling for ruling in statuses(memo, map(as_drawn, sheets))}
     waiting = [
@@ -52,7 +52,7 @@ def battlefield(battle: CardBattle, memo: Memo, view_state: CardViewState) -> Ba
         name = next(iter(waiting), None) if tool == "place" else _first_to_withdraw(battle, roster)
     window = map_window(scenario, view_state)
     if name is None or tool == "terrain":
-        return Battlefield(api.draw(scenario, [*roster.values()], window=window), tool, [*roster.values()])
+        return MapView(api.draw(scenario, [*roster.values()], window=window), tool, [*roster.values()])
     sheet = battle.sheets[name]
     ruling = way_home(memo, sheet)
     pace = _pace(sheet, ruling, view_state.pace)
@@ -69,7 +69,7 @@ def battlefield(battle: CardBattle, memo: Memo, view_state: CardViewState) -> Ba
     )
     to_deploy = [*dict.fromkeys([name, *waiting[:_MOST_QUEUED]])] if _on_field(sheet) else []
     (card,) = cards(battle, [sheet], memo)
-    return Battlefield(picture, tool, [*roster.values()], to_deploy, card, ruling, pace, verdict)
+    return MapView(picture, tool, [*roster.values()], to_deploy, card, ruling, pace, verdict)
 
 
 def _on_field(sheet: CardSheet) -> bool:

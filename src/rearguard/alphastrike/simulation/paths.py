@@ -1,4 +1,4 @@
-"""Moves as the hex planner gives them. Those over the empty map are kept, since most hold among units too."""
+"""Asks the hex planner for moves, and keeps those over the empty map, since most hold among units too."""
 
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
@@ -22,15 +22,15 @@ from rearguard.geometry.hexes import Hex
 from rearguard.geometry.hexfield import Array
 
 MOVES: tuple[Moved, ...] = tuple(sorted(get_args(Moved), key=lambda moved: moved == "sprint"))
-"""The ways to have moved, with the sprint last."""
+"""These are the ways to have moved, with the sprint last."""
 STOOD, GROUND, JUMPED, SPRINTED = (MOVES.index(moved) for moved in ("stood", "ground", "jump", "sprint"))
 
 _MOST_KEPT = 20_000
 _MOVE_BITS = len(MOVES).bit_length()
 
 
-class Gait(NamedTuple):
-    """All that the planner asks of a unit. Units with equal gaits make the same moves."""
+class Mobility(NamedTuple):
+    """This is all that the planner asks of a unit. Units with equal mobilities make the same moves."""
 
     mover: Mover
     speeds: tuple[Speed, ...]
@@ -38,37 +38,37 @@ class Gait(NamedTuple):
 
 
 class Start(NamedTuple):
-    gait: int
+    mobility: int
     cell: int
     under_bridge: bool
 
 
-class Step(NamedTuple):
-    """One unit's move in one turn."""
+class UnitMove(NamedTuple):
+    """This is one unit's move in one turn."""
 
     path: tuple[int, ...]
     moved: int
-    """Its place in `MOVES`."""
+    """This is its place in `MOVES`."""
     pace: Pace
     """The referee judges a withdrawal by it. At the pace `jump` a turn may also be on foot."""
     under_bridge: bool | None
     """It is None where the hex leaves no choice."""
     exposure: Mapping[str, float] | None
-    """The inches that it spends in each kind of damaging terrain."""
+    """These are the inches that it spends in each kind of damaging terrain."""
 
 
 class Others(NamedTuple):
-    """The cells that the other units of one game stand in."""
+    """Holds the cells that the other units of one game stand in."""
 
     friends: set[int]
     enemies: set[int]
 
 
 class _Withdrawal(NamedTuple):
-    """A way home, with the cells that must be free for it to hold among units."""
+    """This is a way home, with the cells that must be free for it to hold among units."""
 
     speed: Speed
-    first: Step
+    first: UnitMove
     no_enemy_in: tuple[int, ...]
     no_friend_in: tuple[int, ...]
 
@@ -83,13 +83,13 @@ def _on_foot(hexes: int) -> int:
     return MOVES.index(on_foot(HEX * hexes))
 
 
-def _step(planner: HexPlanner, places: Sequence[Place], moved: int, pace: Pace) -> Step:
+def _move(planner: HexPlanner, places: Sequence[Place], moved: int, pace: Pace) -> UnitMove:
     grid, exposure = planner.ground.grid, None
     # A safe move meets damaging terrain only on its way out of it.
     if moved != JUMPED and planner.starts_in_harm(places[0]):
         exposure = planner.price(places, "ground").exposure
     path = tuple(grid.cell(hex_at(at)) for at in places)
-    return Step(path, moved, pace, Move(pace, 0, tuple(places)).under_bridge, exposure)
+    return UnitMove(path, moved, pace, Move(pace, 0, tuple(places)).under_bridge, exposure)
 
 
 def unpacked(ends: Array) -> tuple[Array, Array]:
@@ -98,7 +98,7 @@ def unpacked(ends: Array) -> tuple[Array, Array]:
 
 
 class Ends:
-    """Where one unit may end its move, with its own hex first.
+    """Lists where one unit may end its move, with its own hex first.
 
     Each entry of `packed` holds the planner's cell and how the unit would have moved. `unpacked` parts them.
     """
@@ -117,7 +117,7 @@ class Ends:
         self.packed = (cells << _MOVE_BITS | moved).astype(np.int32)
         self.count, self.in_harm = len(cells), planner.starts_in_harm(start)
 
-    def step(self, entry: int) -> Step:
+    def move(self, entry: int) -> UnitMove:
         """Traces the move to one of the ends."""
         end, moved = map(int, unpacked(self.packed[entry]))
         cells, way = [end], 0 if moved == JUMPED else self._before[self._ways[entry]]
@@ -125,31 +125,33 @@ class Ends:
             cells.append(int(self._cells[way]))
             way = self._before[way]
         places = self._planner.places(cells[::-1])
-        return _step(self._planner, places, moved, "jump" if moved == JUMPED else "ground")
+        return _move(self._planner, places, moved, "jump" if moved == JUMPED else "ground")
 
 
-class Ways:
+class Paths:
     def __init__(self, ground: HexGround, closing: Closing) -> None:
         self._ground, self._closing = ground, closing
         self._sides = list(ground.scenario.sides)
-        self.gaits = Numbered[Gait]({"course": np.intp, "twin": np.intp, "hexes": np.intp}, self._figures)
-        self._examples: dict[Gait, tuple[Unit, Condition]] = {}
+        self.mobilities = Numbered[Mobility](
+            {"course": np.intp, "twin": np.intp, "hexes": np.intp}, self._figures
+        )
+        self._examples: dict[Mobility, tuple[Unit, Condition]] = {}
         self._twins: dict[tuple[object, ...], int] = {}
         self._unit = cache(self._unit_of)
         self._blocker = cache(self._blocker_at)
         self.ends = lru_cache(_MOST_KEPT)(self._ends_on_the_empty_map)
         self._way_home = lru_cache(_MOST_KEPT)(self._way_home_on_the_empty_map)
 
-    def gait(self, unit: Unit, now: Condition, heat: int) -> int:
+    def mobility(self, unit: Unit, now: Condition, heat: int) -> int:
         paces = [pace for pace in PACES if pace != "jump" or now.jump]
-        gait = Gait(Mover.of(unit, now), tuple(Speed.of(unit, now, pace, heat) for pace in paces))
-        self._examples.setdefault(gait, (unit.model_copy(update={"at": None, "heat": heat}), now))
-        return self.gaits.number(gait)
+        mobility = Mobility(Mover.of(unit, now), tuple(Speed.of(unit, now, pace, heat) for pace in paces))
+        self._examples.setdefault(mobility, (unit.model_copy(update={"at": None, "heat": heat}), now))
+        return self.mobilities.number(mobility)
 
     def ends_among(self, start: Start, side: int, others: Others) -> Ends:
-        return self._ends(self._planner(start.gait, side, others), start)
+        return self._ends(self._planner(start.mobility, side, others), start)
 
-    def withdrawal(self, start: Start, side: int, others: Others) -> Step | None:
+    def withdrawal(self, start: Start, side: int, others: Others) -> UnitMove | None:
         """Returns this turn's move on the way home, or None for a unit that is cut off.
 
         Units can only close ways, so the best way over the empty map is still the best if none stands in it.
@@ -159,51 +161,53 @@ class Ways:
             return None
         if others.enemies.isdisjoint(way.no_enemy_in) and others.friends.isdisjoint(way.no_friend_in):
             return way.first
-        planner, place = self._planner(start.gait, side, others), self._place(start)
-        speeds = self.gaits.keys[start.gait].speeds
+        planner, place = self._planner(start.mobility, side, others), self._place(start)
+        speeds = self.mobilities.keys[start.mobility].speeds
         for speed in sorted(speeds, key=lambda speed: (speed.pace == "sprint", speed != way.speed)):
             if moves := planner.route(place, speed):
                 return _planned(planner, moves[0], speed.pace)
         return None
 
-    def _figures(self, gait: Gait) -> dict[str, int]:
-        """A gait's twin is the first gait that has the same moves open to it. None goes beyond `hexes`."""
-        graph = self._ground.planner(*self._examples[gait]).graph()
-        alike = (gait.mover.flies, _fastest(gait).first, *(values.tobytes() for values in graph))
-        hexes = int(_fastest(gait).first.reach // HEX)
-        twin = self._twins.setdefault(alike, len(self.gaits.keys))
+    def _figures(self, mobility: Mobility) -> dict[str, int]:
+        """A mobility's twin is the first one with the same moves open to it. No move goes beyond `hexes`."""
+        graph = self._ground.planner(*self._examples[mobility]).graph()
+        alike = (mobility.mover.flies, _fastest(mobility).first, *(values.tobytes() for values in graph))
+        hexes = int(_fastest(mobility).first.reach // HEX)
+        twin = self._twins.setdefault(alike, len(self.mobilities.keys))
         return {"course": self._closing.course(graph.shifts, graph.costs), "twin": twin, "hexes": hexes}
 
-    def _unit_of(self, gait: int, side: int) -> tuple[Unit, Condition]:
-        unit, now = self._examples[self.gaits.keys[gait]]
+    def _unit_of(self, mobility: int, side: int) -> tuple[Unit, Condition]:
+        unit, now = self._examples[self.mobilities.keys[mobility]]
         return unit.model_copy(update={"side": self._sides[side]}), now
 
     def _blocker_at(self, side: str | None, cell: int) -> Unit:
         """The planner asks nothing of another unit but its hex, and whether it is a friend."""
         return Unit.model_construct(name="", side=side, at=self._ground.grid.hex(cell))
 
-    def _planner(self, gait: int, side: int, others: Others | None = None) -> HexPlanner:
+    def _planner(self, mobility: int, side: int, others: Others | None = None) -> HexPlanner:
         ground = self._ground
         if others:
             friends = [self._blocker(self._sides[side], cell) for cell in others.friends]
             ground = ground.among([*friends, *(self._blocker(None, cell) for cell in others.enemies)])
-        return ground.planner(*self._unit(gait, side))
+        return ground.planner(*self._unit(mobility, side))
 
     def _place(self, start: Start) -> Place:
         at = self._ground.grid.hex(start.cell)
         return Beneath(at) if start.under_bridge else OnDeck(at)
 
     def _ends(self, planner: HexPlanner, start: Start) -> Ends:
-        return Ends(planner, self._place(start), _fastest(self.gaits.keys[start.gait]))
+        return Ends(planner, self._place(start), _fastest(self.mobilities.keys[start.mobility]))
 
-    def _ends_on_the_empty_map(self, gait: int, cell: int, under_bridge: bool) -> Ends:
-        return self._ends(self._planner(gait, 0), Start(gait, cell, under_bridge))
+    def _ends_on_the_empty_map(self, mobility: int, cell: int, under_bridge: bool) -> Ends:
+        return self._ends(self._planner(mobility, 0), Start(mobility, cell, under_bridge))
 
     def _way_home_on_the_empty_map(self, start: Start, side: int) -> _Withdrawal | None:
         """Takes the ground pace, or the jump where that is quicker, and sprints only if neither gets home."""
-        planner, place = self._planner(start.gait, side), self._place(start)
+        planner, place = self._planner(start.mobility, side), self._place(start)
         found: list[tuple[Speed, tuple[Move, ...]]] = []
-        for speed in sorted(self.gaits.keys[start.gait].speeds, key=lambda speed: speed.pace == "sprint"):
+        for speed in sorted(
+            self.mobilities.keys[start.mobility].speeds, key=lambda speed: speed.pace == "sprint"
+        ):
             if not (found and speed.pace == "sprint") and (route := planner.route(place, speed)):
                 found.append((speed, route))
         if not found:
@@ -215,11 +219,11 @@ class Ways:
         return _Withdrawal(speed, _planned(planner, moves[0], speed.pace), tuple(crossed), tuple(stops[:-1]))
 
 
-def _fastest(gait: Gait) -> Speed:
+def _fastest(mobility: Mobility) -> Speed:
     """Returns the speed with the most moves open to it, short of a sprint."""
-    return max(gait.speeds, key=lambda speed: speed.pace == "jump")
+    return max(mobility.speeds, key=lambda speed: speed.pace == "jump")
 
 
-def _planned(planner: HexPlanner, move: Move, pace: Pace) -> Step:
+def _planned(planner: HexPlanner, move: Move, pace: Pace) -> UnitMove:
     moved = _on_foot(len(move.path) - 1) if move.mode == "ground" else MOVES.index(move.mode)
-    return _step(planner, move.path, moved, pace)
+    return _move(planner, move.path, moved, pace)

@@ -1,4 +1,4 @@
-"""Many games of one scenario at one moment. Arrays have a row for each game and a column for each unit."""
+"""Holds many games at one moment. Arrays have a row for each game and a column for each unit."""
 
 from dataclasses import dataclass, fields
 from typing import Self
@@ -12,9 +12,9 @@ from rearguard.geometry.hexfield import Array
 
 
 @dataclass(slots=True)
-class Position:
+class Positions:
     number: Array
-    """Each game's place among all the games of its run, which decides its dice."""
+    """Gives each game's place among all the games of its run, which decides its dice."""
     state: Array
     heat: Array
     form: Array
@@ -26,7 +26,7 @@ class Position:
 
     @classmethod
     def at_start(cls, setup: Setup, numbers: Array) -> Self:
-        units, grid = setup.scenario.units, setup.terrain.grid
+        units, grid = setup.scenario.units, setup.map.grid
         heat = np.array([unit.heat for unit in units])
         columns = (
             setup.states.first,
@@ -44,16 +44,16 @@ class Position:
 
 @dataclass(slots=True)
 class Standing:
-    """What each unit is doing. One on the field that neither fights nor withdraws is immobilized."""
+    """Says what each unit is doing. One on the field that neither fights nor withdraws is immobilized."""
 
     on_field: Array
     fighting: Array
     withdrawing: Array
     broken: Array
-    """Whether the unit's side has reached its break point."""
+    """Says whether the unit's side has reached its break point."""
 
 
-def take_stock(setup: Setup, forced_withdrawal: bool, position: Position) -> Standing:
+def take_stock(setup: Setup, forced_withdrawal: bool, position: Positions) -> Standing:
     """Finds each unit's standing, and marks as withdrawn those that must go and are at their home edge."""
     states, state = setup.states, position.state
     destroyed, mobile = states["destroyed"][state], states["mobile"][state] & ~setup.bailed_out
