@@ -9,7 +9,7 @@ from rearguard.napoleonic.ground import Ground
 from rearguard.napoleonic.scenario import Scenario
 from rearguard.napoleonic.series import Facing
 from rearguard.napoleonic.unit import Unit
-from rearguard.napoleonic.zoc import zone
+from rearguard.napoleonic.zoc import covered, zone
 
 _UnitsByHex = dict[Hex, tuple[Unit, ...]]
 
@@ -50,11 +50,10 @@ class Board:
         self.names = {unit.name.casefold() for unit in scenario.units}
         self.order = {unit.name: index for index, unit in enumerate(scenario.units)}
         self._stacks: _UnitsByHex = {}
-        self._zoc: _UnitsByHex = {}
-        self._history: list[tuple[_UnitsByHex, Hex, tuple[Unit, ...]]] = []
         for unit in scenario.units:
-            self.place(unit)
-            self._history.clear()
+            self._stacks[unit.at] = (*self.stack(unit.at), unit)
+        self._zoc = covered(scenario)
+        self._history: list[tuple[_UnitsByHex, Hex, tuple[Unit, ...]]] = []
 
     def place(self, unit: Unit) -> None:
         self._set(self._stacks, unit.at, (*self.stack(unit.at), unit))

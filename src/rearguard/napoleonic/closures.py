@@ -89,9 +89,10 @@ def closures(
             states.append((_COVERED, under_zoc))
         if can_hold >> direction & 1 and states[-1][1]:
             states.append((_HELD, 0))
-        roomy = board.fit([*friends, *(stack[index] for index in members(free))])
-        ranks = tuple(ARC_ORDER[one[direction]] for one in unit_arcs)
-        exits.append(_Exit(tuple(states), None if roomy or not free else board.load(friends), ranks))
+        # The prospects have shown that there is room for any one of them.
+        roomy = free.bit_count() < 2 or board.fit([*friends, *(stack[index] for index in members(free))])
+        ranks = tuple([ARC_ORDER[one[direction]] for one in unit_arcs])
+        exits.append(_Exit(tuple(states), None if roomy else board.load(friends), ranks))
     crowded = any(one.load for one in exits)
     # Strengths matter only in a crowd. Leaving them out otherwise lets many stacks share one answer.
     loads = tuple(unit.load(series) if crowded and unit.kind != "leader" else None for unit in stack)

@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field
 
 from rearguard.errors import quoted
 from rearguard.geometry.hexmap import BY_KIND
-from rearguard.model import Model, fold
+from rearguard.model import Model, fold, trusted
 
 Arm = Literal["line", "column", "cavalry", "artillery", "wagon"]
 """An arm is one column of the movement table."""
@@ -41,7 +41,7 @@ class Costs(Model):
 
     def over(self, usual: "Costs") -> "Costs":
         """Returns this row, with its gaps filled from `usual`."""
-        return usual.model_copy(update=self.model_dump(exclude_none=True))
+        return trusted(usual, **{arm: cost for arm, cost in self if cost is not None})
 
 
 def _read_row(value: object) -> object:
@@ -78,7 +78,7 @@ class Movement(Model):
                 table[name] = rows | {kind: row.over(rows.get(kind, Costs())) for kind, row in change.items()}
             elif change is not None:
                 table[name] = change
-        return usual.model_copy(update=table)
+        return trusted(usual, **table)
 
 
 def _row(figures: str) -> Costs:

@@ -2,7 +2,7 @@
 
 from rearguard.geometry.hexes import Hex, neighbours
 from rearguard.napoleonic.scenario import Scenario
-from rearguard.napoleonic.series import BRIDGES, HEXSIDES, TERRAIN, HexsideRule, Kind
+from rearguard.napoleonic.series import BRIDGES, HEXSIDES, KINDS, TERRAIN, HexsideRule, Kind
 
 _CLEAR = ("clear",)
 
@@ -12,16 +12,21 @@ class Ground:
 
     def __init__(self, scenario: Scenario) -> None:
         self.map = scenario.map
-        self.levels = {at: level for level, hexes in self.map.levels.items() for at in hexes}
-        self._closed_to = {**TERRAIN, **{kind: rule.closed_to for kind, rule in scenario.terrain.items()}}
+        self.levels: dict[Hex, int] = {}
+        for level, hexes in self.map.levels.items():
+            self.levels |= dict.fromkeys(hexes, level)
+        closed_to = {**TERRAIN, **{name: rule.closed_to for name, rule in scenario.terrain.items()}}
+        self._closed = {kind: {name for name in closed_to if kind in closed_to[name]} for kind in KINDS}
         self._hexside_rules = {
             kind: scenario.hexsides.get(kind) or HexsideRule(closed_to=HEXSIDES[kind])
             for kind in self.map.hexsides
         }
         self._terrain: dict[Hex, tuple[str, ...]] = {}
         for kind, hexes in self.map.terrain.items():
-            for at in set(hexes):
-                self._terrain[at] = (*self._terrain.get(at, ()), kind)
+            added: dict[Hex, tuple[str, ...]] = dict.fromkeys(hexes, (kind,))
+            for at in added.keys() & self._terrain.keys():
+                added[at] = (*self._terrain[at], kind)
+            self._terrain |= added
         self._spans: dict[Hex, set[Hex]] = {}
         for kind, axis in BRIDGES.items():
             for at in self.map.terrain.get(kind, ()):
@@ -43,8 +48,11 @@ class Ground:
 
     def features(self, start: Hex, at: Hex) -> tuple[str, ...]:
         """Names what a step from `start` to `at` crosses and enters, apart from clear ground."""
-        terrain = ("bridge" if kind in BRIDGES else kind for kind in self.terrain(at) if kind != "clear")
-        return (*(f"{feature} hexside" for feature in self.hexside(start, at)), *terrain)
+        names = [f"{feature} hexside" for feature in self.hexside(start, at)]
+        for kind in self.terrain(at):
+            if kind != "clear":
+                names.append("bridge" if kind in BRIDGES else kind)
+        return tuple(names)
 
     def is_bridge(self, at: Hex) -> bool:
         return at in self._spans
@@ -57,9 +65,13 @@ class Ground:
         """Says whether a road or the like leads over this feature of the hexside."""
         return any(other in self._hexside_rules[feature].unless for other in self.hexside(a, b))
 
+    def admits(self, kind: Kind, at: Hex) -> bool:
+        """Says whether `at` is on the map, and this kind of unit can enter its terrain."""
+        return self.map.holds(at) and self._closed[kind].isdisjoint(self.terrain(at))
+
     def forbids(self, kind: Kind, at: Hex) -> list[str]:
         """Returns the terrain in `at` that this kind of unit cannot enter."""
-        return [terrain for terrain in self.terrain(at) if kind in self._closed_to[terrain]]
+        return [terrain for terrain in self.terrain(at) if terrain in self._closed[kind]]
 
     def barriers(self, kind: Kind, start: Hex, at: Hex) -> list[str]:
         """Names all that keeps this kind of unit from stepping from `start` to `at`."""
@@ -70,6 +82,6 @@ class Ground:
         off_the_span = (at in self._spans and start not in self._spans[at]) or (
             start in self._spans and at not in self._spans[start]
         )
-        if off_the_span and not barriers and kind in self._closed_to["water"]:
+        if off_the_span and not barriers and "water" in self._closed[kind]:
             barriers.append("the water beside the bridge")
         return barriers

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from rearguard.geometry.hexes import DIRECTIONS, Hex, neighbours
+from rearguard.model import trusted
 from rearguard.napoleonic.assumptions import assumptions
 from rearguard.napoleonic.board import Board, Prospect
 from rearguard.napoleonic.closing import judge, preference
@@ -39,17 +40,17 @@ def rule(scenario: Scenario, names: Iterable[str] | None = None) -> tuple[Ruling
 def rule_on(board: Board, losers: Sequence[Unit]) -> tuple[Ruling, ...]:
     """Rules on each loser in turn, and leaves the board as it was."""
     names = {unit.name for unit in losers}
-    standing = {
-        unit.at: [mate.name for mate in board.stack(unit.at) if mate.name not in names] for unit in losers
-    }
+    decisions, assumed = [], []
     with board.trial():
-        otherwise = retreat_all(board, losers, other_setting(board.options))
-    with board.trial():
-        decisions = _in_turn(board, losers, board.options)
-        return tuple(
-            _explained(board, unit, decision, other_end, names, standing[unit.at])
-            for unit, decision, other_end in zip(losers, decisions, otherwise, strict=True)
-        )
+        # The last loser is not asked to move, as nobody is left whom that could affect.
+        for unit, decision in zip(losers, _in_turn(board, losers, board.options), strict=False):
+            decisions.append(decision)
+            assumed.append(_assumed(board, unit, decision, names))
+    otherwise = _under_other_setting(board, losers, decisions)
+    return tuple(
+        _explained(board, unit, decision, resting_on, other_end, names)
+        for unit, decision, resting_on, other_end in zip(losers, decisions, assumed, otherwise, strict=True)
+    )
 
 
 def retreat_all(board: Board, losers: Sequence[Unit], options: Options) -> list[Hex | None]:
@@ -70,7 +71,20 @@ def after(scenario: Scenario, rulings: Iterable[Ruling]) -> Scenario:
 
 
 def other_setting(options: Options) -> Options:
-    return options.model_copy(update={"weak_zoc": not options.weak_zoc})
+    return trusted(options, weak_zoc=not options.weak_zoc)
+
+
+def _under_other_setting(
+    board: Board, losers: Sequence[Unit], decisions: Sequence[Decision]
+) -> list[Hex | None]:
+    """Returns where each loser would go. Weak ZOC changes nothing unless one meets a ZOC in its arcs."""
+    weak_arcs = board.options.weak_zoc_arcs
+    for decision in decisions:
+        for one, found in zip(decision.hexes, decision.prospects, strict=True):
+            if found.zoc and one.arc in weak_arcs:
+                with board.trial():
+                    return retreat_all(board, losers, other_setting(board.options))
+    return [decision.to for decision in decisions]
 
 
 def _in_turn(board: Board, losers: Sequence[Unit], options: Options) -> Iterator[Decision]:
@@ -121,30 +135,37 @@ def _choose(
     return chosen.at, Reason("choice", f"Of {len(ranks)} open hexes it takes {chosen.label}: {why}.", ASSUMED)
 
 
+def _assumed(board: Board, unit: Unit, decision: Decision, losers: Collection[str]) -> Sequence[Reason]:
+    return assumptions(board, unit, decision.hexes, decision.prospects, losers) if unit.can_retreat else ()
+
+
 def _explained(
     board: Board,
     unit: Unit,
     decision: Decision,
+    assumed: Sequence[Reason],
     otherwise: Hex | None,
     losers: Collection[str],
-    standing: Sequence[str],
 ) -> Ruling:
-    """`otherwise` is its end under the other Weak ZOC setting. `standing` names stack-mates that stay."""
-    reasons = [decision.why]
-    if unit.can_retreat:
-        reasons += assumptions(board, unit, decision.hexes, decision.prospects, losers)
+    """The board is as it was before any retreat. `otherwise` is the end under the other Weak ZOC setting."""
+    reasons = [decision.why, *assumed]
     if otherwise != decision.to:
         outcome = f"retreat to {board.label(otherwise)}" if otherwise else "be eliminated"
         text = f"With Weak ZOC {'off' if board.options.weak_zoc else 'on'} it would {outcome}."
         reasons.append(
             Reason("other-weak-zoc", text, ASSUMED if decision.to and otherwise else board.series.source)
         )
-    if standing:
+    if standing := [mate.name for mate in board.stack(unit.at) if mate.name not in losers]:
         text = (
             f"{listed(standing)} {'was' if len(standing) == 1 else 'were'} left standing. "
             f"A melee beats every unit in a hex: name {board.label(unit.at)} to rule on them all."
         )
         reasons.append(Reason("left-standing", text, MANUAL, tuple(standing)))
-    hexes = tuple(one._replace(ground=board.ground.features(unit.at, one.at)) for one in decision.hexes)
+    hexes = tuple([_with_ground(board, unit, one) for one in decision.hexes])
     captured = Losses() if decision.to else Losses.of([unit])
     return Ruling(unit.name, unit.at, decision.to, hexes, tuple(reasons), captured)
+
+
+def _with_ground(board: Board, unit: Unit, one: HexRuling) -> HexRuling:
+    features = board.ground.features(unit.at, one.at)
+    return one._replace(ground=features) if features else one

@@ -147,6 +147,8 @@ class Scenario(Position):
 
     def _look_up(self, names: Sequence[str]) -> list[tuple[str, Sequence[Unit]]]:
         """Pairs each name with its unit, or else with the stack in that hex, or else with nothing."""
+        if all(name in self._by_name for name in names):
+            return [(name, [self._by_name[name]]) for name in names]
         alike, stacks = dict[str, list[Unit]](), dict[Hex | None, list[Unit]]()
         for unit in self.units:
             alike.setdefault(unit.name.casefold(), []).append(unit)

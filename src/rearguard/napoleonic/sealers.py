@@ -6,6 +6,7 @@ from itertools import count
 from typing import NamedTuple
 
 from rearguard.geometry.hexes import Hex, distance, neighbours
+from rearguard.model import trusted
 from rearguard.napoleonic.board import Board
 from rearguard.napoleonic.closures import members
 from rearguard.napoleonic.effort import Effort
@@ -55,19 +56,9 @@ class Sealers(ABC):
     def hexes_of(self, work: int) -> tuple[Hex, ...]:
         return tuple(self.hexes[direction] for direction in members(work & ~MELEE))
 
+    @abstractmethod
     def beyond(self, job: Job) -> int:
         """Returns the work that none of these units can do from any post."""
-        left = job.work
-        for post in self.posts(job):
-            left &= ~post.work
-        return left
-
-    def admits(self, unit: Unit, at: Hex) -> bool:
-        return self.board.ground.map.holds(at) and not self.board.ground.forbids(unit.kind, at)
-
-    @abstractmethod
-    def posts(self, job: Job) -> Iterable[Post]:
-        """Returns every post of every unit."""
 
     @abstractmethod
     def covers(self, job: Job, effort: Effort) -> Iterator[Cover]:
@@ -85,15 +76,25 @@ class FurtherUnits(Sealers):
         super().__init__(board, movement, at)
         camps, side = board.camps, self.stack[0].side
         enemies = (other for other, camp in camps.items() if camp != camps[side])
-        attacker = self.adjacent[0].side if self.adjacent else next(enemies, f"Against {side[:100]}")
-        self._recruit = _RECRUIT.model_copy(update={"side": attacker})
-        self._attackers = {start: self._attacker_from(start) for start in self.hexes}
+        self._side = self.adjacent[0].side if self.adjacent else next(enemies, f"Against {side[:100]}")
         self._effects = {
             start: by_facing
-            for start, by_facing in effects(self._recruit, at, board.series, board.options).items()
-            if self.admits(self._recruit, start)
-            and all(board.are_enemies(self.stack[0], unit) for unit in board.stack(start)[:1])
+            for start, by_facing in effects(_RECRUIT, at, board.series, board.options).items()
+            if self._is_free(start)
         }
+        holds = covered = 0
+        for by_facing in self._effects.values():
+            for effect in by_facing.values():
+                holds |= effect.holds
+                covered |= effect.covers
+        self._all_together = Effect(holds, covered, faces=True)
+        self._can_attack = any(self._attacker_from(start) for start in self.hexes if start in self._effects)
+
+    def _is_free(self, at: Hex) -> bool:
+        """Says whether new infantry may be put in a hex. Enemies never share one."""
+        if (stack := self.board.stack(at)) and not self.board.are_enemies(self.stack[0], stack[0]):
+            return False
+        return self.board.ground.admits(_RECRUIT.kind, at)
 
     def _attacker_from(self, start: Hex) -> Kind | None:
         for unit in (_RECRUIT, _TROOPER):
@@ -101,30 +102,34 @@ class FurtherUnits(Sealers):
                 return unit.kind
         return None
 
-    def posts(self, job: Job) -> list[Post]:
+    def beyond(self, job: Job) -> int:
+        return job.work & ~job.done_by(self._all_together, self._can_attack)
+
+    def _posts(self, job: Job) -> list[Post]:
         posts, ways_out = [], self.hexes_of(job.work)
         for at, by_facing in self._effects.items():
             # Among equally few, prefer an empty hex, beside the defender, in its way and facing it.
             cost = (
                 ONE_UNIT + (4 if self.board.stack(at) else 0) + (at not in self.hexes) + (at not in ways_out)
             )
+            may_attack = at in self.hexes and self._attacker_from(at) is not None
             for facing, effect in by_facing.items():
-                attacks = effect.faces and self._attackers[at] is not None
+                attacks = effect.faces and may_attack
                 posts.append(Post(cost + (not effect.faces), at, facing, job.done_by(effect, attacks)))
         return posts
 
     def covers(self, job: Job, effort: Effort) -> Iterator[Cover]:
-        return covers(self.posts(job), job.work)
+        if not self.beyond(job):
+            yield from covers(self._posts(job), job.work)
 
     def placements(self, posts: Sequence[Post]) -> list[Placement]:
         names = (name for n in count(1) if (name := f"New unit {n}").casefold() not in self.board.names)
         attacker = next((post for post in posts if post.work & MELEE), None)
         placements = []
         for post in posts:
-            side = stack[0].side if (stack := self.board.stack(post.at)) else self._recruit.side
-            kind = self._attackers[post.at] if post is attacker else "infantry"
-            fields = {"name": next(names), "side": side, "kind": kind, "at": post.at, "facing": post.facing}
-            unit = self._recruit.model_copy(update=fields)
+            side = stack[0].side if (stack := self.board.stack(post.at)) else self._side
+            kind = self._attacker_from(post.at) if post is attacker else "infantry"
+            unit = trusted(_RECRUIT, name=next(names), side=side, kind=kind, at=post.at, facing=post.facing)
             placements.append(
                 Placement(unit, None, self.hexes_of(post.work), post is attacker, None, self.board.label)
             )
@@ -171,7 +176,9 @@ class RealUnits(Sealers):
         for at, by_facing in around.items():
             far = distance(home, at)
             if far == 0 or (
-                far <= self._reach and self.admits(unit, at) and not self.board.enemies(unit, [at])
+                far <= self._reach
+                and self.board.ground.admits(unit.kind, at)
+                and not self.board.enemies(unit, [at])
             ):
                 for turned, effect in by_facing.items():
                     yield ONE_UNIT + 8 * far + (turned != facing), (at, turned), effect
@@ -186,8 +193,12 @@ class RealUnits(Sealers):
             by_unit.append(list(cheapest.values()))
         return by_unit
 
-    def posts(self, job: Job) -> list[Post]:
-        return [post for own in self._posts_by_unit(job) for post in own]
+    def beyond(self, job: Job) -> int:
+        left = job.work
+        for own in self._posts_by_unit(job):
+            for post in own:
+                left &= ~post.work
+        return left
 
     def covers(self, job: Job, effort: Effort) -> Iterator[Cover]:
         def allowed(chosen: Sequence[Post]) -> bool:

@@ -98,7 +98,9 @@ class Trap:
 
     def _obstacles(self, jobs: Sequence[Job]) -> Iterator[Reason]:
         """Explains the job that comes nearest to being possible."""
-        anyone = FurtherUnits(self._board, self._sealers.movement, self._at)
+        anyone = self._sealers
+        if not isinstance(anyone, FurtherUnits):
+            anyone = FurtherUnits(self._board, anyone.movement, self._at)
         job = min(jobs, key=lambda job: (anyone.beyond(job).bit_count(), job.work.bit_count()))
         beyond = anyone.beyond(job) & self._sealers.beyond(job)
         if not beyond and isinstance(self._sealers, RealUnits):

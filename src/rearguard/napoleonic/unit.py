@@ -7,7 +7,7 @@ from pydantic import Field
 
 from rearguard.errors import Problem
 from rearguard.geometry.hexes import Hex, WrittenHex
-from rearguard.model import Name, Piece, keyword
+from rearguard.model import Name, Piece, keyword, trusted
 from rearguard.napoleonic.costs import MOST_POINTS
 from rearguard.napoleonic.series import STRENGTHS, Facing, Series, WrittenKind
 
@@ -62,11 +62,11 @@ class Unit(Piece):
 
     def refreshed(self) -> "Unit":
         """Returns the same unit as it starts a new turn, with its full movement and its melee to make."""
-        return self.model_copy(update={"points_left": None, "attacked": False})
+        return trusted(self, points_left=None, attacked=False)
 
     def placed(self, at: Hex, facing: Facing | None) -> "Unit":
         """Returns the same unit in another hex or with another facing. None keeps its facing."""
-        return self.model_copy(update={"at": at, "facing": facing or self.facing})
+        return trusted(self, at=at, facing=facing or self.facing)
 
     @property
     def has_front(self) -> bool:

@@ -1,5 +1,7 @@
 """A unit's facing gives it arcs and a zone of control (ZOC)."""
 
+from functools import cache
+
 from rearguard.geometry.hexes import STEPS, Hex, neighbours
 from rearguard.napoleonic.scenario import Options, Scenario, SquareZoc
 from rearguard.napoleonic.series import Arc, Series
@@ -15,8 +17,12 @@ def arcs(unit: Unit, series: Series) -> tuple[Arc, ...]:
 
 def front(unit: Unit, series: Series) -> list[Hex]:
     column, row = unit.at
-    around = zip(STEPS[column & 1], arcs(unit, series), strict=True)
-    return [(column + east, row + south) for (east, south), arc in around if arc == "front"]
+    return [(column + east, row + south) for east, south in _steps_ahead(column & 1, arcs(unit, series))]
+
+
+@cache
+def _steps_ahead(parity: int, around: tuple[Arc, ...]) -> list[tuple[int, int]]:
+    return [step for step, arc in zip(STEPS[parity], around, strict=True) if arc == "front"]
 
 
 def zoc_extent(unit: Unit, options: Options) -> SquareZoc:
@@ -36,8 +42,13 @@ def zone(unit: Unit, series: Series, options: Options) -> list[Hex]:
 
 def zones(scenario: Scenario) -> dict[Hex, tuple[Unit, ...]]:
     """Returns each hex of the map that lies in a ZOC, with the units of any side that exert it."""
-    series, covered = scenario.series, dict[Hex, list[Unit]]()
+    return {at: units for at, units in covered(scenario).items() if scenario.map.holds(at)}
+
+
+def covered(scenario: Scenario) -> dict[Hex, tuple[Unit, ...]]:
+    """Returns each hex that lies in a ZOC, on the map or off it, with the units that exert it."""
+    series, options, found = scenario.series, scenario.options, dict[Hex, tuple[Unit, ...]]()
     for unit in scenario.units:
-        for at in zone(unit, series, scenario.options):
-            covered.setdefault(at, []).append(unit)
-    return {at: tuple(units) for at, units in covered.items() if scenario.map.holds(at)}
+        for at in zone(unit, series, options):
+            found[at] = (*found[at], unit) if at in found else (unit,)
+    return found
