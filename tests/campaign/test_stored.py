@@ -170,6 +170,26 @@ def test_late_repairs_reach_a_battle_that_was_under_way(data, http):
     assert [unit["id"] for unit in http.get("/api/campaigns/1").json()["units"]] == [u["id"] for u in before]
 
 
+@pytest.mark.parametrize("version", VERSIONS)
+def test_a_removed_unit_leaves_the_battle_that_was_under_way(data, http):
+    third = battle_called(http, "Battle 3")
+    campaign, battles = CampaignStore(data / "campaign-1.db"), Store(data / "battles.db")
+    before = set(battles.battle(third).sheets)
+
+    assert not campaign.remove("Thunderbolt").notes
+    assert set(battles.battle(third).sheets) == before - {"Thunderbolt"}
+    campaign.undo()
+    assert set(battles.battle(third).sheets) == before
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_a_merged_unit_is_in_the_battle_that_was_under_way_only_once(data, http):
+    third, battles = battle_called(http, "Battle 3"), Store(data / "battles.db")
+    before = set(battles.battle(third).sheets)
+    assert not CampaignStore(data / "campaign-1.db").merge("Thunderbolt", into="Vedette").notes
+    assert set(battles.battle(third).sheets) == before - {"Thunderbolt"} | {"Vedette"}
+
+
 def test_a_battle_that_another_campaign_has_recorded_is_not_under_way(data, http):
     third = battle_called(http, "Battle 3")
     shutil.copy(data / "campaign-1.db", data / "campaign-9.db")

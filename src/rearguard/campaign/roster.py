@@ -150,12 +150,14 @@ class Campaign:
     """This gives the present name of a side for each name that it had before."""
     score: Mapping[str, Total] = field(default_factory=dict)
     """This is each side's running score, by its present name."""
+    struck_off: Mapping[int, Veteran] = field(default_factory=dict)
+    """These entries were removed or merged into others, and are as they stood then."""
 
     def after(self, *steps: Step) -> "Campaign":
         if not steps:
             return self
         veterans, reports, last_number = dict(self.veterans), list(self.reports), self.last_number
-        former, score = dict(self.former_sides), self.score
+        former, score, struck_off = dict(self.former_sides), self.score, dict(self.struck_off)
         for step in steps:
             if renamed := step.renamed_sides:
                 veterans = {number: _on_renamed_side(one, renamed) for number, one in veterans.items()}
@@ -164,8 +166,8 @@ class Campaign:
             for veteran in step.veterans:
                 veterans[veteran.number] = veteran
                 last_number = max(last_number, veteran.number)
-            for number in step.removed:
-                veterans.pop(number, None)
+            for number in veterans.keys() & step.removed:
+                struck_off[number] = veterans.pop(number)
             if step.report:
                 reports.append(step.report)
                 score = with_battle(score, step.report.victory)
@@ -178,6 +180,7 @@ class Campaign:
             last_number=last_number,
             former_sides=former,
             score=score,
+            struck_off=struck_off,
         )
 
     def new_id(self, taken: Container[str], *names: str) -> str:

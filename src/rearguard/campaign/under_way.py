@@ -1,5 +1,6 @@
 """Knows a running battle that a campaign began, and keeps it true to the roster."""
 
+from dataclasses import replace
 from typing import Any
 
 from rearguard.alphastrike import Unit
@@ -55,7 +56,9 @@ def _known_by_name(campaign: Campaign, battle: Battle[Any, Any]) -> tuple[dict[s
     if any(unit.id for unit in battle.start.units):
         return {}, {}
     came = {name: arrival.unit for name, arrival in arrivals(battle).items() if arrival.at_start}
-    matched = match(campaign, battle.scenario, came)
+    # Such a battle began before any entry could be struck off, so those are in it too.
+    as_it_began = replace(campaign, veterans={**campaign.veterans, **campaign.struck_off})
+    matched = match(as_it_began, battle.scenario, came)
     veterans = {name: veteran for name, veteran in matched.veterans.items() if name in came}
     units = {name: trusted(came[name], id=veteran.scenario_id) for name, veteran in veterans.items()}
     return units, matched.renamed_sides
