@@ -180,6 +180,13 @@ def test_the_parameter_data_is_found_in_the_games_folders(tmp_path, folder):
     assert formats.load(tmp_path / "Scenarios/small.scn").scenario.stacking.men == 2000
 
 
+def test_an_upload_can_tell_which_parameter_data_it_lacks():
+    files = TILLER | {"small.scn": SCN.encode()}
+    assert formats.unsent_parameters(files) == "Small.pdt"
+    assert formats.unsent_parameters(files | {"small.PDT": PDT.encode()}) is None
+    assert formats.unsent_parameters({"small.map": MAP.encode()}) is None
+
+
 def test_files_that_come_one_by_one_can_come_in_any_order():
     files = TILLER | {"small.scn": SCN.replace("Small.map", "Part.map").encode()}
     files |= {"part.map": b"0\nSmall.map\n0 0 4 3\n"}

@@ -31,6 +31,7 @@ __all__ = [
     "save",
     "schema",
     "search_cards",
+    "unsent_parameters",
 ]
 
 _PASTED = "<pasted text>"
@@ -86,6 +87,18 @@ def read_upload(
     main, card_files = _main_file(sources, whole_battle)
     units = [unit for source in card_files for unit in _cards_in(source)]
     return read_source(replace(main, cards=CardFile([*units, *map(vars, cards)])))
+
+
+def unsent_parameters(files: Mapping[str, bytes]) -> str | None:
+    """Names the `.pdt` that a sound Tiller upload came without, since `read_upload` then does without it."""
+    upload = Files(files)
+    for source in (Source(name, data, upload) for name, data in files.items()):
+        if format_of(source) == "tiller.scn":
+            from rearguard.formats.tiller.scn import parameter_file
+
+            name = parameter_file(source)
+            return PureWindowsPath(name).name if name and not upload.was_sent(name) else None
+    return None
 
 
 def _unfenced(text: str) -> str:

@@ -21,6 +21,9 @@ class Files:
         self._given = {PureWindowsPath(name).name.casefold(): data for name, data in given.items()}
         self._count = self._bytes = 0
 
+    def was_sent(self, name: str) -> bool:
+        return PureWindowsPath(name).name.casefold() in self._given
+
     def find(self, name: str, beside: str, folder: str | None) -> tuple[str, bytes]:
         short = PureWindowsPath(name).name
         if (data := self._given.get(short.casefold())) is None:

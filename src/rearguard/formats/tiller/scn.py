@@ -29,6 +29,10 @@ class _Layout(NamedTuple):
     usual_figures: str
     caution: str
 
+    @property
+    def parameter_line(self) -> int:
+        return self.map_line + 2
+
 
 _NAPOLEONIC = _Layout(
     "napoleonic", 7, "Waterloo", "The file does not show who is in square or routed: mark those yourself."
@@ -46,13 +50,23 @@ def read(source: Source) -> Draft:
         raise source.error("This email game is encrypted. Open it in the game, and save it as .btl.")
     lines, force = lines_of(source), Force(source)
     records = _records(lines, force)
-    layout = _CIVIL_WAR if lines[_CIVIL_WAR.map_line - 1].strip().lower().endswith(".map") else _NAPOLEONIC
+    layout = _layout(lines)
     ground, oob = _map_and_oob(source, lines, layout)
     _add_units(records[_UNIT], oob, layout.series, force)
     _add_bridges(records[_BRIDGE], ground.data["map"], force)
     force.notes += [*ground.notes, layout.caution]
     data = {"title": label(lines[_TITLE - 1]), "turn": _turn(lines), "options": {"allies": _allies(force)}}
     return force.draft(ground.data | data | _figures(lines, layout, force))
+
+
+def parameter_file(source: Source) -> str:
+    """Returns the name of the `.pdt` that a scenario plays by. The scenario is known to be sound."""
+    lines = lines_of(source)
+    return lines[_layout(lines).parameter_line - 1].strip()
+
+
+def _layout(lines: list[str]) -> _Layout:
+    return _CIVIL_WAR if lines[_CIVIL_WAR.map_line - 1].strip().lower().endswith(".map") else _NAPOLEONIC
 
 
 def _records(lines: list[str], force: Force) -> dict[str, list[tuple[int, list[str]]]]:
@@ -99,7 +113,7 @@ def _turn(lines: list[str]) -> int | None:
 
 def _figures(lines: list[str], layout: _Layout, force: Force) -> Record:
     """Returns the title's own stacking and movement, or notes whose are used in their place."""
-    line = layout.map_line + 2
+    line = layout.parameter_line
     name = lines[line - 1].strip()
     try:
         return pdt.figures_in(force.source.open(name, "Data", line))
