@@ -256,14 +256,17 @@ class CampaignStore:
 
     def _change(self, key: str | None, write: Callable[[sqlite3.Connection], Step], lead: str = "") -> Step:
         """Changes the steps once, and then brings the battle under way up to date."""
+        step: Step | None = None
 
         def counted(connection: sqlite3.Connection) -> Receipt:
+            nonlocal step
             step = write(connection)
             connection.execute("UPDATE campaign SET revision = revision + 1")
             self._note(connection, lead + step.sentence)
             return step.written()
 
-        step = Step.read(self._database.once(key, counted))
+        receipt = self._database.once(key, counted)
+        step = step or Step.read(receipt)
         return trusted(step, notes=(*step.notes, *self._refit()))
 
     def _note(self, connection: sqlite3.Connection, change: str) -> None:
