@@ -87,6 +87,30 @@ def test_a_battle_under_way_has_only_the_turns_that_are_left():
     assert simulate(scenario.changed(turn=19), 5).runs[0].turns.mean == pytest.approx(2, abs=0.2)
 
 
+BROKEN = battle(
+    {"A": [MECH], "B": [MECH, MECH | {"hits": [9]}]}, {"columns": 3, "rows": 6}, {"B": {"break_at": 50}}
+)
+OVER = "With Forced Withdrawal the battle is over before it starts"
+
+
+@pytest.mark.parametrize(
+    ("scenario", "cause"),
+    [
+        (BROKEN, "B has reached its break point"),
+        (battle({"A": [MECH], "B": [MECH | {"hits": [5]}]}), "B has no unit that still fights"),
+    ],
+)
+def test_games_that_the_rule_ends_before_they_start_say_why(scenario, cause):
+    found = simulate(scenario, 5)
+    assert found.runs[0].turns.mean == 0 < found.runs[1].turns.mean
+    assert found.json()["summary"].startswith(f"{OVER}: {cause}. Without the rule ")
+
+
+def test_a_setting_that_ends_games_before_they_start_is_named():
+    found = simulate(BROKEN, 5, vary={"B.break_at": [50, 90]})
+    assert found.headline.endswith(f"{OVER} at B.break_at=50: B has reached its break point.")
+
+
 WALLED = {
     "columns": 4,
     "rows": 9,
@@ -106,7 +130,7 @@ HOLDING = {"A": {"tactic": "hold"}, "B": {"tactic": "hold"}}
         (battle({"A": [MECH], "B": [MECH | {"hits": [9]}]}), "only A has any"),
         (battle(PAIR, WALLED), "The sides never meet: in 20 turns .* terrain that keeps them apart"),
         (battle(PAIR, sides=HOLDING), "The sides never meet: .* Every side holds its ground"),
-        (battle({"A": [MECH], "B": [MECH | {"ordered_home": True}]}), "over before it starts"),
+        (battle({"A": [MECH], "B": [MECH | {"ordered_home": True}]}), "over before it starts: B has no unit"),
         (battle(PAIR).changed(turn=21), "past its last, which is 20"),
         (roster(*"AB" * 51), f"at most {limits.SIMULATED_UNITS} units"),
         (battle(PAIR, {"columns": 200, "rows": 101}), "at most 20,000 hexes"),

@@ -13,7 +13,7 @@ from rearguard.site import packs, pins
 from rearguard.site.build import build
 from rearguard.site.fetching import obtain
 from rearguard.site.pins import Pin
-from rearguard.site.publishing import ENTRANCES, FILES, check_target, publish
+from rearguard.site.publishing import FILES, TOP_FILES, check_target, publish
 
 from .hosting import Host
 
@@ -82,7 +82,7 @@ def test_a_build_that_fails_leaves_nothing(distribution, tmp_path, monkeypatch, 
 
 
 def site_of(version):
-    return dict.fromkeys([*ENTRANCES, f"{FILES}/{version}/main.js", f"{FILES}/same.bin"], version.encode())
+    return dict.fromkeys([*TOP_FILES, f"{FILES}/{version}/main.js", f"{FILES}/same.bin"], version.encode())
 
 
 def files_in(folder):

@@ -83,3 +83,15 @@ def test_built_in_cards_serve_until_the_players_load_their_own(tmp_path):
     other.reply(Request("POST", "/api/cards", files={"own.csv": own}))
     assert names(one) == ["My Locust"]
     assert "Club Locust" in built_in.read_text()
+
+
+def test_a_refused_write_stays_refused_across_a_restart_until_it_is_changed(tmp_path):
+    def send(address, key, **body):
+        return App(tmp_path).reply(Request("POST", address, key, json.dumps(body)))
+
+    id = json.loads(send("/api/battles", None, example="lance-hexes").text)["id"]
+    events = f"/api/battles/{id}/events"
+    early = send(events, "early", kind="end-turn", turn=2)
+    assert (early.status, send(events, "first", kind="end-turn", turn=1).status) == (409, 200)
+    assert send(events, "early", kind="end-turn", turn=2) == early
+    assert json.loads(send(events, "early", kind="end-turn").text)["turn"] == 3

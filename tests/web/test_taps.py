@@ -232,6 +232,21 @@ def test_a_tap_that_one_tab_had_refused_is_not_sent_again_by_another(join, serve
     assert kinds(served, id) == ["damage", "roll"]
 
 
+def test_a_tap_that_one_tab_had_refused_does_not_count_when_anothers_copy_arrives_late(join, served):
+    id = served.begin(CARDS)
+    served.play(id, "damage", unit="Tank", points=1)
+    player = join(f"/battles/{id}?tab=log")
+    player.page.route("**/events", lambda route: held.append(route))
+    held, other = [], player.context.new_page()
+    other.goto(player.page.url)
+    player.page.evaluate(SEND, [f"/api/battles/{id}/events", {"kind": "end-turn", "turn": 1}])
+    expect(other.get_by_text("Not done: A tap. Rolls are still due")).to_be_visible()
+    served.play(id, "roll", unit="Tank", dice=2)
+    held[0].continue_()
+    assert player.page.evaluate("window.answer")["status"] == 422
+    assert kinds(served, id) == ["damage", "roll"]
+
+
 def test_an_undo_with_no_signal_takes_back_the_last_tap_whatever_its_address(join, served):
     player = join(f"/battles/{(id := served.begin(CARDS))}?tab=cards&unit=Mech", "phone")
     go_offline(player)

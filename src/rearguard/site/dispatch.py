@@ -12,6 +12,7 @@ from urllib.parse import parse_qs, unquote
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import to_json
 
+from rearguard.app import receipts
 from rearguard.app.refusals import Refused, refusal
 from rearguard.app.routing import Files, Key, Reply, Route
 from rearguard.app.service import Service
@@ -45,7 +46,7 @@ def path_pattern(path: str) -> str:
 def answer(service: Service, routes: Iterable[Route], request: Request) -> Reply:
     try:
         route, in_path = _find(routes, request)
-        result = route.function(**_arguments(service, route, in_path, request))
+        result = receipts.call(route, _arguments(service, route, in_path, request))
     except (InputError, ValidationError) as error:
         return refusal(request.path, error)
     if isinstance(result, Reply):

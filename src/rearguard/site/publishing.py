@@ -9,7 +9,7 @@ from rearguard.errors import InputError, Problem
 
 FILES = "rearguard-files"
 """In this folder of the site every name holds a hash of what it names."""
-_TOP_FILES = ("licenses.txt", "manifest.json", "index.html", "service-worker.js")
+TOP_FILES = ("licenses.txt", "manifest.json", "index.html", "service-worker.js")
 """These files lie at the top of the site, and are replaced in this order."""
 
 
@@ -17,7 +17,7 @@ def check_target(target: Path) -> None:
     """Refuses a folder in which the site would replace something that is not an earlier site."""
     if target.exists() and not target.is_dir():
         raise InputError([Problem("It is a file, and the site needs a folder.", file=str(target))])
-    taken = [name for name in _TOP_FILES if (target / name).exists()]
+    taken = [name for name in TOP_FILES if (target / name).exists()]
     if taken and not (target / FILES).is_dir():
         cause = f"It holds a {taken[0]} that Rearguard did not write. Choose another folder."
         raise InputError([Problem(cause, file=str(target))])
@@ -47,7 +47,7 @@ def _replace(draft: Path, target: Path) -> None:
         place = target / path.relative_to(draft)
         place.parent.mkdir(parents=True, exist_ok=True)
         path.replace(place)
-    for name in _TOP_FILES:
+    for name in TOP_FILES:
         (draft / name).replace(target / name)
     for path in (target / FILES).iterdir():
         if path.name in current:

@@ -188,6 +188,17 @@ def _result(sheet: CardSheet, ruling: Ruling, holder: str | None, arrival: Arriv
     return Result(unit, fate, Reason(fate, text, source), bool(ruling.crippled_by), bailed_out, arrival)
 
 
+def sides_fighting(scenario: Scenario) -> set[str | None]:
+    """Returns the sides that have a unit whose status is `fighting`, and plans no route to find out."""
+    sides: set[str | None] = set()
+    for unit in scenario.units:
+        now = unit.condition
+        is_out = now.destroyed or unit.withdrawn or unit.bailed_out
+        if not (unit.side in sides or is_out or scenario.must_withdraw(unit, now)):
+            sides.add(unit.side)
+    return sides
+
+
 def victory(scenario: Scenario, results: Sequence[Result], holder: str | None) -> Victory:
     """Returns the score, and the winner under each kind of victory.
 

@@ -9,7 +9,7 @@ from rearguard.alphastrike.play.fates import fate_of
 from rearguard.alphastrike.ruling import Status
 from rearguard.alphastrike.simulation.dice import Purpose, TurnDice
 from rearguard.alphastrike.simulation.moving import withdrawals
-from rearguard.alphastrike.simulation.positions import Positions, Standing, sides_fighting, take_stock
+from rearguard.alphastrike.simulation.positions import Positions, Standing, fighting_by_side, take_stock
 from rearguard.alphastrike.simulation.setup import Setup
 from rearguard.alphastrike.simulation.tables import each
 from rearguard.alphastrike.simulation.tally import FATES, FIGURES, Tally, sums
@@ -31,7 +31,7 @@ def add_endings(
 ) -> Iterator[None]:
     """Adds to `tally` the games that have ended in this position, after so many turns."""
     standing, games = take_stock(setup, forced_withdrawal, position), len(position.number)
-    fighting = sides_fighting(setup, standing)
+    fighting = fighting_by_side(setup, standing)
     won = fighting & (fighting.sum(axis=1, keepdims=True) == 1)
     holds = won[:, setup.side]
 

@@ -10,7 +10,7 @@ from rearguard.alphastrike.simulation.dice import TurnDice
 from rearguard.alphastrike.simulation.ending import add_endings
 from rearguard.alphastrike.simulation.firing import combat_phase
 from rearguard.alphastrike.simulation.moving import movement_phase
-from rearguard.alphastrike.simulation.positions import Positions, sides_fighting, take_stock
+from rearguard.alphastrike.simulation.positions import Positions, fighting_by_side, take_stock
 from rearguard.alphastrike.simulation.setup import Setup
 from rearguard.alphastrike.simulation.tally import Tally
 from rearguard.alphastrike.simulation.turn import Journals, TurnInPlay
@@ -32,7 +32,7 @@ def play(
     tally = Tally.empty(setup)
     for played in range(turns + 1):
         done = 1 - len(position.number) / len(games) * (1 - played / turns)
-        over = (sides_fighting(setup, standing).sum(axis=1) <= 1) | (played == turns)
+        over = (fighting_by_side(setup, standing).sum(axis=1) <= 1) | (played == turns)
         if over.any():
             for _ in add_endings(tally, setup, forced_withdrawal, seed, position.only(over), played):
                 yield done

@@ -6,6 +6,7 @@ from typing import NamedTuple, cast
 
 from rearguard import limits
 from rearguard.alphastrike.movement.hexes.planner import HexGround
+from rearguard.alphastrike.play.fates import sides_fighting
 from rearguard.alphastrike.scenario import Place, Scenario, Side, Unit
 from rearguard.alphastrike.simulation.paths import footholds
 from rearguard.errors import InputError
@@ -38,6 +39,20 @@ def line_up(given: Scenario) -> Lineup:
     placed = _placed(empty, [_as_it_stands(given, unit) for unit in units], centres)
     scenario = Scenario.read(empty.model_copy(update={"units": placed}).written())
     return Lineup(scenario, tuple(_notes(given, scenario)))
+
+
+def why_already_over(scenario: Scenario) -> str:
+    """Says why fewer than two sides would fight from this position, or nothing if there is a battle."""
+    if len(fighting := sides_fighting(scenario)) > 1:
+        return ""
+    can_break = scenario.options.forced_withdrawal
+    return listed(
+        f"{side} has reached its break point"
+        if can_break and scenario.broken(side)
+        else f"{side} has no unit that still fights"
+        for side in scenario.sides
+        if side not in fighting
+    )
 
 
 def _in_play(scenario: Scenario, unit: Unit) -> bool:

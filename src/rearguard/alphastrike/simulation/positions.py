@@ -74,6 +74,6 @@ def take_stock(setup: Setup, forced_withdrawal: bool, position: Positions) -> St
     return Standing(on_field, on_field & ~bound & ~setup.bailed_out, on_field & bound & mobile, broken)
 
 
-def sides_fighting(setup: Setup, standing: Standing) -> Array:
+def fighting_by_side(setup: Setup, standing: Standing) -> Array:
     """Says, with a column for each side, whether it has a unit that is fighting."""
     return np.asarray(standing.fighting @ setup.members)

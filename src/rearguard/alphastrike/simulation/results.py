@@ -11,6 +11,7 @@ import numpy as np
 from rearguard.alphastrike.play.fates import Fate
 from rearguard.alphastrike.play.repairs import Profile
 from rearguard.alphastrike.scenario import Scenario
+from rearguard.alphastrike.simulation.lineup import why_already_over
 from rearguard.alphastrike.simulation.tally import FATES, FIGURES, Tally
 from rearguard.geometry.hexes import Hex
 from rearguard.geometry.hexfield import Array, Grid
@@ -86,6 +87,8 @@ class Run:
     settings: Mapping[str, str]
     scenario: Scenario
     """This is the scenario as it was played: on hexes, with every unit placed."""
+    already_over: str
+    """Says why its games had no turns, if they were over before they started."""
     turns: Estimate
     draws: Estimate
     sides: Mapping[str, SideResult]
@@ -138,6 +141,7 @@ def run_of(scenario: Scenario, settings: Mapping[str, str], prices: Profile, tal
         forced_withdrawal=scenario.options.forced_withdrawal,
         settings=settings,
         scenario=scenario,
+        already_over=why_already_over(scenario),
         turns=Estimate.of_mean(tally.turns[0], tally.turns[1], games, scenario.options.turns),
         draws=Estimate.of_share(games - int(tally.wins.sum()), games),
         sides={

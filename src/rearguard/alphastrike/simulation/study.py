@@ -10,7 +10,7 @@ from rearguard.alphastrike.play.repairs import ACES, Profile
 from rearguard.alphastrike.scenario import Scenario
 from rearguard.alphastrike.simulation.assumptions import assumptions
 from rearguard.alphastrike.simulation.games import finish, play
-from rearguard.alphastrike.simulation.lineup import line_up
+from rearguard.alphastrike.simulation.lineup import line_up, why_already_over
 from rearguard.alphastrike.simulation.map_tables import MapTables
 from rearguard.alphastrike.simulation.results import Results, run_of
 from rearguard.alphastrike.simulation.settings import Variant, Vary, variants
@@ -64,7 +64,11 @@ class Study:
         played = tuple(Variant(settings, lineup.scenario) for settings, lineup in lineups)
         notes = dict.fromkeys(note for _, lineup in lineups for note in lineup.notes)
         model = (*notes, *assumptions([variant.scenario for variant in played], prices))
-        return cls(played, model, games, seed, prices, secrets.token_hex(16))
+        study = cls(played, model, games, seed, prices, secrets.token_hex(16))
+        causes = [why_already_over(study.scenario(run)) for run in range(study.runs)]
+        if all(causes):
+            raise InputError(f"The battle is over before it starts: {causes[-1]}.")
+        return study
 
     @property
     def runs(self) -> int:
@@ -144,10 +148,6 @@ class Progress:
     def _refuse_if_nothing_happened(self) -> None:
         if any(tally.attacks for tally in self._waiting):
             return
-        if not any(tally.turns[0] for tally in self._waiting):
-            raise InputError(
-                "The battle is over before it starts: fewer than two sides have a unit that fights."
-            )
         scenario = self.study.variants[0].scenario
         turns = counted(scenario.options.turns - scenario.turn + 1, "turn")
         if all(side.tactic == "hold" for side in scenario.sides.values()):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from rearguard.alphastrike import Scenario, Unit
+from rearguard.alphastrike.play.fates import sides_fighting
 from rearguard.alphastrike.play.sheet import CardSheet
 from rearguard.alphastrike.scenario import Losses
 from rearguard.app.alphastrike.cards import CardBattle, CardView
@@ -90,18 +91,6 @@ def why_it_is_over(scenario: Scenario) -> str:
     """Says why the battle can be ended now, or nothing while it goes on."""
     if scenario.turn > scenario.options.turns:
         return f"The limit of {counted(scenario.options.turns, 'turn')} has been reached."
-    sides = {unit.side for unit in scenario.units}
-    if len(sides) < 2:
-        return ""
-    fighting = set()
-    for unit in scenario.units:
-        if unit.side not in fighting and _fights(scenario, unit):
-            fighting.add(unit.side)
-    if len(fighting) > 1:
+    if len({unit.side for unit in scenario.units}) < 2 or len(fighting := sides_fighting(scenario)) > 1:
         return ""
     return f"Only {fighting.pop() or 'one side'} still fights." if fighting else "No unit still fights."
-
-
-def _fights(scenario: Scenario, unit: Unit) -> bool:
-    now = unit.condition
-    return not (now.destroyed or unit.withdrawn or unit.bailed_out or scenario.must_withdraw(unit, now))

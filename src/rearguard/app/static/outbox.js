@@ -1,5 +1,5 @@
 // Sends the player's taps one at a time, in order. A tap waits until it has been answered, through a lost
-// connection or a closed tab, and its key makes it count once however often it is sent.
+// connection or a closed tab, and its key gets it the same answer however often it is sent.
 
 import { reach, showRefusals, showWaiting } from "./notice.js";
 import { refused, waiting } from "./taps.js";
@@ -12,8 +12,6 @@ const KEYS_KEPT = 200;
 // The taps of this tab, each with who waits for its answer. Another tab may have sent it, but cannot tell them.
 const ours = new Map();
 const recentKeys = [];
-// The list of refusals is emptied by an OK in any tab, perhaps before this one has next tried to send.
-const refusedKeys = new Set();
 let sending = false;
 
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -87,13 +85,8 @@ export async function flush() {
 }
 
 const stillWaits = (tap) => waiting.all().some(({ key }) => key === tap.key);
-const noteRefusals = () => refused.all().forEach(({ key }) => refusedKeys.add(key));
-
-// A tap that another tab has settled is sent again only by its own tab, for the answer, and never once it is refused.
-function isToBeSent(tap) {
-  noteRefusals();
-  return !refusedKeys.has(tap.key) && (ours.has(tap.key) || stillWaits(tap));
-}
+// A tap that another tab has settled is sent again only by its own tab, for the answer.
+const isToBeSent = (tap) => ours.has(tap.key) || stillWaits(tap);
 
 async function deliver(tap) {
   let { body } = tap;
@@ -126,7 +119,6 @@ async function deliver(tap) {
 
 // Another tab has added a tap, or sent one. If that tab is closed, this one takes over.
 addEventListener("storage", () => {
-  noteRefusals();
   showWaiting();
   showRefusals();
 });

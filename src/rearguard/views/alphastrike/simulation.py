@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from rearguard.alphastrike.simulation.results import Estimate, ForceResult, Results, Run, SideResult
-from rearguard.reasons import counted, listed
+from rearguard.reasons import counted, listed, some
 from rearguard.views.data import Json, reasons_json
 from rearguard.views.lines import FAINT, STRONG, WARNING, Line, columns
 
@@ -73,10 +73,14 @@ def homecomings(on: Run, off: Run) -> list[Section]:
 
 
 def headline(results: Results) -> str:
-    """Says what the games show in one sentence. It claims a difference only where the intervals lie apart."""
+    """Says what the games show. It claims a difference only where the intervals lie apart."""
     if len(results.pairs) > 1:
-        return _of_the_settings([on for on, _ in results.pairs])
+        # Where a game is over without the rule it is over with it too, so one sentence tells of both.
+        over = [off if off.already_over else on for on, off in results.pairs if on.already_over]
+        return " ".join([_of_the_settings([on for on, _ in results.pairs]), *_already_over(over)])
     on, off = results.pairs[0]
+    if on.already_over:
+        return " ".join([*_already_over([on]), f"Without the rule {_who_wins(off)}."])
     changes = []
     if on.turns.differs_from(off.turns):
         gap = on.turns.mean - off.turns.mean
@@ -86,6 +90,17 @@ def headline(results: Results) -> str:
         changes.append(f"brings {counted(abs(gap), 'more unit' if gap > 0 else 'fewer unit')} home")
     effect = listed(changes) or "makes no clear difference to its length or its losses"
     return f"With Forced Withdrawal {_who_wins(on)}, and the rule {effect}."
+
+
+def _already_over(runs: Sequence[Run]) -> Iterator[str]:
+    """Yields a sentence for each cause that has ended some of these runs before their first turn."""
+    settings: dict[tuple[bool, str], list[str]] = {}
+    for run in runs:
+        settings.setdefault((run.forced_withdrawal, run.already_over), []).append(setting_of(run))
+    for (forced_withdrawal, cause), named in settings.items():
+        rule = "With Forced Withdrawal" if forced_withdrawal else "With the rule or without"
+        where = f" at {some(named)}" if any(named) else ""
+        yield f"{rule} the battle is over before it starts{where}: {cause}."
 
 
 def _who_wins(run: Run) -> str:
