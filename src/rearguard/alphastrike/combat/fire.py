@@ -1,6 +1,7 @@
 """One attack: the number that it needs, and the damage that it may do (CE p.39-48)."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -138,11 +139,14 @@ class Shot:
         return f"{damage_label(self.damage)} damage on {self.needs}+{rear}"
 
 
+_BAND_LIMITS = [band.inches for band in BANDS]
+
+
 def band_at(inches: float) -> int | None:
     """Returns an index into `BANDS` and a card's damage values, or None beyond Long range."""
     # Rounded so that a range of exactly 6 inches is Short, however the floats fall.
-    inches = round(inches, 6)
-    return next((index for index, band in enumerate(BANDS) if inches <= band.inches), None)
+    index = bisect_left(_BAND_LIMITS, round(inches, 6))
+    return index if index < len(BANDS) else None
 
 
 def total(modifiers: Iterable[Modifier]) -> int:

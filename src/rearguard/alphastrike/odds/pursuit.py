@@ -1,6 +1,5 @@
 """Works out the fire both ways between a withdrawing unit and the enemies that chase it."""
 
-import heapq
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -11,7 +10,7 @@ from rearguard.alphastrike.combat.fire import BANDS, Blow, Combatant, Moved, Sho
 from rearguard.alphastrike.combat.sight import Cover
 from rearguard.alphastrike.combat.sight_lines import sight_lines
 from rearguard.alphastrike.hits import SHUTDOWN, apply_hit, recovered
-from rearguard.alphastrike.odds.waypoints import Chase, EmptyField, Waypoint
+from rearguard.alphastrike.odds.waypoints import Chase, EmptyField
 from rearguard.alphastrike.scenario import Place, Scenario, Unit
 
 _WAYPOINTS_TRIED = 8
@@ -54,7 +53,7 @@ class Pursuer:
         self._quarry = enemies.sight.stature(unit, unit.condition)
         self._covers: dict[tuple[Place, Place], int] = {}
         self._covers_back: dict[tuple[Place, Place], int] = {}
-        self._worth = cache(self._worth_of)
+        self._range, self._worth = cache(self._range_between), cache(self._worth_of)
 
     def combatant(self, first_turn: bool, moved: Moved) -> Combatant:
         return (self._first if first_turn else self._later)._replace(moved=moved)
@@ -83,16 +82,19 @@ class Pursuer:
         def could_do_better(place: Place) -> bool:
             if place not in best:
                 return True
-            worth = self._worth(first_turn, best[place][1])
-            clear_lines = (FiringLine(band, usual, Cover.NONE) for band in self._bands(turn, place))
-            return any(self._worth(first_turn, line) > worth for line in clear_lines)
+            worth, bands = self._line_worth(first_turn, best[place][1]), self._bands(turn, place)
+            return any(self._worth(first_turn, band, usual, Cover.NONE) > worth for band in bands)
 
         # Ways around the terrain are planned only where running straight gives less than the best shot.
         if self._farthest(turn) and (wanting := list(filter(could_do_better, in_range))):
             on_its_ways = (waypoint for goal in goals for waypoint in chase.waypoints_toward(goal))
-            reached = [waypoint for waypoint in on_its_ways if waypoint.turn <= turn]
+            reached: set[tuple[Place, Moved]] = {
+                (waypoint.at, "jump" if waypoint.by_jump and waypoint.turn == turn else usual)
+                for waypoint in on_its_ways
+                if waypoint.turn <= turn
+            }
             tried = {
-                place: straight[place] + self._promising(reached, turn, usual, place) for place in wanting
+                place: straight[place] + self._promising(reached, first_turn, place) for place in wanting
             }
             best |= self._best_of(first_turn, tried)
 
@@ -106,7 +108,7 @@ class Pursuer:
     def gets_a_shot(self, ends: Sequence[Place], goals: Sequence[Place]) -> bool:
         """Says whether it could hurt a unit that ends its turns at `ends`."""
         lines = ((turn, self.lines(turn, [end], goals).get(end)) for turn, end in enumerate(ends, 1))
-        return any(line and self._worth(turn == 1, line) for turn, line in lines)
+        return any(line and self._line_worth(turn == 1, line) for turn, line in lines)
 
     def _bands(self, turn: int, place: Place) -> range:
         """Returns the range bands that it could fire from in `turn`, if no terrain were in its way."""
@@ -122,18 +124,15 @@ class Pursuer:
         return max(self._chase.reach(turn), turns_moved * self._later.now.jump)
 
     def _promising(
-        self, waypoints: Iterable[Waypoint], turn: int, usual: Moved, place: Place
+        self, waypoints: Iterable[tuple[Place, Moved]], first_turn: bool, place: Place
     ) -> list[tuple[Place, Moved]]:
         """Returns the waypoints that would give the best shots if sight were clear, and its start."""
         ranked: list[tuple[float, float, Place, Moved]] = []
-        for waypoint in waypoints:
-            inches = self._chase.range_to(waypoint.at, place)
-            if (band := band_at(inches)) is not None:
-                moved: Moved = "jump" if waypoint.by_jump and waypoint.turn == turn else usual
-                ranked.append(
-                    (-self._worth(turn == 1, FiringLine(band, moved, Cover.NONE)), inches, waypoint.at, moved)
-                )
-        best = heapq.nsmallest(_WAYPOINTS_TRIED, set(ranked))
+        for at, moved in waypoints:
+            inches, band = self._range(at, place)
+            if band is not None:
+                ranked.append((-self._worth(first_turn, band, moved, Cover.NONE), inches, at, moved))
+        best = sorted(ranked)[:_WAYPOINTS_TRIED]
         return [*((at, moved) for _, _, at, moved in best), (self._chase.start, "stood")]
 
     def _best_of(
@@ -146,11 +145,11 @@ class Pursuer:
         for place, tried in waypoints.items():
             options = []
             for waypoint, moved in tried:
-                band, cover = band_at(self._chase.range_to(waypoint, place)), self._covers[waypoint, place]
+                (_, band), cover = self._range(waypoint, place), self._covers[waypoint, place]
                 if band is not None and cover != Cover.BLOCKED:
                     options.append((waypoint, FiringLine(band, moved, cover)))
             if options:
-                best[place] = max(options, key=lambda option: self._worth(first_turn, option[1]))
+                best[place] = max(options, key=lambda option: self._line_worth(first_turn, option[1]))
         return best
 
     def _look(
@@ -162,10 +161,18 @@ class Pursuer:
             starts, ends = zip(*new, strict=True)
             known.update(zip(new, self._sight.cover(viewer, starts, viewed, ends).tolist(), strict=True))
 
-    def _worth_of(self, first_turn: bool, line: FiringLine) -> float:
-        """Returns the damage that it can expect to do along `line`, to the unit as it moves now."""
+    def _range_between(self, waypoint: Place, place: Place) -> tuple[float, int | None]:
+        """Returns the range in inches, and its band."""
+        inches = self._chase.range_to(waypoint, place)
+        return inches, band_at(inches)
+
+    def _line_worth(self, first_turn: bool, line: FiringLine) -> float:
+        return self._worth(first_turn, line.band, line.moved, line.cover)
+
+    def _worth_of(self, first_turn: bool, band: int, moved: Moved, cover: int) -> float:
+        """Returns the damage that it can expect to do with such a shot, to the unit as it moves now."""
         moving = Combatant(self._unit, recovered(self._unit.condition), 0, "ground")
-        shot = self.shot(first_turn, line, defence_of(moving))
+        shot = self.shot(first_turn, FiringLine(band, moved, cover), defence_of(moving))
         return shot.chance * shot.damage if shot else 0
 
 
