@@ -4,59 +4,68 @@ Loading numba takes most of a second even from its cache, which a small ruling n
 written once, as a plain function, and its module is compiled when the work asked of it would cost more.
 """
 
+import inspect
 import threading
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any, ClassVar
+
+# A call that is not inlined counts a reference to each array that it is given, which doubles its time.
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "forceinline": True}
 
 _lock = threading.Lock()
 _compiling_ahead = ContextVar("compiling_ahead", default=False)
 
 
 class Kernels:
-    """The functions of one module, which may call each other."""
+    """The functions of some modules, which may call each other. A name means one thing in all of them."""
 
     patience: ClassVar[float] = 10_000_000
     """Plain Python gets this many loop steps: about two seconds, as compiling can take far longer."""
 
-    def __init__(self, module: ModuleType) -> None:
-        self._module = module
+    def __init__(self, *modules: ModuleType) -> None:
+        self._modules = modules
+        self.plain = SimpleNamespace(**{name: it for module in modules for name, it in vars(module).items()})
         self._steps = 0.0
-        self._compiled: SimpleNamespace | ModuleType | None = None
+        self._compiled: SimpleNamespace | None = None
 
     def expecting(self, steps: float) -> Any:
         """Returns the functions to run for a job of about `steps` turns of an inner loop."""
-        if _compiling_ahead.get():
-            return self.compiled()
+        if self._steps >= self.patience or _compiling_ahead.get():
+            return self._compiled or self.compiled()
         # A large job is seldom the last, so it counts as if two more were to follow.
         self._steps += steps if 3 * steps < self.patience else self.patience
-        return self.compiled() if self._steps >= self.patience else self._module
+        return self.compiled() if self._steps >= self.patience else self.plain
 
     def compiled(self) -> Any:
         """Returns the compiled functions, or the plain ones where there is no numba."""
         with _lock:
             if self._compiled is None:
-                self._compiled = _compile(self._module)
+                self._compiled = _compile(self._modules, self.plain)
         return self._compiled
 
 
-def _compile(module: ModuleType) -> SimpleNamespace | ModuleType:
+def _compile(modules: Sequence[ModuleType], plain: SimpleNamespace) -> SimpleNamespace:
     try:
         import numba
     except ImportError:
-        return module
+        return plain
+    # Numba's cache watches only a function's own file, so its name is made to depend on the others too.
+    edition = zlib.crc32("".join(map(inspect.getsource, modules)).encode())
     # The copies have their own globals, so that compiled functions call compiled ones.
-    names = dict(vars(module))
-    for name, plain in vars(module).items():
-        if isinstance(plain, FunctionType) and plain.__module__ == module.__name__:
-            copy = FunctionType(plain.__code__, names, name, plain.__defaults__)
+    names, homes = dict(vars(plain)), [module.__name__ for module in modules]
+    for name, function in vars(plain).items():
+        if isinstance(function, FunctionType) and function.__module__ in homes:
+            copy = FunctionType(function.__code__, names, name, function.__defaults__)
+            copy.__module__, copy.__qualname__ = function.__module__, f"{name}_{edition:x}"
             try:
-                names[name] = numba.njit(cache=True, nogil=True, error_model="numpy")(copy)
+                names[name] = numba.njit(cache=True, **_OPTIONS)(copy)
             except RuntimeError:
                 # Numba found no folder that it can write its cache to.
-                names[name] = numba.njit(nogil=True, error_model="numpy")(copy)
+                names[name] = numba.njit(**_OPTIONS)(copy)
     return SimpleNamespace(**names)
 
 

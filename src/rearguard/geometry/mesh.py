@@ -1,5 +1,6 @@
 """A table cut into faces by a set of outlines, and the nodes that routes run between."""
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
@@ -10,11 +11,11 @@ import shapely
 from rearguard.geometry.mesh_arrays import (
     GRID,
     NUDGE,
+    Blocks,
     EdgeArrays,
     Flags,
     Floats,
     Ints,
-    NearRuns,
     NodeArrays,
     Points,
     Runs,
@@ -25,7 +26,6 @@ from rearguard.geometry.mesh_walls import Walls, counting, points_of
 _RUN = 12
 LEANING = 1e-5
 """A tie goes toward the table's middle, which a mirror does not move, by this much for each inch."""
-_MOST_COLUMNS = 50
 
 
 class Mesh:
@@ -41,6 +41,7 @@ class Mesh:
         ring, place = counting(counts)
         index = np.arange(len(ring), dtype=np.int64)
         self.tail, self.head = corners[index + ring], corners[index + ring + 1]
+        self.ring = ring
         self.face: Ints = owners[ring].astype(np.int64)
         self.next: Ints = index - place + (place + 1) % counts[ring]
         self.previous: Ints = index - place + (place - 1) % counts[ring]
@@ -112,15 +113,32 @@ class Mesh:
         return inside
 
 
-def runs_of(points: Points, groups: Ints) -> tuple[Runs, Ints]:
-    """Cuts points into runs that each lie in one group, and says which run each point is in."""
-    begins = np.flatnonzero(np.diff(groups, prepend=-1 - groups[:1]))
-    place = counting(np.diff(begins, append=len(points)))[1]
-    first = np.append(np.flatnonzero(place % _RUN == 0), len(points)).astype(np.int64)
-    run = np.cumsum(place % _RUN == 0, dtype=np.int64) - 1
-    middle = np.add.reduceat(points, first[:-1].astype(np.intp)) / np.diff(first)
-    radius = np.maximum.reduceat(np.abs(points - middle[run]), first[:-1].astype(np.intp)) + 100 * GRID
-    return Runs(middle.real.copy(), middle.imag.copy(), radius, first), run
+def runs_of(points: Points, groups: Ints, most: int = _RUN, reach: Any = 100 * GRID) -> tuple[Runs, Ints]:
+    """Cuts points into runs that each lie in one group, and says which run each point is in.
+
+    A run's circle holds all that is within `reach` of its points.
+    """
+    index, is_first = np.arange(len(points)), np.ones(len(points) + 1, dtype=bool)
+    is_first[1:-1] = groups[1:] != groups[:-1]
+    is_first[:-1] = (index - np.maximum.accumulate(index * is_first[:-1])) % most == 0
+    first, run = is_first.nonzero()[0], is_first[:-1].cumsum(dtype=np.int64) - 1
+    middle = np.add.reduceat(points, first[:-1]) / (first[1:] - first[:-1])
+    radius = np.maximum.reduceat(np.abs(points - middle[run]) + reach, first[:-1])
+    return Runs(middle.real.copy(), middle.imag.copy(), radius, first.astype(np.int64)), run
+
+
+def _blocks_of(mesh: Mesh, runs: Runs, faces: Ints) -> Blocks:
+    """Makes about as many blocks as each has runs, so that a search of both is at its shortest."""
+    across = math.ceil(len(faces) ** 0.25)
+    column, row = (
+        (runs.x * (across / mesh.width)).astype(np.int64),
+        (runs.y * (across / mesh.depth)).astype(np.int64),
+    )
+    squares = (faces * (across + 1) + column) * (across + 1) + row
+    order = squares.argsort(kind="stable")
+    circles, block = runs_of((runs.x + 1j * runs.y)[order], squares[order], 4 * across**2, runs.radius[order])
+    of_face = faces[order[circles.first[:-1]]].searchsorted(np.arange(len(mesh.faces) + 1))
+    return Blocks(*circles, order.astype(np.int64), block[order.argsort()], of_face.astype(np.int64))
 
 
 class Nodes:
@@ -143,15 +161,14 @@ class Nodes:
         self.across: Ints = np.column_stack([edge, before])
         self.links: Ints = np.where(crossable[self.across], np.column_stack([over_edge, over_before]), -1)
         self.juts: Flags = corner & (mesh.opening[edge] > np.pi)
-        runs, run = runs_of(self.points, self.face)
+        runs, run = runs_of(self.points, mesh.ring[edge])
         self.runs = Packed(runs)
-        first_run = np.searchsorted(self.face[runs.first[:-1]], np.arange(len(mesh.faces) + 1))
+        self.blocks = Packed(_blocks_of(mesh, runs, self.face[runs.first[:-1]]))
         self.packed = Packed(
             NodeArrays(
                 self.points.real.copy(),
                 self.points.imag.copy(),
                 self.face,
-                first_run.astype(np.int64),
                 mesh.convex,
                 -mesh.heading[before],
                 mesh.heading[edge],
@@ -163,20 +180,13 @@ class Nodes:
             )
         )
 
-    def runs_within(self, inches: float, chosen: Flags) -> NearRuns:
-        """Files the `chosen` runs under each column from which a leg of so many inches could reach them."""
-        runs, mesh, picked = self.runs.arrays, self.mesh, np.flatnonzero(chosen).astype(np.int64)
-        size = max(min(inches, 2 * mesh.width), mesh.width / _MOST_COLUMNS)
-        columns, reach = int(mesh.width / size) + 1, runs.radius[picked] + size
-        west = np.maximum((runs.x[picked] - reach) / size, 0).astype(np.int64)
-        east = np.minimum((runs.x[picked] + reach) / size, columns - 1).astype(np.int64)
-        entry, place = counting(east - west + 1)
-        keys = self.face[runs.first[picked[entry]]] * columns + west[entry] + place
-        order = np.argsort(keys, kind="stable")
-        first = np.searchsorted(keys[order], np.arange(len(mesh.faces) * columns + 1)).astype(np.int64)
-        return NearRuns(picked[entry[order]], first, float(size), columns)
-
     def in_each_run(self, pick: np.ufunc, values: Floats) -> Floats:
         """Returns the least or the greatest of the nodes' values in each run."""
         picked: Floats = pick.reduceat(values, self.runs.arrays.first[:-1].astype(np.intp))
+        return picked
+
+    def in_each_block(self, pick: np.ufunc, values: Floats) -> Floats:
+        """Returns the least or the greatest of the runs' values in each block."""
+        blocks = self.blocks.arrays
+        picked: Floats = pick.reduceat(values[blocks.runs], blocks.first[:-1].astype(np.intp))
         return picked

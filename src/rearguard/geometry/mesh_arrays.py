@@ -20,10 +20,14 @@ GRID = 1e-7
 """Vertices snap to this grid, so shapes that should touch do, whatever the rounding of their corners."""
 NUDGE = GRID / 5
 """A point of an edge stands this far inside its face."""
+GRAZE = 1e-6
+"""Nodes stand a hair inside their face, so a line along an edge misses it by about this much."""
+TIE = 1e-9
+"""Sums of floats that differ by less than this are equal."""
 
 
 class WallArrays(NamedTuple):
-    """Straight walls, filed under the squares of a grid."""
+    """Straight walls, listed square by square of a grid. A wall stands in the list of each that it is in."""
 
     x0: Floats
     y0: Floats
@@ -33,8 +37,7 @@ class WallArrays(NamedTuple):
     """The face to the left of each wall, or -1 outside."""
     right: Ints
     first: Ints
-    """Where each square's list starts in `members`."""
-    members: Ints
+    """Where each square's list starts."""
     size: float
     columns: int
     rows: int
@@ -50,13 +53,19 @@ class Runs(NamedTuple):
     """Where each run's places start."""
 
 
-class NearRuns(NamedTuple):
-    """The runs that a leg may reach from each face, in each column of the table that is `size` wide."""
+class Blocks(NamedTuple):
+    """Circles around the runs that lie near each other in one face."""
 
-    runs: Ints
+    x: Floats
+    y: Floats
+    radius: Floats
     first: Ints
-    size: float
-    columns: int
+    """Where each block's list starts in `runs`."""
+    runs: Ints
+    of_run: Ints
+    """The block that holds each run."""
+    of_face: Ints
+    """Where each face's blocks start."""
 
 
 class NodeArrays(NamedTuple):
@@ -65,8 +74,6 @@ class NodeArrays(NamedTuple):
     x: Floats
     y: Floats
     face: Ints
-    first_run: Ints
-    """Where each face's runs start."""
     convex: Flags
     """For each face, whether all of it is in sight from anywhere in it."""
     back: Points
@@ -84,6 +91,25 @@ class NodeArrays(NamedTuple):
     """The edge that each link crosses."""
 
 
+class Search(NamedTuple):
+    """What a search knows as it goes. The kernel writes to all of it."""
+
+    cost: Floats
+    """For a node that is not yet settled, it is an upper bound."""
+    parent: Ints
+    waiting: Floats
+    """The cost of each node that is reached but not yet settled."""
+    earliest: Floats
+    """The least of `waiting` in each run, at the outset."""
+    dearest: Floats
+    """The greatest cost in each run."""
+    dearest_in_block: Floats
+    taut: Flags
+    """Whether each node's way goes on in its own face."""
+    bends: Flags
+    """Whether a best route can bend at each node."""
+
+
 class FieldArrays(NamedTuple):
     """What a finished search knows of each node."""
 
@@ -96,6 +122,7 @@ class FieldArrays(NamedTuple):
     """Whether its way goes on in its own face."""
     least: Floats
     """The least of `bends` in each run."""
+    least_in_block: Floats
 
 
 class EdgeArrays(NamedTuple):

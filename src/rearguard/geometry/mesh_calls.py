@@ -9,10 +9,11 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from rearguard.geometry import mesh_kernels
+from rearguard.geometry import hop_kernels, search_kernels, slide_kernels, wall_kernels
 from rearguard.geometry.kernels import Kernels
+from rearguard.geometry.mesh_arrays import Search
 
-KERNELS = Kernels(mesh_kernels)
+KERNELS = Kernels(wall_kernels, search_kernels, slide_kernels, hop_kernels)
 
 _Arrays = TypeVar("_Arrays")
 _Answer = TypeVar("_Answer")
@@ -35,7 +36,7 @@ class Packed(Generic[_Arrays]):
 def run(kernel: Callable[..., _Answer], steps: float, *values: Any) -> _Answer:
     """Runs `kernel` for a job of about `steps` turns of an inner loop. It may write to any real array."""
     kernels = KERNELS.expecting(steps)
-    if kernels is mesh_kernels:
+    if kernels is KERNELS.plain:
         return kernel(*map(_plain, values))
     compiled: Callable[..., _Answer] = getattr(kernels, kernel.__name__)
     return compiled(*[value.arrays if type(value) is Packed else value for value in values])
@@ -46,4 +47,4 @@ def _plain(value: Any) -> Any:
         return value.lists
     if type(value) is np.ndarray:
         return value.tolist() if value.dtype == np.complex128 else value.data
-    return value
+    return Search(*map(_plain, value)) if type(value) is Search else value

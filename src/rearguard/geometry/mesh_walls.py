@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from rearguard.geometry import mesh_kernels
+from rearguard.geometry import wall_kernels
 from rearguard.geometry.mesh_arrays import GRID, Flags, Floats, Ints, Points, WallArrays
 from rearguard.geometry.mesh_calls import Packed, run
 
@@ -49,7 +49,7 @@ class Walls:
         self.tails, self.heads = tails, heads
         size = max(math.sqrt(width * depth / (len(tails) + 1)), (width + depth) / 2000) * 1.4
         columns, rows = int(width / size) + 1, int(depth / size) + 1
-        x0, y0, x1, y1 = tails.real.copy(), tails.imag.copy(), heads.real.copy(), heads.imag.copy()
+        x0, y0, x1, y1 = tails.real, tails.imag, heads.real, heads.imag
 
         def squares(a: Floats, b: Floats, count: int) -> tuple[Ints, Ints]:
             low, high = (
@@ -68,7 +68,21 @@ class Walls:
         square, wall = (column * rows + row)[near], wall[near]
         order = np.argsort(square, kind="stable")
         first = np.searchsorted(square[order], np.arange(columns * rows + 1)).astype(np.int64)
-        self.packed = Packed(WallArrays(x0, y0, x1, y1, left, right, first, wall[order], size, columns, rows))
+        filed = wall[order]
+        self.packed = Packed(
+            WallArrays(
+                x0[filed],
+                y0[filed],
+                x1[filed],
+                y1[filed],
+                left[filed],
+                right[filed],
+                first,
+                size,
+                columns,
+                rows,
+            )
+        )
 
     @classmethod
     def around(cls, shapes: Any, width: float, depth: float) -> "Walls":
@@ -84,19 +98,19 @@ class Walls:
     def locate(self, points: Points) -> Ints:
         """Returns the face that holds each point, or -1."""
         faces = np.empty(len(points), dtype=np.int64)
-        run(mesh_kernels.locate, _STEPS_A_LOOK * len(points), self.packed, points, faces)
+        run(wall_kernels.locate, _STEPS_A_LOOK * len(points), self.packed, points, faces)
         return faces
 
     def stand(self, at: complex, ranking: Ranking) -> tuple[complex, int]:
         """Returns a point on no wall and the face on which `at` stands. The face is -1 for none."""
-        return run(mesh_kernels.stand, _STEPS_A_LOOK, self.packed, *ranking, at)
+        return run(wall_kernels.stand, _STEPS_A_LOOK, self.packed, *ranking, at)
 
     def stand_all(self, points: Points, ranking: Ranking) -> tuple[Points, Ints]:
-        return self._placed(mesh_kernels.stand_all, points, *ranking)
+        return self._placed(wall_kernels.stand_all, points, *ranking)
 
     def nearest_all(self, points: Points, chosen: Flags, within: float) -> tuple[Points, Ints]:
         """Returns the nearest point and face, of the `chosen` faces `within` reach of each point."""
-        return self._placed(mesh_kernels.nearest_all, points, Packed(np.where(chosen, 0.0, np.inf)), within)
+        return self._placed(wall_kernels.nearest_all, points, Packed(np.where(chosen, 0.0, np.inf)), within)
 
     def _placed(self, kernel: Callable[..., None], points: Points, *terms: object) -> tuple[Points, Ints]:
         xs, ys, faces = np.empty(len(points)), np.empty(len(points)), np.empty(len(points), dtype=np.int64)
@@ -105,11 +119,11 @@ class Walls:
 
     def sees(self, start: complex, end: complex) -> bool:
         """Whether the line between two points meets no wall."""
-        return not run(mesh_kernels.is_cut, _STEPS_A_LOOK, self.packed, start, end)
+        return not run(wall_kernels.is_cut, _STEPS_A_LOOK, self.packed, start, end)
 
     def in_sight(self, starts: Points, ends: Points) -> Flags:
         seen = np.empty(len(starts), dtype=np.bool_)
-        run(mesh_kernels.in_sight, _STEPS_A_LOOK * len(starts), self.packed, starts, ends, seen)
+        run(wall_kernels.in_sight, _STEPS_A_LOOK * len(starts), self.packed, starts, ends, seen)
         return seen
 
     def crossings(self, start: complex, end: complex) -> Floats:

@@ -8,9 +8,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rearguard.geometry import mesh_kernels
+from rearguard.geometry import search_kernels, slide_kernels
 from rearguard.geometry.mesh import Nodes
-from rearguard.geometry.mesh_arrays import AT_GOAL, BLUR, UNREACHED, FieldArrays, Flags, Floats, Ints, Points
+from rearguard.geometry.mesh_arrays import (
+    AT_GOAL,
+    BLUR,
+    UNREACHED,
+    FieldArrays,
+    Flags,
+    Floats,
+    Ints,
+    Points,
+    Search,
+)
 from rearguard.geometry.mesh_calls import Packed, run
 
 SPACING = 0.5
@@ -78,34 +88,43 @@ class Prices(NamedTuple):
     """The cost of crossing each edge out of its face."""
 
 
+def _steps_to_search(nodes: int) -> float:
+    """Returns about how many turns of an inner loop it takes to spread over so many nodes."""
+    return nodes * (60 + 3 * math.sqrt(nodes))
+
+
 class Tree:
     """The cheapest way from each node to some goal."""
 
-    def __init__(self, nodes: Nodes, prices: Prices, cost: Floats, parent: Ints) -> None:
+    def __init__(self, nodes: Nodes, prices: Prices, goals: Points, cost: Floats, parent: Ints) -> None:
         """Spreads from the nodes that have a `parent`. Any other is reached only for less than its `cost`."""
         self.nodes, self.prices, self.cost, self.parent = nodes, prices, cost, parent
         self.taut: Flags = np.ones(len(cost), dtype=np.bool_)
-        sizes = np.bincount(nodes.face[cost > 0].astype(np.intp)).astype(np.float64)
+        self.bends: Flags = np.zeros(len(cost), dtype=np.bool_)
+        """Whether a best route can bend at each node."""
         waiting, dearest = np.where(parent == UNREACHED, np.inf, cost), nodes.in_each_run(np.maximum, cost)
+        search = Search(
+            cost,
+            parent,
+            waiting,
+            nodes.in_each_run(np.minimum, waiting),
+            dearest,
+            nodes.in_each_block(np.maximum, dearest),
+            self.taut,
+            self.bends,
+        )
+        live = int(np.count_nonzero(cost))
+        job = goals, prices.weights, prices.climbs[nodes.mesh.twin], search
         run(
-            mesh_kernels.spread,
-            float(sizes @ sizes) / 4 + 100 * sizes.sum(),
+            search_kernels.spread,
+            _steps_to_search(live),
             nodes.mesh.walls.packed,
             nodes.packed,
             nodes.runs,
-            Packed(nodes.runs_within(float(cost.max(initial=0)), dearest > 0)),
-            prices.weights,
-            prices.climbs[nodes.mesh.twin],
-            nodes.in_each_run(np.minimum, waiting),
-            dearest,
-            waiting,
-            cost,
-            parent,
-            self.taut,
+            nodes.blocks,
+            *job,
         )
         cost[parent == UNREACHED] = np.inf
-        self.bends: Flags = np.isfinite(cost) & (nodes.juts | ~self.taut)
-        """Whether a best route can bend at each node."""
 
     def stretches(self, start: complex, face: int, node: int) -> tuple[list[Stretch], complex, int, int]:
         """Follows the way by `node`, and returns it with the start, face and goal of its last leg."""
@@ -151,7 +170,7 @@ class Field:
         live = np.flatnonzero(cost > 0).astype(np.int64)
         walls = nodes.mesh.walls.packed
         run(
-            mesh_kernels.seed,
+            search_kernels.seed,
             50 * len(live),
             walls,
             nodes.packed,
@@ -161,7 +180,7 @@ class Field:
             cost,
             parent,
         )
-        self.tree = Tree(nodes, prices, cost, parent)
+        self.tree = Tree(nodes, prices, self._goals, cost, parent)
         self._tails: dict[int, tuple[list[Stretch], int]] = {}
         self._gains: dict[tuple[int, int, int], float] = {}
         self._slid_tails: dict[int, list[Stretch]] = {}
@@ -171,8 +190,10 @@ class Field:
         nodes, tree = self.nodes, self.tree
         bends = np.where(tree.bends, tree.cost, np.inf)
         least = nodes.in_each_run(np.minimum, bends)
-        field = FieldArrays(self.prices.weights, self._goals, bends, tree.taut, least)
-        return nodes.mesh.walls.packed, nodes.packed, nodes.runs, Packed(field)
+        field = FieldArrays(
+            self.prices.weights, self._goals, bends, tree.taut, least, nodes.in_each_block(np.minimum, least)
+        )
+        return nodes.mesh.walls.packed, nodes.packed, nodes.runs, nodes.blocks, Packed(field)
 
     @cached_property
     def _steps_a_look(self) -> float:
@@ -199,13 +220,19 @@ class Field:
 
     def first_leg(self, start: complex, face: int) -> tuple[float, int, int]:
         """Returns the cost from `start`, the node or goal that its way goes to first, and any rival."""
-        return run(mesh_kernels.onward, self._steps_a_look, *self._arrays, start, face, math.inf, -1)
+        return run(search_kernels.onward, self._steps_a_look, *self._arrays, start, face, math.inf, -1)
 
     def first_legs(self, points: Points, faces: Ints, most: float) -> tuple[Floats, Ints]:
         """Does `first_leg` for many points. One that costs `most` or more is `UNREACHED`."""
         costs, by = np.full(len(points), float(most)), np.empty(len(points), dtype=np.int64)
         run(
-            mesh_kernels.onward_all, self._steps_a_look * len(points), *self._arrays, points, faces, costs, by
+            search_kernels.onward_all,
+            self._steps_a_look * len(points),
+            *self._arrays,
+            points,
+            faces,
+            costs,
+            by,
         )
         return np.where(by == UNREACHED, np.inf, costs), by
 
@@ -251,7 +278,7 @@ class Field:
         )
         job = mesh.walls.packed, mesh.edges, complex(self._goals[goal]), *legs, SPACING / 2
         steps = 500 * len(route)
-        points = run(mesh_kernels.slide, steps, *job, False) or run(mesh_kernels.slide, steps, *job, True)
+        points = run(slide_kernels.slide, steps, *job, False) or run(slide_kernels.slide, steps, *job, True)
         return list(map(Stretch, points[::2], points[1::2], faces))
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import shapely
 
 from rearguard.alphastrike.movement.planner import ROUNDING
-from rearguard.geometry.mesh_arrays import Ints, Points
+from rearguard.geometry.mesh_arrays import Floats, Ints, Points
 
 
 class Base(NamedTuple):
@@ -45,6 +45,13 @@ class Crowd:
         seen = (self.centres - start) * abs(toward - start) / (toward - start)
         met = (np.abs(seen.imag) < self.reach) & (seen.real > -self.reach)
         return float((seen.real - self.reach)[met].min(initial=math.inf))
+
+    def touches(self, start: complex, heading: complex) -> Floats:
+        """Returns how far along a line a base would first touch each base that it meets."""
+        seen = (self.centres - start) / heading
+        met = np.abs(seen.imag) < self.reach
+        inches: Floats = seen.real[met] - np.sqrt(self.reach[met] ** 2 - seen.imag[met] ** 2)
+        return inches
 
     @cached_property
     def _tree(self) -> shapely.STRtree:

@@ -13,10 +13,10 @@ import numpy as np
 from rearguard.alphastrike.movement.planner import MINIMUM_MOVE, ROUNDING, UNSEEN, Allowance, Duty, Speed
 from rearguard.alphastrike.movement.table.course import Course, Gait
 from rearguard.alphastrike.movement.table.footholds import Footholds, get_clear, is_getting_clear, settle_all
-from rearguard.alphastrike.movement.table.jumps import TakeOff
 from rearguard.alphastrike.movement.table.measuring import Line
 from rearguard.alphastrike.movement.table.readings import barely_home, ends_at_edge
 from rearguard.alphastrike.movement.table.rims import way_off_the_rim
+from rearguard.alphastrike.movement.table.take_off import TakeOff
 from rearguard.alphastrike.movement.table.trail import Trail, corners
 from rearguard.alphastrike.movement.table.view import View
 from rearguard.alphastrike.movement.table.ways import may_meet, meets

@@ -4,14 +4,16 @@ import cmath
 from collections.abc import Iterator
 from functools import partial
 from itertools import count, islice
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from rearguard.alphastrike.movement.planner import ROUNDING, Allowance, Speed
-from rearguard.alphastrike.movement.table.footholds import Foothold, get_clear, settle
+from rearguard.alphastrike.movement.table.footholds import Foothold, get_clear
 from rearguard.alphastrike.movement.table.journey import Attempt, Way, printed_moves
 from rearguard.alphastrike.movement.table.landings import Landings, landings_of
+from rearguard.alphastrike.movement.table.straight import StraightLine
+from rearguard.alphastrike.movement.table.take_off import TakeOff
 from rearguard.alphastrike.movement.table.trail import Trail, corners
 from rearguard.alphastrike.movement.table.view import View
 from rearguard.alphastrike.movement.table.walks import PRINTED, Walk
@@ -19,34 +21,10 @@ from rearguard.alphastrike.movement.table.waves import JUMPED, Hops, Starts, Wav
 from rearguard.alphastrike.ruling import Move, Pace
 from rearguard.alphastrike.scenario import TAPE
 from rearguard.geometry.places import Place
-from rearguard.geometry.routes import Stretch, nearest_foot
+from rearguard.geometry.routes import Stretch
 
 # A turn that is stretched past its landing is a guess, so only this many points near each guess are tried.
 _GUESSES = 2
-
-
-class TakeOff(NamedTuple):
-    """Where a jump starts. A base that overlaps something by a tape's error first gets clear."""
-
-    point: complex
-    level: int
-    wet: bool
-    spent: float = 0
-
-    @classmethod
-    def of(cls, view: View, start: complex) -> "TakeOff":
-        if foothold := settle(view.course, start):
-            leg = view.course.leg(start, foothold.point, foothold.face)
-            return cls(foothold.point, leg.level, leg.wet, foothold.overlap)
-        going = view.terrain.going_at(start)
-        return cls(start, going.level, going.wet)
-
-    def ceiling(self, jump: float) -> int:
-        """Returns the highest level that a jump from here clears."""
-        return self.level + int(jump // 2)
-
-    def clears(self, view: View, jump: float, end: complex) -> bool:
-        return not self.wet and view.terrain.heights(self.ceiling(jump)).sees(self.point, end)
 
 
 def fewest_turns(gap: Any, speed: Speed) -> Any:
@@ -82,29 +60,20 @@ class Jumper:
         return None
 
     def _straight_home(self) -> Way | None:
-        """Full turns in a straight line cannot be bettered, if they cost no more than their length."""
+        """The fewest turns in a straight line cannot be bettered, if they cost no more than their length."""
         if not self.foothold or self.foothold.lead:
             return None
-        (here, face, _), view, allowance = self.foothold, self.view, self.speed.first
-        foot, ends = nearest_foot(here, view.home), []
-        for turn in range(1, self.fewest + 1):
-            last = turn == self.fewest
-            end = foot if last else here + (foot - here) * allowance.reach / abs(foot - here)
-            inches, leg = abs(end - here) - (TAPE if last else 0) - ROUNDING, self.course.leg(here, end, face)
-            point, end_face = self.course.stand(end)
-            walks = inches <= allowance.on_foot(leg.wet) and self.course.is_easy(here, point, face)
-            take_off = TakeOff(here, leg.level, leg.wet)
-            jumps = inches <= allowance.jump and take_off.clears(view, allowance.jump, point)
-            if end_face < 0 or not (walks or jumps) or (view.under(end) and not last):
-                return None
-            ends.append((end, jumps))
-            here, face, allowance = point, end_face, self.speed.later
-        (end, jumps), (point, face, _) = ends[0], self.foothold
-        trail = None if jumps else Trail([self.course.leg(point, end, face)], 0)
-        return Way(self.fewest, abs(foot - point), lambda: self._moves(trail, end, None, self.fewest))
+        start, face, _ = self.foothold
+        turns = list(StraightLine(self.view, start).turns(face, self.speed, self.fewest))
+        if len(turns) < self.fewest:
+            return None
+        end, jumps = turns[0]
+        trail = None if jumps else Trail([self.course.leg(start, end, face)], 0)
+        return Way(self.fewest, self.view.gap(start), lambda: self._moves(trail, end, None, self.fewest))
 
     def _ways_to(self, wave: Wave, turns: int) -> Iterator[Way]:
         take_off, foothold, first = self.take_off, self.foothold, self.speed.first
+        wave = wave.walked_from(foothold.point) if foothold else wave
         if foothold and not foothold.lead:
             yield from self._way(wave, wave.hops(self._standing(foothold), first), turns, 0)
             return

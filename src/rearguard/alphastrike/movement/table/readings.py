@@ -21,9 +21,9 @@ from rearguard.alphastrike.movement.planner import (
 )
 from rearguard.alphastrike.movement.table.course import Corridor, Course
 from rearguard.alphastrike.movement.table.footholds import Foothold, get_clear, is_getting_clear, settle
-from rearguard.alphastrike.movement.table.jumps import TakeOff
 from rearguard.alphastrike.movement.table.measuring import Line
 from rearguard.alphastrike.movement.table.rims import way_off_the_rim
+from rearguard.alphastrike.movement.table.take_off import TakeOff
 from rearguard.alphastrike.movement.table.trail import Leg, Trail, corners
 from rearguard.alphastrike.movement.table.view import View
 from rearguard.alphastrike.scenario import TAPE

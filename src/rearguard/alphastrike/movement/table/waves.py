@@ -8,7 +8,7 @@ import numpy as np
 
 from rearguard.alphastrike.movement.planner import Allowance
 from rearguard.alphastrike.movement.table.course import Course, Gait
-from rearguard.geometry import mesh_kernels
+from rearguard.geometry import hop_kernels
 from rearguard.geometry.mesh import Mesh, runs_of
 from rearguard.geometry.mesh_arrays import AT_GOAL, BLUR, UNREACHED, AimArrays, Flags, Floats, Ints, Points
 from rearguard.geometry.mesh_calls import Packed, run
@@ -59,6 +59,15 @@ class Hops(NamedTuple):
         return Hops(self.costs[kept], self.landings[kept], self.gaits[kept], self.nodes[kept])
 
 
+class _From(NamedTuple):
+    """Places to hop from, and what an inch from each counts for."""
+
+    points: Points
+    faces: Ints
+    """A walk stays in its face. It is -1 for a jump."""
+    weights: Floats
+
+
 class _Aims:
     """The places that the first straight leg of a turn can make for: landings, and the bends of walks."""
 
@@ -85,14 +94,17 @@ class _Aims:
         return cls(mesh, points, faces, np.zeros(len(points)), numbers, np.full_like(numbers, -1))
 
     def cheapest(
-        self, walls: Walls, costs: Floats, points: Points, faces: Ints, weights: Floats, inches: Floats
+        self, walls: Walls, costs: Floats, starts: _From, inches: Floats, most: Floats, enough: float = 0
     ) -> tuple[Floats, Ints]:
-        """Returns each point's least cost by an aim that its `inches` reach, and that aim or -1."""
-        best, by = np.full(len(points), np.inf), np.full(len(points), UNREACHED, dtype=np.int64)
+        """Returns each start's least cost by an aim that its `inches` reach, and that aim.
+
+        The aim is -1 where none costs less than `most`. Any cost of at most `enough` serves for the least.
+        """
+        best, by = most.copy(), np.full(len(most), UNREACHED, dtype=np.int64)
         leaning = costs + self._leaning
         aims = self._aims, self._runs, Packed(leaning), Packed(np.minimum.reduceat(leaning, self._firsts))
-        steps = len(points) * min(len(self.points), _MOST_STEPS_A_HOP)
-        run(mesh_kernels.hop, steps, walls.packed, *aims, points, faces, weights, inches, best, by)
+        steps = len(most) * min(len(self.points), _MOST_STEPS_A_HOP)
+        run(hop_kernels.hop, steps, walls.packed, *aims, *starts, inches, float(enough), best, by)
         return best - self._leaning[by], by
 
 
@@ -115,7 +127,16 @@ class Wave:
 
     def __init__(self, course: Course, allowance: Allowance, stops: Stops, spare: float = 0) -> None:
         self.course, self.allowance, self.stops, self.spare = course, allowance, stops, spare
+        self._only_from: complex | None = None
         self._walks: dict[int, tuple[_Aims, Tree]] = {}
+
+    def walked_from(self, start: complex) -> "Wave":
+        """Returns a wave that has the same walks from `start`, and spares the work for all other starts."""
+        if self._walks:
+            return self
+        near = Wave(self.course, self.allowance, self.stops, self.spare)
+        near._only_from, near._landings = start, self._landings
+        return near
 
     @cached_property
     def gaits(self) -> list[Gait]:
@@ -147,15 +168,18 @@ class Wave:
     def _tree(self, gait: Gait) -> Tree:
         """Returns the cheapest walk from each node to a landing, where one turn pays for it."""
         nodes, direct, inches = self.course.nodes, self._landings, gait.inches(self.allowance) + self.spare
-        cost = np.where(_near(nodes.points, self.stops.points, inches), float(inches), 0.0)
+        if self._only_from is None:
+            cost = np.where(_near(nodes.points, self.stops.points, inches), float(inches), 0.0)
+        else:
+            cost = np.maximum(inches + BLUR - np.abs(nodes.points - self._only_from), 0).clip(max=inches)
         near, parent = np.flatnonzero(cost), np.full(len(cost), UNREACHED, dtype=np.int64)
-        points, faces, walls = nodes.points[near], nodes.face[near], self.course.mesh.walls
+        starts = _From(nodes.points[near], nodes.face[near], gait.prices.weights[nodes.face[near]])
         spent, by = direct.cheapest(
-            walls, direct.spent, points, faces, gait.prices.weights[faces], cost[near]
+            self.course.mesh.walls, direct.spent, starts, cost[near], cost[near] + BLUR
         )
         seeds = by >= 0
         cost[near[seeds]], parent[near[seeds]] = spent[seeds], AT_GOAL - direct.landings[by[seeds]]
-        return Tree(nodes, gait.prices, cost, parent)
+        return Tree(nodes, gait.prices, self.stops.points, cost, parent)
 
     def _tries(self, starts: Starts, allowance: Allowance) -> Iterator["_Try"]:
         """Yields each way of spending a turn, with the starts that can use it."""
@@ -164,14 +188,21 @@ class Wave:
         for ceiling in sorted(set(ceilings[dry].tolist())) if allowance.jump else ():
             users = np.flatnonzero(dry & (ceilings == ceiling))
             anywhere, by_length = np.full(len(users), -1, dtype=np.int64), np.ones(len(users))
-            yield _Try(JUMPED, users, terrain.heights(ceiling), anywhere, by_length, allowance.jump)
+            yield _Try(
+                JUMPED,
+                users,
+                terrain.heights(ceiling),
+                _From(starts.points[users], anywhere, by_length),
+                allowance.jump,
+            )
         hindered = starts.wet | (ceilings < terrain.highest)
         for number, gait in enumerate(self.gaits):
             inches, weights = gait.inches(allowance), gait.prices.weights[starts.faces]
             # A walk gains nothing over a jump that is as long, unless water or a height forbids the jump.
             users = np.flatnonzero(np.isfinite(weights) & (hindered | (inches > allowance.jump)))
             if inches and len(users):
-                yield _Try(number, users, self.course.mesh.walls, starts.faces[users], weights[users], inches)
+                walkers = _From(starts.points[users], starts.faces[users], weights[users])
+                yield _Try(number, users, self.course.mesh.walls, walkers, inches)
 
     def _aims(self, gait: int) -> _Aims:
         return self._landings if gait == JUMPED else self._walk(gait)[0]
@@ -182,7 +213,7 @@ class Wave:
             np.full(count, np.inf),
             Hops(np.full(count, np.inf), *np.full((3, count), -1, dtype=np.int64)),
         )
-        for gait, users, walls, faces, weights, inches in self._tries(starts, allowance):
+        for gait, users, walls, origins, inches in self._tries(starts, allowance):
             aims = self._aims(gait)
             to_go, paid = self.stops.costs[aims.landings], aims.spent
             if gait != JUMPED and self.gaits[gait].name == "minimum":
@@ -190,9 +221,9 @@ class Wave:
                 paid = paid + self.allowance.ground
             reach = np.full(len(users), inches + self.spare + BLUR)
             score, by = aims.cheapest(
-                walls, paid + to_go * (1 + _EAGER), starts.points[users], faces, weights, reach
+                walls, paid + to_go * (1 + _EAGER), origins, reach, scores[users] + BLUR
             )
-            better = score < scores[users]
+            better = (by >= 0) & (score < scores[users])
             users, score, by = users[better], score[better], by[better]
             scores[users], best.costs[users] = score, score - _EAGER * to_go[by]
             best.landings[users], best.gaits[users], best.nodes[users] = (
@@ -207,9 +238,10 @@ class Wave:
 
         With them come those inches, which are 0 for a start in reach, and the nearest points in reach.
         """
-        for gait, users, walls, faces, weights, inches in self._tries(starts, self.allowance):
-            aims, points, inches = self._aims(gait), starts.points[users], inches + self.spare
-            needed, by = aims.cheapest(walls, aims.spent, points, faces, weights, inches + margin * weights)
+        for gait, users, walls, origins, inches in self._tries(starts, self.allowance):
+            aims, (points, _, weights), inches = self._aims(gait), origins, inches + self.spare
+            reach = inches + margin * weights
+            needed, by = aims.cheapest(walls, aims.spent, origins, reach, reach + BLUR, enough=inches)
             near = np.flatnonzero(by >= 0)
             toward = np.exp(1j * np.angle(aims.points[by[near]] - points[near]))
             short = np.maximum(needed[near] - inches, 0) / weights[near]
@@ -227,14 +259,11 @@ class _Try(NamedTuple):
     gait: int
     users: Ints
     walls: Walls
-    faces: Ints
-    weights: Floats
+    origins: _From
     inches: float
 
 
 def _near(points: Points, others: Points, within: float) -> Flags:
-    """Returns whether each point is `within` reach of the box around `others`."""
-    x = points.real.clip(others.real.min(), others.real.max())
-    y = points.imag.clip(others.imag.min(), others.imag.max())
-    near: Flags = np.abs(points - (x + 1j * y)) <= within
-    return near
+    """Returns whether each point is in the box around `others`, with a margin of `within`."""
+    near: Flags = (points.real >= others.real.min() - within) & (points.real <= others.real.max() + within)
+    return near & (points.imag >= others.imag.min() - within) & (points.imag <= others.imag.max() + within)
