@@ -28,9 +28,11 @@ class Kernels:
 
     def __init__(self, *modules: ModuleType) -> None:
         self._modules = modules
-        self.plain = SimpleNamespace(**{name: it for module in modules for name, it in vars(module).items()})
+        self.plain = ModuleType("kernels")
+        for module in modules:
+            vars(self.plain).update(vars(module))
         self._steps = 0.0
-        self._compiled: SimpleNamespace | None = None
+        self._compiled: SimpleNamespace | ModuleType | None = None
 
     def expecting(self, steps: float) -> Any:
         """Returns the functions to run for a job of about `steps` turns of an inner loop."""
@@ -48,7 +50,7 @@ class Kernels:
         return self._compiled
 
 
-def _compile(modules: Sequence[ModuleType], plain: SimpleNamespace) -> SimpleNamespace:
+def _compile(modules: Sequence[ModuleType], plain: ModuleType) -> SimpleNamespace | ModuleType:
     try:
         import numba
     except ImportError:

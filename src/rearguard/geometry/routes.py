@@ -30,8 +30,7 @@ SPACING = 0.5
 _STAIR = 4 * BLUR
 # A first search allows for routes this many inches dearer than a straight line.
 _FIRST_SPARE = 3.0
-# Any search takes about as long as this many pairs of nodes would.
-_PAIRS_TO_START = 100_000
+_FEW_STARTS = 2
 
 
 class Goal(NamedTuple):
@@ -154,19 +153,35 @@ class Tree:
         return bool(before.edge >= 0 and self.prices.climbs[before.edge] and self.prices.climbs[edge])
 
 
+class Scope(NamedTuple):
+    """The routes that a search is to find. The fewer they are, the less it has to try."""
+
+    most: float = math.inf
+    """They cost at most this, counting their start's distance from any `centre`."""
+    centre: complex | None = None
+    spare: float = math.inf
+    """They cost at most this much more than a straight line."""
+
+    def holds(self, start: complex, gap: float, cost: float) -> bool:
+        """Whether it has every route of at most `cost` from `start`, which is `gap` from the goal."""
+        away = 0 if self.centre is None else abs(start - self.centre)
+        return cost + away <= self.most and cost <= gap + self.spare
+
+    def bounds(self, points: Points, goals: Sequence[Goal]) -> Floats:
+        """Returns the most that each point may cost, or 0 for one that cannot be of use."""
+        straight = gaps(points, goals)
+        most = self.most if self.centre is None else self.most - np.abs(points - self.centre)
+        return np.where(straight < most, np.minimum(most, straight + self.spare), 0)
+
+
 class Field:
-    """The cheapest routes to the nearest goal.
+    """The cheapest routes to the nearest goal, of those in its `scope`."""
 
-    It knows only the routes that cost at most `most`, counting their start's distance from any `centre`.
-    """
-
-    def __init__(
-        self, nodes: Nodes, prices: Prices, goals: Sequence[Goal], centre: complex | None, most: float
-    ) -> None:
-        self.nodes, self.prices, self.goals, self.centre, self.most = nodes, prices, goals, centre, most
+    def __init__(self, nodes: Nodes, prices: Prices, goals: Sequence[Goal], scope: Scope) -> None:
+        self.nodes, self.prices, self.goals, self.scope = nodes, prices, goals, scope
         marks = [complex(*(math.nan if part is None else part for part in goal)) for goal in goals]
         self._goals = np.array(marks)
-        cost, parent = _bounds(nodes, goals, centre, most), np.full(len(nodes.points), UNREACHED, np.int64)
+        cost, parent = scope.bounds(nodes.points, goals), np.full(len(nodes.points), UNREACHED, np.int64)
         live = np.flatnonzero(cost > 0).astype(np.int64)
         walls = nodes.mesh.walls.packed
         run(
@@ -198,10 +213,6 @@ class Field:
     @cached_property
     def _steps_a_look(self) -> float:
         return 50 + int(self.tree.bends.sum()) / 2
-
-    def knows(self, start: complex, cost: float) -> bool:
-        """Whether it holds every route from `start` that costs at most `cost`."""
-        return cost + (0 if self.centre is None else abs(start - self.centre)) <= self.most
 
     def route_from(self, start: complex, face: int) -> list[Stretch] | None:
         by = self.first_leg(start, face)[1]
@@ -238,7 +249,7 @@ class Field:
 
     def costs_near(self, points: Points, faces: Ints, limits: Floats) -> Floats:
         """Returns each point's cost. Where that is just over its limit, the crossings are slid into place."""
-        costs, by = self.first_legs(points, faces, self.most)
+        costs, by = self.first_legs(points, faces, self.scope.most)
         for index in np.flatnonzero((by >= 0) & (costs > limits) & (costs < limits + 2 * SPACING)).tolist():
             point, node = complex(points[index]), int(by[index])
             # Points that lie alike from their first node gain alike.
@@ -282,34 +293,30 @@ class Field:
         return list(map(Stretch, points[::2], points[1::2], faces))
 
 
-def _bounds(nodes: Nodes, goals: Sequence[Goal], centre: complex | None, most: float) -> Floats:
-    """Returns the most that each node may cost in a field, or 0 for one that cannot be of use."""
-    if most == math.inf:
-        return np.full(len(nodes.points), np.inf)
-    allowed = np.full(len(nodes.points), most) if centre is None else most - np.abs(nodes.points - centre)
-    return np.where(gaps(nodes.points, goals) < allowed, allowed, 0)
-
-
 class Router:
-    """Finds routes to the same goals from many starts.
+    """Finds routes to the same goals from many starts. A route is the same whichever search has found it.
 
-    It searches only near each start, until that has taken as much work as one search of everything would.
-    A route is the same either way.
+    It searches only near the first few starts. After those, one search serves the whole table.
     """
 
     def __init__(self, nodes: Nodes, prices: Prices, goals: Sequence[Goal]) -> None:
         self.nodes, self.prices, self.goals = nodes, prices, goals
         self._field: Field | None = None
-        self._pairs_left = len(nodes.points) ** 2
+        self._centres: set[complex] = set()
 
     def field(self, centre: complex, most: float) -> Field:
-        """Returns a field that knows the routes which cost at most `most`, with their way from `centre`."""
-        field = self._field
-        if field is None or not field.knows(centre, most):
-            live = int(np.count_nonzero(_bounds(self.nodes, self.goals, centre, most)))
-            self._pairs_left -= live**2 + len(self.nodes.points) ** 2 // 3 + _PAIRS_TO_START
-            most = most if self._pairs_left > 0 else math.inf
-            self._field = field = Field(self.nodes, self.prices, self.goals, centre, most)
+        """Returns a field that has the routes which cost at most `most`, with their way from `centre`."""
+        field, gap, mesh = self._field, abs(nearest_foot(centre, self.goals) - centre), self.nodes.mesh
+        if field and field.scope.holds(centre, gap, most):
+            return field
+        self._centres.add(centre)
+        if most - gap > (mesh.width + mesh.depth) / 4:
+            scope = Scope()
+        elif len(self._centres) > _FEW_STARTS:
+            scope = Scope(spare=2 * max(most - gap, SPACING))
+        else:
+            scope = Scope(most, centre)
+        self._field = field = Field(self.nodes, self.prices, self.goals, scope)
         return field
 
     def routes(self, start: complex, face: int) -> list[list[Stretch]]:
@@ -317,12 +324,12 @@ class Router:
         gap, spare = abs(nearest_foot(start, self.goals) - start), _FIRST_SPARE
         field = self._field or self.field(start, gap + spare)
         while True:
-            cost, *firsts = field.first_leg(start, face)
-            if field.knows(start, cost):
-                routes = [field.route(start, face, by) for by in firsts if by != UNREACHED]
-                return sorted(routes, key=self._tie_order) if routes[1:] else routes
-            spare *= 3
-            field = self.field(start, min(cost + SPACING, gap + spare))
+            cost, first, rival = field.first_leg(start, face)
+            if field.scope.holds(start, gap, cost):
+                break
+            field, spare = self.field(start, min(cost + SPACING, gap + spare)), 3 * spare
+        routes = [field.route(start, face, by) for by in (first, rival) if by != UNREACHED]
+        return routes if rival == UNREACHED else sorted(routes, key=self._tie_order)
 
     def _tie_order(self, route: Sequence[Stretch]) -> tuple[float, float, float]:
         """The route that bends nearer to the table's middle comes first, and then the eastern one."""

@@ -24,7 +24,7 @@ from rearguard.alphastrike.scenario import TAPE
 from rearguard.geometry.mesh_arrays import Flags, Ints, Points
 from rearguard.geometry.mesh_regions import Regions
 from rearguard.geometry.places import Place
-from rearguard.geometry.routes import SPACING, Field, Goal, gaps, nearest_foot
+from rearguard.geometry.routes import SPACING, Field, Goal, Scope, gaps, nearest_foot
 
 ILLEGAL, HARMFUL, SAFE = range(3)
 TENTH = 0.1
@@ -68,7 +68,7 @@ class _Walker:
         for gait in self.course.gaits(self.allowance):
             spent = getting_clear.length if gait.name == "minimum" else getting_clear.cost
             inches = gait.inches(self.allowance) + self.slack - spent
-            field = Field(self.course.nodes, gait.prices, [Goal.at(point)], None, inches + 2 * SPACING)
+            field = Field(self.course.nodes, gait.prices, [Goal.at(point)], Scope(inches + 2 * SPACING))
             fields.append((gait, field, inches))
         return fields
 

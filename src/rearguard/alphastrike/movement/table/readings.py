@@ -29,7 +29,7 @@ from rearguard.alphastrike.movement.table.view import View
 from rearguard.alphastrike.scenario import TAPE
 from rearguard.geometry.mesh_arrays import BLUR, Points
 from rearguard.geometry.places import Place
-from rearguard.geometry.routes import Field, Goal, Prices, Router
+from rearguard.geometry.routes import Field, Goal, Prices, Router, Scope
 
 # A path of more than this many turns is priced as it is given.
 _HOPELESS = 3
@@ -224,7 +224,9 @@ def _cheapest(
     if most == math.inf:
         stretches = next(iter(Router(course.nodes, prices, [Goal.at(there)]).routes(here, face)), None)
     else:
-        stretches = Field(course.nodes, prices, [Goal.at(there)], here, most + TAPE).route_from(here, face)
+        stretches = Field(course.nodes, prices, [Goal.at(there)], Scope(most + TAPE, here)).route_from(
+            here, face
+        )
     return course.legs(stretches) if stretches else None
 
 

@@ -266,4 +266,5 @@ class _Try(NamedTuple):
 def _near(points: Points, others: Points, within: float) -> Flags:
     """Returns whether each point is in the box around `others`, with a margin of `within`."""
     near: Flags = (points.real >= others.real.min() - within) & (points.real <= others.real.max() + within)
-    return near & (points.imag >= others.imag.min() - within) & (points.imag <= others.imag.max() + within)
+    near &= (points.imag >= others.imag.min() - within) & (points.imag <= others.imag.max() + within)
+    return near
