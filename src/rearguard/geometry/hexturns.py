@@ -46,28 +46,34 @@ class TurnField:
         self._goals = np.flatnonzero(home & graph.stops).astype(np.int64)
         self._keys: Array | None = None
         self._final = -1
+        self._turns: dict[tuple[int, Stride], Turn] = {}
 
     def route(self, start: int, first: Stride) -> list[Turn] | None:
         """Returns the turns from `start`, of which the first has its own stride."""
         keys = self._covering(start)
-        kernels = KERNELS.expecting(0)
-        graph, seen = _readable(kernels, self._graph), readable(kernels, keys)
         turns: list[Turn] = []
-        left = _unvisited(kernels, self._graph)
         at, stride = start, first
         while keys[at] or not turns:
-            # A shorter first turn may cost a turn; a longer one can go where the field knows of no way.
-            bound = int(keys[at]) + (0 if stride == self._stride else TURN)
-            # A swimmer's field is no bound either: the rest of a turn may be more than it can swim.
-            if bound > NEVER or stride.allowance > self._stride.allowance or stride.swim != NO_SWIM:
-                bound = NEVER
-            gait = _gait(kernels, self._grid, stride)
-            turn = Turn(*kernels.best_turn(at, gait, self._grid.width, graph, seen, bound, left))
+            # Ways home soon run together, so each turn is worked out once.
+            if (at, stride) not in self._turns:
+                self._turns[at, stride] = self._best_turn(keys, at, stride)
+            turn = self._turns[at, stride]
             if not turn.cells:
                 return None
             turns.append(turn)
             at, stride = turn.cells[-1], self._stride
         return turns
+
+    def _best_turn(self, keys: Array, start: int, stride: Stride) -> Turn:
+        kernels = KERNELS.expecting(0)
+        # A shorter first turn may cost a turn; a longer one can go where the field knows of no way.
+        bound = int(keys[start]) + (0 if stride == self._stride else TURN)
+        # A swimmer's field is no bound either: the rest of a turn may be more than it can swim.
+        if bound > NEVER or stride.allowance > self._stride.allowance or stride.swim != NO_SWIM:
+            bound = NEVER
+        graph, seen = _readable(kernels, self._graph), readable(kernels, keys)
+        gait, left = _gait(kernels, self._grid, stride), _unvisited(kernels, self._graph)
+        return Turn(*kernels.best_turn(start, gait, self._grid.width, graph, seen, bound, left))
 
     def is_nearer(self, cell: int, than: int) -> bool:
         """Whether `cell` has a better way home than the cell `than`."""

@@ -6,7 +6,7 @@ A line that runs along a border is drawn a hair to each side, and the side bette
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from functools import cache, lru_cache
-from typing import cast
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -34,11 +34,21 @@ _ASIDE = 1e-5
 """How many inches to the side a line on a table is drawn."""
 
 
+class _Drawing(NamedTuple):
+    """Says where lines run. Each stretch lies on one cell, and has a row; each line has a column."""
+
+    cell: Array
+    solid: Array
+    inches: Array | float
+    near_attacker: Array
+    near_target: Array
+
+
 class SightLines(ABC):
     """Sight on one battlefield. Units block no sight, so it holds wherever they stand."""
 
     def __init__(self, land: Landscape) -> None:
-        self._land = land
+        self.land = land
         self._feet = cache(land.feet)
         self._statures: dict[tuple[int, bool, bool, bytes], Stature] = {}
 
@@ -67,7 +77,7 @@ class SightLines(ABC):
 
         def wall_at(stretch: int) -> str:
             cell, level = lines.cell[stretch, line], lines.solid[stretch, line]
-            what = "a building" if level > self._land.ground[cell] else "high ground"
+            what = "a building" if level > self.land.ground[cell] else "high ground"
             return f"{what} {self._where(lines, stretch, line, start, end)}, which reaches level {level}"
 
         return explain(found, line, wall_at)
@@ -75,25 +85,27 @@ class SightLines(ABC):
     def in_water(self, unit: Stature, places: ArrayLike) -> Array:
         """Says for each place whether the unit would stand in water there, which cools it."""
         cells = self._stands_on(unit, np.reshape(places, (-1, 2)))
-        return np.asarray(unit.feet[cells] < self._land.surface[cells])
+        return np.asarray(unit.feet[cells] < self.land.surface[cells])
 
     def _judge(
         self, attacker: Stature, starts: Array, target: Stature, ends: Array
-    ) -> tuple[Array, Lines, Findings]:
-        pair, lines = self._draw(starts, ends)
+    ) -> tuple[Array, _Drawing, Findings]:
+        pair, drawn = self._draw(starts, ends)
+        canopy, woods = self.land.canopy[drawn.cell], self.land.density[drawn.cell] * drawn.inches
+        lines = Lines(drawn.solid, canopy, woods, drawn.near_attacker, drawn.near_target)
         start, end = self._stands_on(attacker, starts)[pair], self._stands_on(target, ends)[pair]
-        return pair, lines, judge(self._land, lines, attacker, start, target, end)
+        return pair, drawn, judge(self.land, lines, attacker, start, target, end)
 
     @abstractmethod
     def _stands_on(self, unit: Stature, places: Array) -> Array:
         """Returns the cell that the unit would stand on at each place."""
 
     @abstractmethod
-    def _draw(self, starts: Array, ends: Array) -> tuple[Array, Lines]:
+    def _draw(self, starts: Array, ends: Array) -> tuple[Array, _Drawing]:
         """Returns one or two lines for each pair of places, after the pair that each line belongs to."""
 
     @abstractmethod
-    def _where(self, lines: Lines, stretch: int, line: int, start: Place, end: Place) -> str:
+    def _where(self, lines: _Drawing, stretch: int, line: int, start: Place, end: Place) -> str:
         """Tells a player where a stretch lies."""
 
 
@@ -101,20 +113,20 @@ class HexSight(SightLines):
     """A line crosses every hex whose inside it touches, except the attacker's own."""
 
     def __init__(self, board: HexMap, rules: Mapping[str, TerrainRule]) -> None:
-        self._grid, land = landscape.of_map(board, rules)
+        self.grid, land = landscape.of_map(board, rules)
         super().__init__(land)
 
     def _stands_on(self, unit: Stature, places: Array) -> Array:
-        return np.asarray(self._grid.cell(places.astype(np.intp).T))
+        return np.asarray(self.grid.cell(places.astype(np.intp).T))
 
-    def _draw(self, starts: Array, ends: Array) -> tuple[Array, Lines]:
+    def _draw(self, starts: Array, ends: Array) -> tuple[Array, _Drawing]:
         starts, ends = starts.astype(np.intp), ends.astype(np.intp)
         # A line has the same shape wherever it starts, among columns of the same parity.
         parity, (east, south) = starts[:, 0] & 1, (ends - starts).T
-        keys = (south * 2 * self._grid.width + east) * 2 + parity
+        keys = (south * 2 * self.grid.width + east) * 2 + parity
         _, examples, shape = np.unique(keys, return_index=True, return_inverse=True)
         courses = zip(*(column[examples].tolist() for column in (parity, east, south)), strict=True)
-        sides = [_hex_line(*course, self._grid.width) for course in courses]
+        sides = [hex_line(*course, self.grid.width) for course in courses]
 
         has_two_sides = np.array([len(both) == 2 for both in sides])
         pair = np.concatenate([np.arange(len(starts)), np.flatnonzero(has_two_sides[shape])])
@@ -125,16 +137,16 @@ class HexSight(SightLines):
             steps[:, : len(side[0]), index] = side
         offset, from_attacker, from_target = steps
 
-        cell = np.where((from_attacker > 0)[:, line], self._grid.cell(starts.T)[pair] + offset[:, line], -1)
-        solid = np.where((from_target > 0)[:, line], self._land.roof[cell], NOTHING)
-        return pair, Lines(cell, solid, HEX, (from_attacker == 1)[:, line], (from_target <= 1)[:, line])
+        cell = np.where((from_attacker > 0)[:, line], self.grid.cell(starts.T)[pair] + offset[:, line], -1)
+        solid = np.where((from_target > 0)[:, line], self.land.roof[cell], NOTHING)
+        return pair, _Drawing(cell, solid, HEX, (from_attacker == 1)[:, line], (from_target <= 1)[:, line])
 
-    def _where(self, lines: Lines, stretch: int, line: int, start: Place, end: Place) -> str:
-        return f"in hex {label(self._grid.hex(int(lines.cell[stretch, line])))}"
+    def _where(self, lines: _Drawing, stretch: int, line: int, start: Place, end: Place) -> str:
+        return f"in hex {label(self.grid.hex(int(lines.cell[stretch, line])))}"
 
 
 @lru_cache(maxsize=8192)
-def _hex_line(parity: int, east: int, south: int, width: int) -> tuple[Array, ...]:
+def hex_line(parity: int, east: int, south: int, width: int) -> tuple[Array, ...]:
     """Returns the hexes that a line crosses, or those on each side of a line that runs along hexsides.
 
     The three rows hold each hex's offset on a grid `width` wide, and its distances from the two ends.
@@ -177,10 +189,10 @@ class TableSight(SightLines):
         """A centre on a border stands on the lower side, and at equal levels in the woods."""
         around = (places @ [1, 1j])[:, None] + _ASIDE * np.exp(1j * (0.3 + np.pi / 2 * np.arange(4)))
         cells = self._mesh.locate(around.ravel()).reshape(around.shape)
-        rank = np.where(cells < 0, np.inf, unit.feet[cells] - (self._land.density[cells] > 0) / 2)
+        rank = np.where(cells < 0, np.inf, unit.feet[cells] - (self.land.density[cells] > 0) / 2)
         return np.asarray(cells[np.arange(len(cells)), rank.argmin(axis=1)])
 
-    def _draw(self, starts: Array, ends: Array) -> tuple[Array, Lines]:
+    def _draw(self, starts: Array, ends: Array) -> tuple[Array, _Drawing]:
         pair = np.tile(np.arange(len(starts)), 2)
         start, end = (starts @ [1, 1j])[pair], (ends @ [1, 1j])[pair]
         length, heading = np.abs(end - start), np.exp(1j * np.angle(end - start))
@@ -196,18 +208,18 @@ class TableSight(SightLines):
         cell = np.full(inches.shape, -1)
         cell[crossed] = self._mesh.locate((start + heading * middle)[crossed])
 
-        ground, roof = self._land.ground[cell], self._land.roof[cell]
+        ground, roof = self.land.ground[cell], self.land.roof[cell]
         indoors = (roof > ground) | ~crossed
         own_building = np.logical_and.accumulate(indoors) | np.logical_and.accumulate(indoors[::-1])[::-1]
         solid = np.where(own_building, ground, roof)
-        return pair, Lines(cell, solid, inches, middle < _NEAR_CUT, length - middle < _NEAR_CUT)
+        return pair, _Drawing(cell, solid, inches, middle < _NEAR_CUT, length - middle < _NEAR_CUT)
 
     def _cuts(self, start: complex, heading: complex, length: float) -> Array:
         """Returns the distances along a line at which a stretch begins or ends, in order."""
         borders = self._mesh.crossings(start, start + heading * length) * length if length else np.empty(0)
         return np.sort(np.append(borders, [0, _NEAR_CUT, length - _NEAR_CUT, length])).clip(0, length)
 
-    def _where(self, lines: Lines, stretch: int, line: int, start: Place, end: Place) -> str:
+    def _where(self, lines: _Drawing, stretch: int, line: int, start: Place, end: Place) -> str:
         inches = cast(Array, lines.inches)[:, line]
         share = inches[:stretch].sum() / inches.sum()
         return (

@@ -34,12 +34,13 @@ class Stature:
 
 
 class Lines(NamedTuple):
-    """Lines of sight, cut into stretches that each lie on one cell: a row a stretch, and a column a line."""
+    """Holds lines of sight cut into stretches. The first axis is the stretch, and the rest the line."""
 
-    cell: Array
     solid: Array
-    """The top of the ground or building. A unit's own building does not hide it."""
-    inches: Array | float
+    """This is the top of the ground or building. A unit's own building does not hide it."""
+    canopy: Array
+    woods: Array
+    """These are the inches of woods, with denser woods counting for more."""
     near_attacker: Array
     near_target: Array
 
@@ -61,9 +62,9 @@ class Findings(NamedTuple):
         """Gives the `Cover` of each line. A greater one is never better for the attacker."""
         submerged = self.attacker_submerged | self.target_submerged
         blocked = submerged | self.walls.any(axis=0) | (self.woods_between > BLOCKING_WOODS - HAIR)
-        woods = np.where(self.in_woods | (self.woods_between > 0), Cover.WOODS, Cover.NONE)
-        partial = np.where(self.in_water | self.behind_ridge, Cover.PARTIAL, Cover.NONE)
-        return np.where(blocked, Cover.BLOCKED, woods | partial).astype(np.int8)
+        woods = (self.in_woods | (self.woods_between > 0)) * np.int8(Cover.WOODS)
+        partial = (self.in_water | self.behind_ridge) * np.int8(Cover.PARTIAL)
+        return np.where(blocked, np.int8(Cover.BLOCKED), woods | partial)
 
 
 def judge(
@@ -79,7 +80,7 @@ def judge(
     least = np.where(lines.near_attacker, np.minimum(least, attacker_top), least)
     least = np.where(lines.near_target, np.minimum(least, target_top), least)
 
-    woods = land.density[lines.cell] * (land.canopy[lines.cell] >= least) * lines.inches
+    woods = lines.woods * (lines.canopy >= least)
     ridge = (lines.near_target & (lines.solid == target_feet + 1)).any(axis=0)
     return Findings(
         attacker_submerged=attacker_top <= land.surface[start],

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,14 @@ _FAR = _HEX_SHORT * _MOST_SHORT
 _MOST_GOALS = 1500
 
 
+class _Steps(NamedTuple):
+    """Each array has a row for each cell, and a column for each side that it can be entered by."""
+
+    shifts: Array
+    """Each leads from the cell to the one that the step comes from."""
+    costs: Array
+
+
 class Closing:
     """Keeps a row for each course and each goal. Units are left out, since they will have moved.
 
@@ -25,14 +34,14 @@ class Closing:
         self._grid, self._cells = grid, storeys * grid.size
         self._block = math.ceil(math.sqrt(grid.columns * grid.rows / _MOST_GOALS))
         self._numbers: dict[bytes, int] = {}
-        self._steps: list[tuple[Array, Array]] = []
+        self._steps: list[_Steps] = []
         self.rows = MapRows(self._cells, np.uint16, _FAR)
 
     def course(self, shifts: Array, costs: Array) -> int:
         """Numbers the steps of a planner's course. Movers that find the map the same share a number."""
         if (key := costs.tobytes()) not in self._numbers:
             self._numbers[key] = len(self._steps)
-            self._steps.append(_steps_out(self._grid, shifts, costs))
+            self._steps.append(_steps_into(self._grid, shifts, costs))
         return self._numbers[key]
 
     def prepare(self, courses: Array, cells: Array, present: Array) -> Iterator[None]:
@@ -55,34 +64,39 @@ class Closing:
         return np.asarray(cells - rows % self._block * grid.width - columns % self._block).clip(0)
 
     def _distances(self, course: int, goals: Array) -> Array:
-        """A goal that cannot be reached draws the unit to the nearest hex that can."""
-        grid, (neighbours, costs) = self._grid, self._steps[course]
-        cells = np.arange(costs.shape[1], dtype=np.int32)[:, None] % grid.size
-        middles = (goals + self._block // 2 * (grid.width + 1)).astype(np.int32)
-        short = np.clip(hexes_apart(grid, cells, middles) - self._block // 2, 0, _MOST_SHORT)
-        best = (_HEX_SHORT * short).astype(np.uint16)
-        # Only the cells beside one that has just changed can change next.
-        changed = np.zeros(len(best), bool)
-        active = np.arange(len(best))
-        while len(active):
-            by_a_step = (best.take(neighbours[:, active], axis=0) + costs[:, active, None]).min(axis=0)
-            before = best[active]
-            best[active] = np.minimum(before, by_a_step)
-            changed[:] = False
-            changed[active] = (by_a_step < before).any(axis=1)
-            active = np.flatnonzero(changed[neighbours].any(axis=0))
-        return np.pad(best.T, ((0, 0), (0, self._cells - len(best))), constant_values=_FAR)
+        """Returns a row for each goal. One that cannot be reached leads to the nearest hex that can."""
+        grid, steps = self._grid, self._steps[course]
+        cells = np.arange(len(steps.costs), dtype=np.int32) % grid.size
+        middles = (goals + self._block // 2 * (grid.width + 1)).astype(np.int32)[:, None]
+        short = np.maximum(hexes_apart(grid, cells, middles) - self._block // 2, 0).ravel()
+        best = np.full(len(short), _FAR, np.int32)
+        # The nearest hexes spread first, and seldom leave anything for the others to improve.
+        for most in (0, 1, 2, _MOST_SHORT):
+            sources = np.flatnonzero((short <= most) & (_HEX_SHORT * short < best))
+            best[sources] = _HEX_SHORT * short[sources]
+            _spread(best, sources, steps)
+        rows = best.reshape(len(goals), -1)
+        return np.pad(rows, ((0, 0), (0, self._cells - len(cells))), constant_values=_FAR)
 
 
-def _steps_out(grid: Grid, shifts: Array, costs: Array) -> tuple[Array, Array]:
-    """Turns the cost of entering each cell across each side into the steps that leave each cell."""
-    sides = len(shifts) // 2
-    costs = costs.reshape(-1, sides)
-    ends, side = np.nonzero(costs)
-    starts = ends % grid.size + shifts.reshape(2, sides)[ends & 1, side]
-    # A cell leaves by at most one step in each direction to each storey.
-    slot = side % 6 + 6 * (ends // grid.size)
-    neighbours = np.tile(np.arange(len(costs)), (sides, 1))
-    prices = np.zeros(neighbours.shape, np.uint16)
-    neighbours[slot, starts], prices[slot, starts] = ends, costs[ends, side]
-    return neighbours, prices
+def _spread(best: Array, changed: Array, steps: _Steps) -> None:
+    """Lowers `best`, which has the cells of one goal after another, back along the steps into `changed`."""
+    marks = np.empty(len(best), np.int32)
+    while len(changed):
+        cells = changed % len(steps.costs)
+        starts = (changed[:, None] + steps.shifts.take(cells, axis=0)).ravel()
+        offers = (best.take(changed)[:, None] + steps.costs.take(cells, axis=0)).ravel()
+        better = np.flatnonzero(offers < best.take(starts))
+        starts = starts.take(better)
+        np.minimum.at(best, starts, offers.take(better))
+        # A cell that was lowered from several sides goes on once. This is quicker than `np.unique`.
+        marks[starts] = better
+        changed = starts[marks.take(starts) == better]
+
+
+def _steps_into(grid: Grid, shifts: Array, costs: Array) -> _Steps:
+    """Takes the shifts and the costs of a planner's graph. A closed step comes from the cell itself."""
+    costs = costs.reshape(-1, len(shifts) // 2).astype(np.int32)
+    cells = np.arange(len(costs))[:, None]
+    starts = cells % grid.size + shifts.reshape(2, -1)[cells[:, 0] & 1]
+    return _Steps(np.where(costs > 0, starts - cells, 0).astype(np.intp), costs)

@@ -8,12 +8,12 @@ import numpy as np
 from rearguard.alphastrike.card import Card
 from rearguard.alphastrike.combat.fire import BANDS, band_at, cover_modifiers, total
 from rearguard.alphastrike.combat.sight import Cover
+from rearguard.alphastrike.combat.sight_fan import Fan
 from rearguard.alphastrike.combat.sight_lines import HexSight
 from rearguard.alphastrike.combat.sight_rule import Stature
 from rearguard.alphastrike.hits import Condition
 from rearguard.alphastrike.movement.tape import HEX
 from rearguard.alphastrike.simulation.tables import MapRows, tile_of
-from rearguard.geometry.hexes import distance
 from rearguard.geometry.hexfield import Array, Grid
 
 ADJACENT = 0
@@ -26,6 +26,7 @@ LINES = RANGES * COVERS
 """A line is numbered `range * COVERS + cover`."""
 
 _BITS = 4
+_NO_LINE = BLOCKED + BLOCKED * LINES
 FARTHEST = BANDS[-1].inches // HEX
 _COVER_OF = np.array(
     [BLOCKED if cover & Cover.BLOCKED else total(cover_modifiers(cover)) for cover in range(8)], np.uint8
@@ -35,6 +36,9 @@ _COVER_OF = np.array(
 def _range_of(hexes: int) -> int:
     band = band_at(HEX * hexes)
     return ADJACENT if hexes <= 1 or band is None else 1 + band
+
+
+_RANGE_OF = np.array([_range_of(hexes) for hexes in range(FARTHEST + 1)], np.uint8)
 
 
 def outward(both_ways: Array) -> Array:
@@ -55,10 +59,8 @@ class LinesOfFire:
         self._statures: list[Stature] = []
         self._pairs = np.zeros((0, 0), np.intp)
         self._kinds: list[tuple[int, int]] = []
-        self._no_line = BLOCKED + BLOCKED * LINES
-        self.rows = MapRows(grid.size, np.uint8, self._no_line)
-        self._ranges = np.array([_range_of(hexes) for hexes in range(FARTHEST + 1)], np.uint8)
-        self._offsets = [self._within_range(parity) for parity in (0, 1)]
+        self.rows = MapRows(grid.size, np.uint8, _NO_LINE)
+        self._fans = [Fan(sight, parity, FARTHEST) for parity in (0, 1)]
         self.in_water = cache(self._in_water)
 
     def stature(self, card: Card, now: Condition, under_bridge: bool) -> int:
@@ -89,35 +91,16 @@ class LinesOfFire:
     def _in_water(self, stature: int, cell: int) -> bool:
         return bool(self._sight.in_water(self._statures[stature], self._grid.hex(cell))[0])
 
-    @staticmethod
-    def _within_range(parity: int) -> Array:
-        """Lists the columns east, the rows south and the distance of each hex in range of another."""
-        span = range(-FARTHEST, FARTHEST + 1)
-        offsets = [
-            (east, south, distance((parity, 0), (parity + east, south))) for east in span for south in span
-        ]
-        return np.array([offset for offset in offsets if 0 < offset[2] <= FARTHEST], np.intp)
-
     def _add_tile(self, kind: int, cell: int) -> None:
         """Adds the rows of a whole square of hexes, since sight is quickest on many lines of one shape."""
         grid, (own, theirs) = self._grid, self._kinds[kind]
-        sizes, tile = np.array([grid.columns, grid.rows]), tile_of(grid, cell)
-        for parity, offsets in enumerate(self._offsets):
-            enemies = tile[tile[:, 0] % 2 == parity]
-            others = offsets[:, None, :2] + enemies
-            offset, enemy = np.nonzero(((others >= grid.first) & (others < sizes + grid.first)).all(axis=2))
-            here, there = others[offset, enemy], enemies[enemy]
-            cells, enemy_cells = grid.cell(here.T), grid.cell(enemies.T)
-
-            # A line that was drawn from its other end needs only turning round.
-            reverse = self.rows.find(np.full_like(cells, self._pairs[theirs, own]), cells)
-            known = self.rows.at(reverse, enemy_cells[enemy])
-            out, back, new = inward(known), outward(known), reverse == 0
-            viewer, viewed = self._statures[own], self._statures[theirs]
-            ranges = self._ranges[offsets[offset[new], 2]] * COVERS
-            out[new] = ranges + _COVER_OF[self._sight.cover(viewer, here[new], viewed, there[new])]
-            back[new] = ranges + _COVER_OF[self._sight.cover(viewed, there[new], viewer, here[new])]
-
-            rows = np.full((len(enemies), grid.size), self._no_line, np.uint8)
-            rows[enemy, cells] = out + back * LINES
-            self.rows.add(kind, enemy_cells, rows)
+        tile = tile_of(grid, cell)
+        for parity, fan in enumerate(self._fans):
+            if not len(enemies := tile[tile[:, 0] % 2 == parity]):
+                continue
+            found = fan.covers(enemies, self._statures[theirs], self._statures[own])
+            ranges = _RANGE_OF[found.hexes] * COVERS
+            out, back = ranges + _COVER_OF[found.to_centre], ranges + _COVER_OF[found.from_centre]
+            rows = np.full((len(enemies), grid.size), _NO_LINE, np.uint8)
+            rows[found.centre, found.cell] = out + back * LINES
+            self.rows.add(kind, grid.cell(enemies.T), rows)

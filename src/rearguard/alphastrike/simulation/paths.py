@@ -138,6 +138,7 @@ class Paths:
         self._examples: dict[Mobility, tuple[Unit, Condition]] = {}
         self._twins: dict[tuple[object, ...], int] = {}
         self._unit = cache(self._unit_of)
+        self._alone = cache(self._planner_alone)
         self._blocker = cache(self._blocker_at)
         self.ends = lru_cache(_MOST_KEPT)(self._ends_on_the_empty_map)
         self._way_home = lru_cache(_MOST_KEPT)(self._way_home_on_the_empty_map)
@@ -149,7 +150,7 @@ class Paths:
         return self.mobilities.number(mobility)
 
     def ends_among(self, start: Start, side: int, others: Others) -> Ends:
-        return self._ends(self._planner(start.mobility, side, others), start)
+        return self._ends(self._planner_among(start.mobility, side, others), start)
 
     def withdrawal(self, start: Start, side: int, others: Others) -> UnitMove | None:
         """Returns this turn's move on the way home, or None for a unit that is cut off.
@@ -161,7 +162,7 @@ class Paths:
             return None
         if others.enemies.isdisjoint(way.no_enemy_in) and others.friends.isdisjoint(way.no_friend_in):
             return way.first
-        planner, place = self._planner(start.mobility, side, others), self._place(start)
+        planner, place = self._planner_among(start.mobility, side, others), self._place(start)
         speeds = self.mobilities.keys[start.mobility].speeds
         for speed in sorted(speeds, key=lambda speed: (speed.pace == "sprint", speed != way.speed)):
             if moves := planner.route(place, speed):
@@ -184,12 +185,13 @@ class Paths:
         """The planner asks nothing of another unit but its hex, and whether it is a friend."""
         return Unit.model_construct(name="", side=side, at=self._ground.grid.hex(cell))
 
-    def _planner(self, mobility: int, side: int, others: Others | None = None) -> HexPlanner:
-        ground = self._ground
-        if others:
-            friends = [self._blocker(self._sides[side], cell) for cell in others.friends]
-            ground = ground.among([*friends, *(self._blocker(None, cell) for cell in others.enemies)])
-        return ground.planner(*self._unit(mobility, side))
+    def _planner_alone(self, mobility: int, side: int) -> HexPlanner:
+        return self._ground.planner(*self._unit(mobility, side))
+
+    def _planner_among(self, mobility: int, side: int, others: Others) -> HexPlanner:
+        friends = [self._blocker(self._sides[side], cell) for cell in others.friends]
+        enemies = [self._blocker(None, cell) for cell in others.enemies]
+        return self._ground.among([*friends, *enemies]).planner(*self._unit(mobility, side))
 
     def _place(self, start: Start) -> Place:
         at = self._ground.grid.hex(start.cell)
@@ -199,11 +201,11 @@ class Paths:
         return Ends(planner, self._place(start), _fastest(self.mobilities.keys[start.mobility]))
 
     def _ends_on_the_empty_map(self, mobility: int, cell: int, under_bridge: bool) -> Ends:
-        return self._ends(self._planner(mobility, 0), Start(mobility, cell, under_bridge))
+        return self._ends(self._alone(mobility, 0), Start(mobility, cell, under_bridge))
 
     def _way_home_on_the_empty_map(self, start: Start, side: int) -> _Withdrawal | None:
         """Takes the ground pace, or the jump where that is quicker, and sprints only if neither gets home."""
-        planner, place = self._planner(start.mobility, side), self._place(start)
+        planner, place = self._alone(start.mobility, side), self._place(start)
         found: list[tuple[Speed, tuple[Move, ...]]] = []
         for speed in sorted(
             self.mobilities.keys[start.mobility].speeds, key=lambda speed: speed.pace == "sprint"
