@@ -7,7 +7,9 @@ from pathlib import Path
 
 import httpx
 import pytest
+from formats.samples import PDT
 from playwright.sync_api import expect
+from web.player import written
 
 from rearguard import api
 
@@ -312,6 +314,17 @@ def test_tiller_files_come_in_any_order_with_a_short_note(join):
     note = player.page.locator("#toast")
     assert "--set" not in note.inner_text()
     assert note.bounding_box()["height"] < 844 / 4
+
+
+def test_a_tiller_battle_waits_for_its_parameter_data_if_the_player_wants(join, served, tmp_path):
+    player = join(screen="phone")
+    player.agrees = False
+    player.upload("Drop a file here", *(FAULTS / name for name in ("A.oob", "River.map", "bridge.scn")))
+    player.sees("It needs Pen25.pdt too")
+    player.upload("Drop a file here", written(tmp_path, "Pen25.pdt", PDT))
+    player.sees("Reina", within="Endangered units")
+    assert len(player.questions) == 1
+    assert served.battle(player.battle_id)["scenario"]["stacking"]["men"] == 2000
 
 
 def test_the_api_plans_and_gives_threats_reach_and_odds(served):

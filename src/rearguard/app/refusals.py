@@ -25,9 +25,12 @@ class Refused(InputError):
         self.status, self.more = status, more
 
 
-def ask_first(question: str, **if_agreed: object) -> Refused:
-    """Gives the refusal that makes a page ask `question`, and on a yes try again with more keys."""
-    return Refused(409, question, question=question, if_agreed=if_agreed)
+def ask_first(question: str, *, missing: str | None = None, **if_agreed: object) -> Refused:
+    """Gives the refusal that makes a page ask `question`, and on a yes try again with more keys.
+
+    On a no, an upload waits for the file that is `missing`, if one is.
+    """
+    return Refused(409, [Problem(question, missing=missing)], question=question, if_agreed=if_agreed)
 
 
 class Fault(BaseModel):

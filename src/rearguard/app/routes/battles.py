@@ -71,7 +71,7 @@ def _battle_in(files: Files, card_file: Path) -> formats.Loaded:
 def begin_battle_from_file(
     service: Service, files: Files, key: Key, ask: bool = False, agreed: bool = False
 ) -> Saved:
-    """Begins a battle from a file of any format. With `ask`, what looks like a card file must be `agreed`."""
+    """Begins a battle from a file of any format. With `ask`, a doubtful upload must be `agreed` first."""
     if (saved := uploaded_battle(files)) is not None:
         return Saved.of(service.battles.adopt(Battle.read(saved), key))
     scenario, notes = service.in_worker(_battle_in, files, service.card_file.path)
@@ -81,6 +81,12 @@ def begin_battle_from_file(
             f"Begin a battle with all its {len(scenario.units):,} units?",
             agreed=True,
         )
+    if ask and not agreed and (name := formats.unsent_parameters(files)):
+        question = (
+            f"It plays by {name}, in the game's Data folder. Begin without that, with the usual stacking "
+            "and movement? Or cancel, and choose that file."
+        )
+        raise ask_first(question, missing=name, agreed=True)
     return Saved.of(service.battles.begin(scenario, key), notes)
 
 

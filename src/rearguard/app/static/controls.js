@@ -115,16 +115,16 @@ async function upload(form, chosen, url = form.dataset.post) {
   }));
   form.ariaBusy = null;
   form.reset();
-  if (answer.data.question) {
+  const { question, if_agreed, problems = [] } = answer.data;
+  if (question && confirm(question)) {
     // An upload's body is its files, so what the player agrees to goes into its query.
     incomplete.delete(form);
-    const agreed = `${url}${url.includes("?") ? "&" : "?"}${new URLSearchParams(answer.data.if_agreed)}`;
-    return confirm(answer.data.question) && upload(form, files, agreed);
+    return upload(form, files, `${url}${url.includes("?") ? "&" : "?"}${new URLSearchParams(if_agreed)}`);
   }
-  const missing = answer.data.problems?.map((problem) => problem.missing).filter(Boolean) ?? [];
+  const missing = problems.map((problem) => problem.missing).filter(Boolean);
   incomplete.set(form, missing.length ? files : []);
   if (missing.length) tell(`It needs ${missing.join(" and ")} too. Choose or drop that now.`, form);
-  else await conclude(form, answer);
+  else if (!question) await conclude(form, answer);
 }
 
 // It begins something on another page, which a second tap would begin twice.
