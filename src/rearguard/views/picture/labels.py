@@ -9,6 +9,7 @@ from rearguard.views.picture.svg import Box, Pixel
 
 _CELL = 64
 _MOST_STEPS = 200
+_HALF_A_LINE = 4
 # Below first, then above, beside and aslant.
 _SIDES = ((0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1))
 
@@ -18,18 +19,19 @@ class Room:
 
     def __init__(self, bounds: Box) -> None:
         self._bounds = bounds
-        self._taken: defaultdict[tuple[int, int], list[tuple[Box, bool]]] = defaultdict(list)
+        self._boxes: defaultdict[tuple[int, int], list[Box]] = defaultdict(list)
+        self._line_points: defaultdict[tuple[int, int], list[Pixel]] = defaultdict(list)
 
-    def take(self, box: Box, by_line: bool = False) -> None:
+    def take(self, box: Box) -> None:
         for cell in _cells(box):
-            self._taken[cell].append((box, by_line))
+            self._boxes[cell].append(box)
 
     def take_line(self, points: Sequence[Pixel]) -> None:
         for (x0, y0), (x1, y1) in pairwise(points):
             steps = min(math.ceil(math.hypot(x1 - x0, y1 - y0) / 14), _MOST_STEPS)
             for step in range(steps):
-                at = x0 + (x1 - x0) * step / steps, y0 + (y1 - y0) * step / steps
-                self.take(Box.around(at, 8, 8), by_line=True)
+                x, y = x0 + (x1 - x0) * step / steps, y0 + (y1 - y0) * step / steps
+                self._line_points[int(x // _CELL), int(y // _CELL)].append((x, y))
 
     def claim(self, box: Box, over_lines: bool = False) -> bool:
         """Takes `box` if all of it is free."""
@@ -37,12 +39,22 @@ class Room:
         if not (self._bounds.holds((left, top)) and self._bounds.holds((right, bottom))):
             return False
         for cell in _cells(box):
-            for other, by_line in self._taken.get(cell, ()):
-                meets = left < other[2] and other[0] < right and top < other[3] and other[1] < bottom
-                if meets and not (by_line and over_lines):
+            for other in self._boxes.get(cell, ()):
+                if left < other[2] and other[0] < right and top < other[3] and other[1] < bottom:
                     return False
+        if not over_lines and self._meets_a_line(box):
+            return False
         self.take(box)
         return True
+
+    def _meets_a_line(self, box: Box) -> bool:
+        left, top = box.left - _HALF_A_LINE, box.top - _HALF_A_LINE
+        right, bottom = box.right + _HALF_A_LINE, box.bottom + _HALF_A_LINE
+        return any(
+            left < x < right and top < y < bottom
+            for cell in _cells(Box(left, top, right, bottom))
+            for x, y in self._line_points.get(cell, ())
+        )
 
     def near(
         self, at: Pixel, gap: float, width: float, height: float, over_lines: bool = False
