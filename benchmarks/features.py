@@ -4,10 +4,11 @@
 
 A word picks the rows whose names hold it. Each cell has a figure for the usual input and one for ten times
 that. A figure is the median wall time of five runs, or of as many as take half a second. The library and the
-server are warm, and the library is given a scenario that is already read. A command is a whole process, with
-byte code and compiled code cached. Loading is `convert --json` as a command, and a picture includes its
-rulings. The web app's goals are timed by taps.py. The site is built with `--wheels`, and asked the same
-requests within Chromium. This needs Linux or macOS.
+hosts are warm, but each run has a table that they have not seen, and a battle that they have not opened. The
+library is given a scenario that is already read. A command is a whole process, with byte code and compiled
+code cached. Loading is `convert --json` as a command, and a picture includes its rulings. The web app's goals
+are timed by taps.py. The site is built with `--wheels`, and asked the same requests within Chromium. This
+needs Linux or macOS.
 """
 
 import argparse
@@ -40,7 +41,7 @@ from hosting import Host
 from visiting import Visitor
 from web.serving import Served
 
-RUNS, ENOUGH_SECONDS = 5, 0.5
+ENOUGH_SECONDS = 0.5
 # A child's peak memory starts from its parent's, so a small process stands between.
 STOPWATCH = """
 import resource, subprocess, sys, time
@@ -54,7 +55,7 @@ print(time.perf_counter() - began, peak / (2**20 if sys.platform == "darwin" els
 def repeated(run):
     """The median of each figure that `run` gives. The first is its time."""
     runs = [run()]
-    while len(runs) < RUNS and sum(figures[0] for figures in runs) < ENOUGH_SECONDS:
+    while len(runs) < jobs.RUNS and sum(figures[0] for figures in runs) < ENOUGH_SECONDS:
         runs.append(run())
     return [statistics.median(column) for column in zip(*runs, strict=True)]
 
@@ -75,27 +76,32 @@ def in_library(job):
     return seconds(job.library, job.fresh)
 
 
-def over_web(job):
-    return seconds(lambda: job.request().raise_for_status())
+def over_web(job, server):
+    requests = job.requests(server)
+    return seconds(lambda request: request().raise_for_status(), lambda: [next(requests)])
 
 
-def on_site(job, http):
+def on_site(job, visitor):
+    """The site stores all its battles in one file, so each job starts with none of another's."""
+    visitor.erase()
+    requests = job.requests(visitor.api)
+
     def run():
-        answer = job.request(http)
+        answer = next(requests)()
         if "stopped after" in answer.text[:200]:
             return [math.inf]
         return [float(answer.raise_for_status().headers["x-took-ms"]) / 1000]
 
-    return repeated(run)[0] if job.stands_alone else None
+    return repeated(run)[0]
 
 
 @contextmanager
 def site(wheels):
-    """Gives a client for the API of a site that is open in Chromium."""
+    """Gives a visitor of a site that is open in Chromium."""
     with tempfile.TemporaryDirectory() as root, sync_playwright() as playwright, Host(Path(root)) as host:
         build(host.folder, platformdirs.user_cache_path("rearguard", appauthor=False) / "site", wheels, None)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        yield Visitor(browser, host.url).open().installed().api.http
+        yield Visitor(browser, host.url).open().installed()
 
 
 def as_command(job):
@@ -209,9 +215,10 @@ def print_table(headings, rows, words, measure):
         print()
 
 
-def feature(http, name, sizes, make, both):
+def feature(server, visitor, name, sizes, make, both):
     figures = [
-        (in_library(job), *as_command(job), over_web(job), on_site(job, http)) for job in map(make, both)
+        (in_library(job), *as_command(job), over_web(job, server), on_site(job, visitor))
+        for job in map(make, both)
     ]
     library, command, _, web, phone = zip(*figures, strict=True)
     return name, sizes, shown(library, 1000), shown(command, 1000), shown(web, 1000), shown(phone, 1000)
@@ -235,13 +242,13 @@ def main():
     # Byte code is kept, as pip leaves it.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     warm_up()
-    with tempfile.TemporaryDirectory() as data, Served(data) as server, site(wheels) as http:
-        shop = jobs.Workshop(server)
+    with tempfile.TemporaryDirectory() as root, Served(Path(root, "data")) as server, site(wheels) as visitor:
+        shop = jobs.Workshop(Path(root))
         features = list(jobs.features(shop))
         # The server warms itself up meanwhile. This waits for its worker.
         first = shop.rule(inputs.table(72, 48, 40, 24))
-        first.request()
-        first.request(http)
+        for host in (server, visitor.api):
+            next(first.requests(host))()
         for heading, rows in features:
             headings = (
                 heading,
@@ -251,7 +258,7 @@ def main():
                 "Web API, ms",
                 "Site, ms",
             )
-            print_table(headings, rows, words, partial(feature, http))
+            print_table(headings, rows, words, partial(feature, server, visitor))
         print_table(("Goal", "At most", "Measured", "Verdict"), goals(shop), words, goal)
 
 

@@ -1,9 +1,10 @@
-"""Every feature as a job that the library, the command line and the web API can each do."""
+"""Makes each feature a job that the library, the command line, the web API and the site can all do."""
 
 import json
 import shutil
 from collections.abc import Callable
 from functools import cache, partial
+from itertools import count, repeat
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import NamedTuple
@@ -15,6 +16,8 @@ import readers
 import rearguard
 from rearguard import formats, store
 from rearguard.alphastrike.odds import escape, odds
+from rearguard.app.backup import download_backup
+from rearguard.app.service import Service
 from rearguard.campaign import Battle, ending, read_event
 from rearguard.napoleonic.planning import plan, threats
 from rearguard.napoleonic.scan import scan
@@ -26,26 +29,43 @@ UNIT = "Unit 0"
 RIVER = Path(__file__).parents[1] / "examples/simulation/river.yaml"
 VITORIA = 210, 100, 450
 """Columns, rows and units: about the size of Tiller's Vitoria."""
+RUNS = 5
+
+_tables_made = count(1)
 
 
 class Job(NamedTuple):
     library: Callable
     """Takes what `fresh` gives."""
     command: list | None
-    request: Callable
+    requests: Callable
+    """Takes the server or the site, and yields a request for each run. It prepares them off the clock."""
     fresh: Callable = tuple
     """Makes the library's arguments anew and off the clock, so that no run gains from an earlier one."""
-    stands_alone: bool = False
-    """Its request needs nothing stored, and takes any `http` client, such as the site's."""
+
+
+def unseen(position):
+    """Returns the position with its table a hair wider than any before, so that no route is remembered."""
+    if "table" not in position:
+        return position
+    table = position["table"]
+    return position | {"table": table | {"width": table["width"] + next(_tables_made) / 1000}}
+
+
+def restore(host, folder):
+    """Gives a host what is in a data folder, by way of a backup. It has then opened none of it."""
+    backup = download_backup(Service(folder)).text
+    answer = host.http.post("/api/backup", files={"files": ("all.rearguard", backup)})
+    assert answer.is_success, answer.text
 
 
 class Workshop:
-    """Makes jobs, with their files in the folder that `server` keeps its data in."""
+    """Makes jobs, with their files in `folder`."""
 
-    def __init__(self, server):
-        self.server, self.http, self.folder = server, server.http, Path(server.data)
+    def __init__(self, folder):
+        self.folder = folder
         self._campaign = cache(self._fight_campaign)
-        self._battle = cache(self._play_battle)
+        self._battles = cache(self._play_battles)
 
     def _saved(self, files):
         folder = Path(mkdtemp(dir=self.folder))
@@ -58,8 +78,12 @@ class Workshop:
 
     def load(self, files):
         path = self._saved(files)
-        upload = self._post("/api/convert", files=[("files", file) for file in files.items()])
-        return Job(partial(formats.load, path), ["convert", path, "--json"], upload, stands_alone=True)
+
+        def requests(host):
+            upload = [("files", file) for file in files.items()]
+            return repeat(partial(host.http.post, "/api/convert", files=upload))
+
+        return Job(partial(formats.load, path), ["convert", path, "--json"], requests)
 
     def load_list(self, name, text):
         """A list that only names its cards, with the card file read each time."""
@@ -72,18 +96,19 @@ class Workshop:
             command=["convert", path, "--cards", cards, "--json"],
         )
 
-    def _post(self, address, **parts):
-        return lambda http=self.http: http.post(address, **parts)
-
     def load_and_rule(self, files, *names):
         path, chosen = self._saved(files), [word for name in names for word in ("--unit", name)]
         return Job(None, ["rule", path, *chosen], None)
 
     def _ask(self, verb, position, library, *words, **question):
-        body = json.dumps({"scenario": position, **question})
-        request = self._post(f"/api/{verb}", content=body, headers={"content-type": "application/json"})
+        def requests(host):
+            while True:
+                body = json.dumps({"scenario": unseen(position), **question})
+                headers = {"content-type": "application/json"}
+                yield partial(host.http.post, f"/api/{verb}", content=body, headers=headers)
+
         command = [verb, self._file(position), *words]
-        return Job(library, command, request, lambda: [formats.read_scenario(position)], stands_alone=True)
+        return Job(library, command, requests, lambda: [formats.read_scenario(unseen(position))])
 
     def rule(self, position):
         return self._ask("rule", position, rearguard.rule)
@@ -132,9 +157,9 @@ class Workshop:
         job = partial(odds, name=UNIT, attackers=names)
         return self._ask("odds", position, job, UNIT, *words, unit=UNIT, attackers=names)
 
-    def shots(self, count):
+    def shots(self, number):
         """At an assault 'Mech. The more there are, the harder each is to land, so that it may live."""
-        shots = [f"{1 + n % 3}@{7 + n % 3 if count < 20 else 11 + n % 2}" for n in range(count)]
+        shots = [f"{1 + n % 3}@{7 + n % 3 if number < 20 else 11 + n % 2}" for n in range(number)]
         position = inputs.chase(30, 1, damage="5/5/3", hits=[])
         words = [f"--shot={shot}" for shot in shots]
         return self._ask(
@@ -145,66 +170,97 @@ class Workshop:
         return self._ask("odds", position, partial(escape, name=UNIT), UNIT, unit=UNIT)
 
     def picture(self, position):
-        job, id = self.rule(position), self.server.begin(position)
+        def requests(host):
+            while True:
+                yield partial(host.http.get, f"/api/battles/{host.begin(unseen(position))}/picture")
+
+        job = self.rule(position)
         return job._replace(
             library=lambda scenario: rearguard.rule(scenario).svg(),
             command=[*job.command, "--svg", self.folder / "picture.svg"],
-            request=partial(self.http.get, f"/api/battles/{id}/picture"),
-            stands_alone=False,
+            requests=requests,
         )
 
-    def _play_battle(self, count):
+    def _play_battles(self, events, copies):
+        """Returns a file of its own with so many copies of one battle, and their ids."""
         battle = Battle.begin(formats.read_scenario(inputs.roster(24)))
-        for event in inputs.events(count):
+        for event in inputs.events(events):
             battle = battle.play(read_event(event))
-        return store.Store(self.folder / "battles.db").adopt(battle).id
+        path = Path(mkdtemp(dir=self.folder)) / "battles.db"
+        return path, [store.Store(path).adopt(battle).id for _ in range(copies)]
 
     def open_battle(self, events):
-        """The server keeps a battle open, so its figure is for sending the whole log."""
-        id, path = self._battle(events), self.folder / "battles.db"
-        command = ["campaign", "battles", path, "--battle", id]
-        return Job(
-            lambda: store.Store(path).battle(id), command, partial(self.http.get, f"/api/battles/{id}")
-        )
+        """A host keeps a battle open, so each run asks it for another copy, with its whole log."""
+        path, ids = self._battles(events, RUNS)
+
+        def requests(host):
+            restore(host, path.parent)
+            return (partial(host.http.get, f"/api/battles/{id}") for id in ids)
+
+        command = ["campaign", "battles", path, "--battle", ids[0]]
+        return Job(lambda: store.Store(path).battle(ids[0]), command, requests)
 
     def play(self, events):
-        id, battles = self._battle(events), store.Store(self.folder / "battles.db")
+        path, (id,) = self._battles(events, 1)
+        battles, event = store.Store(path), {"kind": "heat", "unit": UNIT, "level": 1}
         battles.battle(id)
-        event = {"kind": "heat", "unit": UNIT, "level": 1}
-        return Job(lambda: battles.play(id, read_event(event)), None, partial(self.server.play, id, **event))
+
+        def requests(host):
+            restore(host, path.parent)
+            host.battle(id)
+            return repeat(partial(host.play, id, **event))
+
+        return Job(lambda: battles.play(id, read_event(event)), None, requests)
 
     def _fight_campaign(self, battles):
         """Forces of 50 units take turns, and each fights ten battles."""
-        path = self.folder / f"campaign-{battles}.db"
+        path = Path(mkdtemp(dir=self.folder)) / "campaign-1.db"
         for number in range(battles):
-            force = inputs.roster(50, number // 10) | {"title": f"Battle {number}"}
+            force = inputs.roster(50, number // 10) | {"title": f"Battle {number} of {battles}"}
             for unit in force["units"]:
                 unit["name"] += f" of force {number // 10}"
             store.CampaignStore(path).record(ending(formats.read_scenario(force)))
+        store.CampaignStore(path).rename(f"{battles} battles")
         return path
+
+    def _campaign_at(self, host, battles):
+        """Gives a host the campaign, and returns its address there."""
+        restore(host, self._campaign(battles).parent)
+        listed = host.http.get("/api/campaigns").json()
+        (number,) = (campaign["number"] for campaign in listed if campaign["name"] == f"{battles} battles")
+        return f"/api/campaigns/{number}"
 
     def status(self, battles):
         path = self._campaign(battles)
-        request = partial(self.http.get, f"/api/campaigns/{battles}")
         return Job(
-            lambda: status_json(store.CampaignStore(path).campaign()), ["campaign", "status", path], request
+            lambda: status_json(store.CampaignStore(path).campaign()),
+            ["campaign", "status", path],
+            lambda host: repeat(partial(host.http.get, self._campaign_at(host, battles))),
         )
 
     def report(self, battles):
         path = self._campaign(battles)
-        command = ["campaign", "export", path, "--format", "html"]
-        request = partial(self.http.get, f"/api/campaigns/{battles}/report")
-        return Job(lambda: report_html(store.CampaignStore(path).steps()), command, request)
+        return Job(
+            lambda: report_html(store.CampaignStore(path).steps()),
+            ["campaign", "export", path, "--format", "html"],
+            lambda host: repeat(partial(host.http.get, f"{self._campaign_at(host, battles)}/report")),
+        )
 
     def record(self, battles):
-        path = shutil.copy(self._campaign(battles), self.folder / f"campaign-{battles + 1}.db")
+        path = shutil.copy(self._campaign(battles), mkdtemp(dir=self.folder))
         position = inputs.roster(24)
-        # The API takes each battle once.
-        ids = [self.server.begin(position | {"title": f"Extra {number}"}) for number in range(9)]
+
+        def requests(host):
+            address = self._campaign_at(host, battles)
+            # The API takes each battle once.
+            for number in count():
+                id = host.begin(position | {"title": f"Extra {number}"})
+                yield partial(host.http.post, f"{address}/battles", json={"battle": id})
+
         return Job(
             lambda scenario: store.CampaignStore(path).record(ending(scenario), again=True),
             ["campaign", "record", path, self._file(position), "--again"],
-            lambda: self.http.post(f"/api/campaigns/{battles + 1}/battles", json={"battle": ids.pop()}),
+            requests,
             lambda: [formats.read_scenario(position)],
         )
 
@@ -270,8 +326,8 @@ def features(shop):
         [
             ("Open a battle", events, shop.open_battle, (1000, 10_000)),
             ("One more event", events, shop.play, (1000, 10_000)),
-            ("Record a battle", campaigns, shop.record, (10, 100)),
             ("Status", campaigns, shop.status, (10, 100)),
             ("Report", campaigns, shop.report, (10, 100)),
+            ("Record a battle", campaigns, shop.record, (10, 100)),
         ],
     )
