@@ -42,6 +42,10 @@ class Kernels:
         self._steps += steps if 3 * steps < self.patience else self.patience
         return self.compiled() if self._steps >= self.patience else self.plain
 
+    @property
+    def are_compiled(self) -> bool:
+        return self._compiled not in (None, self.plain)
+
     def compiled(self) -> Any:
         """Returns the compiled functions, or the plain ones where there is no numba."""
         with _lock:

@@ -30,7 +30,6 @@ SPACING = 0.5
 _STAIR = 4 * BLUR
 # A first search allows for routes this many inches dearer than a straight line.
 _FIRST_SPARE = 3.0
-_FEW_STARTS = 2
 
 
 class Goal(NamedTuple):
@@ -41,7 +40,8 @@ class Goal(NamedTuple):
 
     def foot(self, at: complex) -> complex:
         """Returns the point of the goal that is nearest to `at`."""
-        return complex(at.real if self.x is None else self.x, at.imag if self.y is None else self.y)
+        x, y = self
+        return complex(at.real if x is None else x, at.imag if y is None else y)
 
     def feet(self, points: Points) -> Points:
         feet = points.copy()
@@ -59,7 +59,7 @@ class Goal(NamedTuple):
 def nearest_foot(at: complex, goals: Sequence[Goal]) -> complex:
     if len(goals) == 1:
         return goals[0].foot(at)
-    return min((goal.foot(at) for goal in goals), key=lambda foot: abs(foot - at))
+    return min([goal.foot(at) for goal in goals], key=lambda foot: abs(foot - at))
 
 
 def gaps(points: Points, goals: Sequence[Goal]) -> Floats:
@@ -296,13 +296,14 @@ class Field:
 class Router:
     """Finds routes to the same goals from many starts. A route is the same whichever search has found it.
 
-    It searches only near the first few starts. After those, one search serves the whole table.
+    It searches only near the first `few` starts. After those, one search serves the whole table.
     """
 
-    def __init__(self, nodes: Nodes, prices: Prices, goals: Sequence[Goal]) -> None:
-        self.nodes, self.prices, self.goals = nodes, prices, goals
+    def __init__(self, nodes: Nodes, prices: Prices, goals: Sequence[Goal], few: int = 1) -> None:
+        self.nodes, self.prices, self.goals, self.few = nodes, prices, goals, few
         self._field: Field | None = None
         self._centres: set[complex] = set()
+        self._next_spare = _FIRST_SPARE
 
     def field(self, centre: complex, most: float) -> Field:
         """Returns a field that has the routes which cost at most `most`, with their way from `centre`."""
@@ -312,8 +313,9 @@ class Router:
         self._centres.add(centre)
         if most - gap > (mesh.width + mesh.depth) / 4:
             scope = Scope()
-        elif len(self._centres) > _FEW_STARTS:
-            scope = Scope(spare=2 * max(most - gap, SPACING))
+        elif len(self._centres) > self.few:
+            scope = Scope(spare=max(most - gap + SPACING, self._next_spare))
+            self._next_spare = 2 * scope.spare
         else:
             scope = Scope(most, centre)
         self._field = field = Field(self.nodes, self.prices, self.goals, scope)

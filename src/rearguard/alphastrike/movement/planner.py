@@ -30,13 +30,13 @@ class Allowance(NamedTuple):
     @property
     def walk(self) -> float:
         """The most inches that a turn with no jump can cover, counting the minimum move."""
-        inches = max(self.ground, self.swim or 0)
-        return max(inches, MINIMUM_MOVE) if inches else 0
+        inches = self.ground if self.swim is None else max(self.ground, self.swim)
+        return MINIMUM_MOVE if 0 < inches < MINIMUM_MOVE else inches
 
     @property
     def reach(self) -> float:
         """The most inches that any turn can cover."""
-        return max(self.walk, self.jump)
+        return max(self.walk, self.jump) if self.jump else self.walk
 
 
 class Speed(NamedTuple):
@@ -49,14 +49,16 @@ class Speed(NamedTuple):
     @classmethod
     def of(cls, unit: Unit, now: Condition, pace: Pace, heat: int | None = None) -> "Speed":
         """Returns the unit's speed at its own level of heat, unless another `heat` is given."""
+        jump, swim = now.jump if pace == "jump" else 0, swimming_move(unit, now)
 
         def allowance(level: int) -> Allowance:
             move = heated_move(unit, now, level)
-            ground = sprint(move) if pace == "sprint" else move
-            return Allowance(ground, now.jump if pace == "jump" else 0, swimming_move(unit, now))
+            return Allowance(sprint(move) if pace == "sprint" else move, jump, swim)
 
-        heat = unit.heat if heat is None else heat
-        return cls(pace, Allowance(0, 0) if out_of_action(now, heat) else allowance(heat), allowance(0))
+        heat, cool = unit.heat if heat is None else heat, allowance(0)
+        if out_of_action(now, heat):
+            return cls(pace, Allowance(0, 0), cool)
+        return cls(pace, allowance(heat) if heat else cool, cool)
 
     @property
     def on_foot(self) -> Pace:
@@ -65,7 +67,7 @@ class Speed(NamedTuple):
 
     @property
     def next_turn(self) -> "Speed":
-        return self._replace(first=self.later)
+        return Speed(self.pace, self.later, self.later)
 
 
 class Obstacle(NamedTuple):

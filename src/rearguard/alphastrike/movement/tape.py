@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Callable, Sequence
-from itertools import groupby, pairwise
+from itertools import pairwise
+from typing import NamedTuple
 
 from rearguard.alphastrike.ruling import Move
 from rearguard.alphastrike.scenario import Place, Scenario
@@ -56,52 +57,78 @@ def _by_tape(move: Move, leaves: bool, passed: Passed | None) -> str:
     path, last = move.path, len(move.path) - 1
     legs = _legs(path)
     # A move with no points on its way takes the cheapest one, so a gentle curve needs only its end.
-    gentle = len(legs) == 1 and not _bends(path, 0, last, _CURVE)
-    texts, landmark = [], None
-    for word, stops in legs:
-        text = f"{inches(length(path[stops[0] : stops[-1] + 1]))} {word}"
-        if passed and not landmark and move.mode != "jump":
-            marks = (passed(path[a], path[b]) for a, b in reversed([*pairwise(stops)]))
-            if landmark := next(filter(None, marks), None):
-                text += f", past {landmark}"
-        named = [last] if gentle else stops[1:]
-        points = (
-            _end_label(path[at]) if at == last and not leaves else point_label(path[at]) for at in named
-        )
+    gentle = len(legs) == 1 and (len(legs[0].stops) == 2 or not _bends(path, 0, last, _CURVE))
+    end = point_label(path[last]) if leaves else _end_label(path[last])
+    texts, landmark, covered = [], None, 0.0
+    for word, stops, size in legs:
+        text, covered = f"{inches(size)} {word}", covered + size
+        if (
+            passed
+            and not landmark
+            and move.mode != "jump"
+            and (landmark := _last_passed(passed, path, stops))
+        ):
+            text += f", past {landmark}"
+        points = [end] if gentle else [end if at == last else point_label(path[at]) for at in stops[1:]]
         texts.append(f"{text}, to {' and on to '.join(points)}")
-    return "; then ".join(texts) + _storey(move) + _price(move, length(path))
+    return "; then ".join(texts) + _storey(move) + _price(move, covered)
 
 
-def _legs(path: Sequence[Place]) -> list[tuple[str, list[int]]]:
-    """Returns each leg's compass word, and the indices of its start, its corners and its end.
+def _last_passed(passed: Passed, path: Sequence[Place], stops: Sequence[int]) -> str | None:
+    for end, start in pairwise(reversed(stops)):
+        if landmark := passed(path[start], path[end]):
+            return landmark
+    return None
 
-    Stretches in a row with the same word are one leg, and one too short to measure takes a neighbour's word.
-    """
-    stretches = list(pairwise([0, *_bends(path, 0, len(path) - 1, _BEND), len(path) - 1]))
-    words = [compass(bearing(path[a], path[b])) for a, b in stretches]
-    runs = [list(run) for _, run in groupby(range(len(words)), words.__getitem__)]
-    lengths = [length(path[stretches[run[0]][0] : stretches[run[-1]][1] + 1]) for run in runs]
-    long = [number for number, size in enumerate(lengths) if size >= min(_SHORTEST_LEG, max(lengths))]
-    legs: list[tuple[str, list[int]]] = []
-    for number, run in enumerate(runs):
-        leader = next((other for other in long if other >= number), long[-1])
-        word = words[runs[leader][0]]
-        if not legs or legs[-1][0] != word:
-            legs.append((word, [stretches[run[0]][0]]))
-        legs[-1][1].extend(stretches[index][1] for index in run)
-    return legs
+
+class _Leg(NamedTuple):
+    """A part of a path that has one compass word."""
+
+    word: str
+    stops: list[int]
+    """The indices of its start, its corners and its end."""
+    size: float
+
+
+def _legs(path: Sequence[Place]) -> list[_Leg]:
+    """Stretches in a row with one word are one leg. One too short to measure takes a neighbour's word."""
+    stops = [0, *_bends(path, 0, len(path) - 1, _BEND), len(path) - 1]
+    legs = _joined(
+        [
+            _Leg(compass(bearing(path[a], path[b])), [a, b], length(path[a : b + 1]))
+            for a, b in pairwise(stops)
+        ]
+    )
+    if len(legs) == 1:
+        return legs
+    shortest = min(_SHORTEST_LEG, max(leg.size for leg in legs))
+    long = [number for number, leg in enumerate(legs) if leg.size >= shortest]
+    leaders = [next((other for other in long if other >= number), long[-1]) for number in range(len(legs))]
+    return _joined([leg._replace(word=legs[leader].word) for leg, leader in zip(legs, leaders, strict=True)])
+
+
+def _joined(legs: list[_Leg]) -> list[_Leg]:
+    """Joins the legs in a row that have the same word."""
+    joined = legs[:1]
+    for leg in legs[1:]:
+        word, stops, size = joined[-1]
+        if leg.word == word:
+            joined[-1] = _Leg(word, stops + leg.stops[1:], size + leg.size)
+        else:
+            joined.append(leg)
+    return joined
 
 
 def _end_label(at: Place) -> str:
     """A turn ends on tenths of an inch unless an exact fit needs more, as 12.625 does."""
-    x, y = (round(value, 3) + 0 for value in at)
+    x, y = round(at[0], 3) + 0, round(at[1], 3) + 0
     return f"{x:g}, {y:g}" if math.dist((x, y), at) < 1e-9 else point_label(at)
 
 
 def _storey(move: Move) -> str:
-    if move.under_bridge is None:
+    if (beneath := move.under_bridge) is None:
         return ""
-    return ", beneath the bridge" if move.under_bridge else ", on the bridge"
+    return ", beneath the bridge" if beneath else ", on the bridge"
 
 
 def _price(move: Move, covered: float) -> str:

@@ -30,17 +30,16 @@ def rule(scenario: Scenario, names: Sequence[str] | None = None) -> tuple[Ruling
     if names is None:
         return tuple(rule_unit(field, unit) for unit in scenario.units)
     chosen = {scenario.unit(name).name for name in names}
-    rulings = (rule_unit(field, unit) for unit in scenario.units if unit.name in chosen)
-    return tuple(replace(ruling, asked_for=True) for ruling in rulings)
+    return tuple(rule_unit(field, unit, asked_for=True) for unit in scenario.units if unit.name in chosen)
 
 
-def rule_unit(field: Battlefield, unit: Unit) -> Ruling:
+def rule_unit(field: Battlefield, unit: Unit, asked_for: bool = False) -> Ruling:
     scenario, now = field.scenario, unit.condition
     tests = checklist(unit, now, scenario.options.half_structure, scenario.options.crippling)
     failed = () if now.destroyed else tuple(test for test in tests if test.crippled)
     reasons = (*(test.reason for test in failed), *status.house_rule(scenario, unit, now))
     ruling = partial(Ruling, unit.name, crippled_by=tuple(test.code for test in failed), turn=scenario.turn)
-    ruling = partial(ruling, checklist=tests, current=now)
+    ruling = partial(ruling, checklist=tests, current=now, asked_for=asked_for)
     if settled := status.without_a_route(scenario, unit, now, bool(failed)):
         return ruling(settled[0], reasons=(*reasons, settled[1]))
     way = Countdown(scenario, unit, now) if unit.at is None else WayHome(field, unit, now, unit.at)
@@ -135,9 +134,12 @@ class WayHome:
         self.scenario = field.scenario
         self.planner: Planner = field.planner(unit, now)
         self._routes: dict[Pace, Route | None] = {}
+        self._speeds: dict[Pace, Speed] = {}
 
     def speed(self, pace: Pace) -> Speed:
-        return Speed.of(self.unit, self.now, pace)
+        if pace not in self._speeds:
+            self._speeds[pace] = Speed.of(self.unit, self.now, pace)
+        return self._speeds[pace]
 
     def heat_after(self, move: Move) -> int:
         """Returns the heat that a move leaves on a unit that holds fire, which is what the terrain gives."""
@@ -166,7 +168,9 @@ class WayHome:
         It starts this turn if `heat` is None, and otherwise on a later turn with that heat.
         """
         if planner is self.planner and not planner.starts_in_harm(start):
-            return planner.route(start, self.heat_planner(pace).speed(heat))
+            return planner.route(
+                start, self.speed(pace) if heat is None else self.heat_planner(pace).speed(heat)
+            )
         return self.heat_planner(pace, planner).holding_fire(start, heat)
 
     def recommended(self) -> Pace | None:
@@ -176,7 +180,7 @@ class WayHome:
     def route(self, pace: Pace) -> Route | None:
         if not (route := self.bare_route(pace)):
             return None
-        return replace(self._told(route), reasons=tuple(self._bends(self.speed(pace), route.moves)))
+        return self._told(route, tuple(self._bends(self.speed(pace), route.moves)))
 
     def bare_route(self, pace: Pace) -> Route | None:
         """Returns the route with its toll, but with no words or facings."""
@@ -201,9 +205,9 @@ class WayHome:
         turns = (self.planner.price(move.path, move.mode, self.now.jump).exposure for move in made)
         return toll(self.scenario, self.unit, self.now, turns)
 
-    def told(self, move: Move, first: bool = True) -> Move:
-        """Returns `move` with its facing, whether it may fire, and its words."""
-        leaves = self.scenario.leaves(self.unit, self.now, move.end)
+    def told(self, move: Move, first: bool = True, last: bool = True) -> Move:
+        """Returns `move` with its facing, whether it may fire, and its words. Only a `last` one can leave."""
+        leaves = last and self.scenario.leaves(self.unit, self.now, move.end)
         passed = partial(self.field.landmarks.passed, self.unit) if self.scenario.table else None
         return Move(
             move.mode,
@@ -214,8 +218,9 @@ class WayHome:
             in_words(self.scenario, move, leaves, passed),
         )
 
-    def _told(self, route: Route) -> Route:
-        return replace(route, moves=tuple(self.told(move, not turn) for turn, move in enumerate(route.moves)))
+    def _told(self, route: Route, reasons: tuple[Reason, ...] = ()) -> Route:
+        moves = [self.told(move, turn == 1, turn == route.turns) for turn, move in enumerate(route.moves, 1)]
+        return Route(route.pace, tuple(moves), reasons, route.toll)
 
     def _bends(self, speed: Speed, moves: Sequence[Move]) -> Iterator[Reason]:
         obstacles, direct = self.planner.detour(self.start, speed)

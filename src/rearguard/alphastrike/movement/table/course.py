@@ -17,7 +17,7 @@ from rearguard.alphastrike.movement.terrain import HAZARD, WOUNDING
 from rearguard.errors import InputError
 from rearguard.geometry.mesh import Mesh, Nodes
 from rearguard.geometry.mesh_arrays import BLUR, Flags, Floats, Ints
-from rearguard.geometry.mesh_calls import Packed
+from rearguard.geometry.mesh_calls import KERNELS, Packed
 from rearguard.geometry.mesh_walls import Ranking
 from rearguard.geometry.routes import SPACING, Goal, Prices, Router, Stretch
 from rearguard.geometry.shapes import SEAM, Shape, kept_off, surroundings
@@ -39,6 +39,8 @@ _RIM_HAZARD = 0.25
 # The places to cross a border are closer on a table with few borders, and further apart on one with many.
 _FEWEST_CROSSINGS = 500
 _MOST_CROSSINGS = 12_000
+# Checking a move plans from two places: its start and its end.
+_FEW_STARTS = 2
 
 
 class Faces(NamedTuple):
@@ -267,7 +269,9 @@ class Course:
         """Returns the router to home. All allowances that weigh the table alike share one."""
         key = self._telling(allowance)
         if key not in self._routers:
-            self._routers[key] = Router(self.nodes, self.preferences(allowance), self.home)
+            # Compiled, a search of the whole table takes less time than its mesh did.
+            few = 0 if KERNELS.are_compiled else _FEW_STARTS
+            self._routers[key] = Router(self.nodes, self.preferences(allowance), self.home, few)
         return self._routers[key]
 
 

@@ -12,10 +12,12 @@ from typing import NamedTuple
 from rearguard.alphastrike.movement.planner import ROUNDING, UNSEEN, Speed
 from rearguard.alphastrike.ruling import Move
 from rearguard.geometry.mesh import LEANING, Mesh
+from rearguard.geometry.mesh_arrays import TIE
 from rearguard.geometry.places import Place
 
 # A printed end may make the whole way this many inches dearer before another is looked for.
 _WASTE = 0.1
+_AROUND = list(product((0, -1, 1), repeat=2))
 
 
 class Way(NamedTuple):
@@ -30,12 +32,8 @@ class Way(NamedTuple):
 HOME = Way(0, 0, lambda: iter(()))
 
 
-class Attempt(NamedTuple):
-    """A move to a printed point."""
-
-    move: Callable[[], Move]
-    excess: float
-    """The inches by which it is more than the turn allows."""
+Attempt = Callable[[complex, float], Move | None]
+"""It gives the move to a printed point, if there is one that is at most so many inches too far."""
 
 
 def quickest(ways: Sequence[Way]) -> Way | None:
@@ -83,7 +81,7 @@ def _first_move(way: Way, way_from: Callable[[Place], Way | None]) -> tuple[Move
 
 
 def printed_moves(
-    mesh: Mesh, behind: complex, aim: complex, ahead: complex, attempt: Callable[[complex], Attempt | None]
+    mesh: Mesh, behind: complex, aim: complex, ahead: complex, attempt: Attempt
 ) -> Iterator[Move]:
     """Yields the moves to printed points near `aim`, which lies on the line from `behind` to `ahead`.
 
@@ -101,15 +99,13 @@ def printed_moves(
         misprint = 0 if -UNSEEN < past <= ROUNDING else 2 * UNSEEN
         return abs(past) + abs(offset.imag) / 3 + 3 * longer + misprint + LEANING * abs(point - middle)
 
-    tried: set[complex] = set()
+    made: set[complex] = set()
     for scale in (10, 100, 1000):
-        x, y, over = round(aim.real * scale), round(aim.imag * scale), []
-        points = [complex(x / scale, y / scale) for x, y in product((x, x - 1, x + 1), (y, y - 1, y + 1))]
-        for point in sorted(points, key=drawback):
-            found = None if point in tried else attempt(point)
-            tried.add(point)
-            if found and found.excess <= ROUNDING:
-                yield found.move()
-            elif found and found.excess < UNSEEN:
-                over.append(found)
-        yield from (found.move() for found in over)
+        x, y = round(aim.real * scale), round(aim.imag * scale)
+        points = [complex((x + east) / scale, (y + north) / scale) for east, north in _AROUND]
+        points.sort(key=drawback)
+        for excess in (ROUNDING, UNSEEN - TIE):
+            for point in points:
+                if point not in made and (move := attempt(point, excess)):
+                    made.add(point)
+                    yield move

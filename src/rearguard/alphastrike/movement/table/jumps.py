@@ -2,7 +2,6 @@
 
 import cmath
 from collections.abc import Iterator
-from functools import partial
 from itertools import count, islice
 from typing import Any
 
@@ -10,7 +9,7 @@ import numpy as np
 
 from rearguard.alphastrike.movement.planner import ROUNDING, Allowance, Speed
 from rearguard.alphastrike.movement.table.footholds import Foothold, get_clear
-from rearguard.alphastrike.movement.table.journey import Attempt, Way, printed_moves
+from rearguard.alphastrike.movement.table.journey import Way, printed_moves
 from rearguard.alphastrike.movement.table.landings import Landings, landings_of
 from rearguard.alphastrike.movement.table.straight import StraightLine
 from rearguard.alphastrike.movement.table.take_off import TakeOff
@@ -134,13 +133,17 @@ class Jumper:
             self.course.mesh, self.take_off.point, aim, 2 * aim - self.take_off.point, self._attempt
         )
 
-    def _attempt(self, end: complex) -> Attempt | None:
-        (point, face), jump = self.course.stand(end), self.speed.first.jump
-        if face < 0 or abs(point - end) > PRINTED or self.view.under(end) or end == self.here:
+    def _attempt(self, end: complex, excess: float) -> Move | None:
+        take_off, jump = self.take_off, self.speed.first.jump
+        if (
+            take_off.spent + abs(end - take_off.point) - jump > excess
+            or self.view.under(end)
+            or end == self.here
+        ):
             return None
-        if not self.take_off.clears(self.view, jump, point):
-            return None
-        return Attempt(partial(self._jump, end), self.take_off.spent + abs(end - self.take_off.point) - jump)
+        point, face = self.course.stand(end)
+        lands = face >= 0 and abs(point - end) <= PRINTED and take_off.clears(self.view, jump, point)
+        return self._jump(end) if lands else None
 
     def _jump(self, end: complex) -> Move:
         """It walks instead where that costs no more."""

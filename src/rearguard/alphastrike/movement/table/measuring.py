@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -9,7 +10,7 @@ import shapely
 
 from rearguard.alphastrike.movement.planner import ROUNDING, Obstacle
 from rearguard.alphastrike.movement.table.course import CLIFF, Course
-from rearguard.alphastrike.movement.table.terrain import Barrier, Terrain
+from rearguard.alphastrike.movement.table.terrain import Barrier, Going, Terrain
 from rearguard.alphastrike.movement.table.trail import Leg, Trail
 from rearguard.alphastrike.scenario import TAPE
 from rearguard.geometry.mesh_arrays import BLUR
@@ -20,27 +21,44 @@ class Line:
 
     def __init__(self, terrain: Terrain, path: Sequence[complex]) -> None:
         self.terrain, self.path = terrain, path
+
+    @cached_property
+    def _pieces(self) -> list[tuple[complex, complex]]:
+        path, mesh = self.path, self.terrain.layout.mesh
         pieces = [
             (a + (b - a) * begin, a + (b - a) * end)
             for a, b in pairwise(path)
             if a != b
-            for begin, end in pairwise([0.0, *terrain.layout.mesh.crossings(a, b), 1.0])
+            for begin, end in pairwise([0.0, *mesh.crossings(a, b).tolist(), 1.0])
             if (end - begin) * abs(b - a) > ROUNDING
         ]
         # The two ends have legs of no length, since a unit on a border may stand on its other side.
-        pieces = [(path[0], path[0]), *pieces, (path[-1], path[-1])]
-        self.faces = [terrain.face_at((a + b) / 2) for a, b in pieces]
+        return [(path[0], path[0]), *pieces, (path[-1], path[-1])]
+
+    @cached_property
+    def faces(self) -> list[int]:
         """This is the face of the layout under each leg of `trail`."""
-        self.goings = [terrain.goings[face] for face in self.faces]
+        return [self.terrain.face_at((a + b) / 2) for a, b in self._pieces]
+
+    @property
+    def goings(self) -> list[Going]:
+        return [self.terrain.goings[face] for face in self.faces]
+
+    @cached_property
+    def trail(self) -> Trail:
         legs = [
             Leg(complex(a), complex(b), -1, going.rate, going.level, going.wet)
-            for (a, b), going in zip(pieces, self.goings, strict=True)
+            for (a, b), going in zip(self._pieces, self.goings, strict=True)
         ]
-        self.trail = Trail(legs, terrain.climb_cost)
+        return Trail(legs, self.terrain.climb_cost)
 
     @property
     def is_steep(self) -> bool:
-        return self.trail.steepest > self.terrain.climb_limit
+        """A flat table has a climb limit of 0."""
+        return self.terrain.climb_limit > 0 and self.trail.steepest > self.terrain.climb_limit
+
+    def _runs_in(self, kind: str) -> bool:
+        return any(kind == (going.prohibited or going.damaging) for going in self.goings)
 
     @property
     def shape(self) -> Any:
@@ -56,13 +74,12 @@ class Line:
         if deep and course.stand(self.path[0])[1] < 0:
             ends = self.path[0], self.path[-1]
             before, after = (course.overlaps(shapely.points(at.real, at.imag)) for at in ends)
-        kinds = {going.prohibited or going.damaging for going in self.goings}
         return [
             course.barriers[index]
             for index in deep
             if along[index] > before.get(index, 0) + BLUR
             or after.get(index, 0) > TAPE
-            or (course.barriers[index].kind and course.barriers[index].kind in kinds)
+            or ((kind := course.barriers[index].kind) and self._runs_in(kind))
         ]
 
     def obstacles(self, course: Course) -> list[Obstacle]:

@@ -8,7 +8,7 @@ from rearguard.alphastrike.movement.planner import UNSEEN, Speed, fits
 from rearguard.alphastrike.movement.table.course import Course, Harm
 from rearguard.alphastrike.movement.table.crowd import Base
 from rearguard.alphastrike.movement.table.footholds import Foothold, get_clear, is_getting_clear
-from rearguard.alphastrike.movement.table.journey import Attempt, Way, printed_moves, quickest
+from rearguard.alphastrike.movement.table.journey import Way, printed_moves, quickest
 from rearguard.alphastrike.movement.table.trail import START, Leg, Stop, Trail
 from rearguard.alphastrike.movement.table.view import View
 from rearguard.alphastrike.ruling import Move
@@ -145,15 +145,15 @@ class Walk(NamedTuple):
             self.course.mesh, leg.start, aim, leg.end, partial(self._attempt, trail, range(first, last + 1))
         )
 
-    def _attempt(self, trail: Trail, legs: range, end: complex) -> Attempt | None:
+    def _attempt(self, trail: Trail, legs: range, end: complex, excess: float) -> Move | None:
         """Leaves the trail from the start of the first of these `legs` that leads straight to `end`."""
-        point, face = self.course.stand(end)
-        if abs(point - end) > PRINTED or self.view.under(end) or end == complex(*self.start):
+        paid_for = [index for index in legs if trail.ending(index, end).excess(self.speed.first) <= excess]
+        if not paid_for or self.view.under(end) or end == complex(*self.start):
             return None
-        for index in legs:
+        point, face = self.course.stand(end)
+        for index in legs if abs(point - end) <= PRINTED else ():
             if self._leads_to(trail.legs[index], point, face):
-                turn = trail.ending(index, end)
-                return Attempt(partial(self.move, turn), turn.excess(self.speed.first))
+                return self.move(trail.ending(index, end)) if index in paid_for else None
         return None
 
     def _leads_to(self, leg: Leg, point: complex, face: int) -> bool:
