@@ -1,7 +1,10 @@
 """The referee's promises on seeded random tables. benchmarks/table_sweep.py tries many more."""
 
 import pytest
-from table_promises import PROMISES
+import shapely
+from table_promises import PROMISES, random_position, region, scenario_of
+
+from rearguard.alphastrike.movement.check import check, legal_ends
 
 pytestmark = pytest.mark.usefixtures("compiled")
 
@@ -34,3 +37,23 @@ def test_the_shading_counts_the_way_home_as_it_is_planned(seed):
 
 def test_areas_that_touch_at_a_corner_give_no_free_way_through_either():
     assert list(PROMISES["shading"](61205)) == []
+
+
+@pytest.mark.parametrize(
+    ("seed", "pace", "end", "legal"),
+    [
+        pytest.param(44112, "sprint", (18.12, 12.37), True, id="a thin strip beside a friend"),
+        pytest.param(62170, "jump", (1.84, 16.22), True, id="a thin strip beside a shore"),
+        pytest.param(60219, "sprint", (1.65, 13.2), False, id="behind three friends"),
+        pytest.param(61606, "jump", (12.67, 18.05), False, id="a minimum move out of a river"),
+        pytest.param(61606, "jump", (11.87, 17.95), True, id="straight over the river"),
+    ],
+)
+def test_an_end_is_shaded_as_it_is_judged(seed, pace, end, legal):
+    scenario = scenario_of(*random_position(seed))
+    assert check(scenario, "A", end, pace=pace).legal == legal
+    assert region(legal_ends(scenario, "A", pace).outlines).contains(shapely.Point(end)) == legal
+
+
+def test_the_mirror_agrees_where_the_straight_line_runs_along_a_border():
+    assert list(PROMISES["mirror"](41278)) == []

@@ -15,6 +15,8 @@ from rearguard.geometry.table import Area, Table
 
 
 class Layout:
+    """It depends on no unit, so every question about a table shares one."""
+
     def __init__(self, table: Table) -> None:
         self.table = table
         self.top = shapely.box(0, 0, table.width, table.depth)

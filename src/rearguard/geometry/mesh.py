@@ -42,6 +42,7 @@ class Mesh:
         index = np.arange(len(ring), dtype=np.int64)
         self.tail, self.head = corners[index + ring], corners[index + ring + 1]
         self.ring = ring
+        """The closed outline that each edge is part of. A face with holes has several."""
         self.face: Ints = owners[ring].astype(np.int64)
         self.next: Ints = index - place + (place + 1) % counts[ring]
         self.previous: Ints = index - place + (place - 1) % counts[ring]

@@ -1,7 +1,7 @@
 """The regions of a table in which a test gives each of its answers, found with as few tests as will do."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -20,8 +20,8 @@ _FEW_TESTS = 1200
 class Regions:
     """Grades the points at whole multiples of `step` in a box. Grade 0 is for what belongs to no region.
 
-    A coarse grid is tested first. Each finer one takes over its grades, and is tested only near `hints` and
-    where neighbours differ. `likely` says cheaply which points are worth a test at all.
+    A coarse grid is tested first. Each finer one takes over its grades, and is tested only where neighbours
+    differ, or around those `hints` that it has wrong. `likely` says cheaply which points are worth a test.
     """
 
     def __init__(
@@ -31,7 +31,7 @@ class Regions:
         step: float,
         test: Callable[[Points], Ints],
         likely: Callable[[Points], Flags],
-        hints: Sequence[complex],
+        hints: Points,
     ) -> None:
         self._low, self._high, self._test, self._step = low, high, test, step * _COARSEST
         # A margin of points outside the box, which are all of grade 0, closes every region.
@@ -42,9 +42,13 @@ class Regions:
         self._known = np.zeros(self._grades.shape, dtype=bool)
         self._grade(every := np.arange(self._grades.size))
         tests = max(int(likely(self._points(every)).sum()), _FEW_TESTS // 16)
+        hints = hints[self._in_the_box(hints)]
+        hinted = test(hints)
         while self._step > 1.5 * step:
             self._halve()
-            cells, tests = [self._borders(), *map(self._around, hints)], 4 * tests
+            at_hints = self._cells(hints)
+            missed = at_hints[self._grades.flat[at_hints] != hinted]
+            cells, tests = [self._borders(), self._neighbours(missed).ravel()], 4 * tests
             if tests <= _FEW_TESTS:
                 cells.append(np.flatnonzero(likely(self._points(np.arange(self._grades.size)))))
             self._follow(np.concatenate(cells))
@@ -54,10 +58,20 @@ class Regions:
         points: Points = np.round(self._corner + self._step * (column + 1j * row), 6)
         return points
 
+    def _cells(self, points: Points) -> Ints:
+        """Returns the cell that is nearest to each point."""
+        offsets = np.round((points - self._corner) / self._step)
+        cells: Ints = (offsets.real * self._grades.shape[1] + offsets.imag).astype(np.int64)
+        return cells
+
+    def _in_the_box(self, points: Points) -> Flags:
+        low, high = points - self._low, self._high - points
+        inside: Flags = np.minimum.reduce([low.real, low.imag, high.real, high.imag]) >= 0
+        return inside
+
     def _grade(self, cells: Ints) -> None:
-        points, low, high = self._points(cells), self._low, self._high
-        inside = (points.real >= low.real) & (points.real <= high.real)
-        inside &= (points.imag >= low.imag) & (points.imag <= high.imag)
+        points = self._points(cells)
+        inside = self._in_the_box(points)
         self._grades.flat[cells], self._known.flat[cells] = 0, True
         self._grades.flat[cells[inside]] = self._test(points[inside])
 
@@ -76,12 +90,6 @@ class Regions:
         differs[:, 1:] |= north
         differs[:, :-1] |= north
         return np.flatnonzero(differs)
-
-    def _around(self, point: complex) -> Ints:
-        offset = (point - self._corner) / self._step
-        return self._neighbours(
-            np.array([round(offset.real) * self._grades.shape[1] + round(offset.imag)])
-        ).ravel()
 
     def _neighbours(self, cells: Ints) -> Ints:
         """Returns a row for each cell, with itself and the eight cells around it."""

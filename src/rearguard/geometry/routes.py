@@ -212,14 +212,14 @@ class Field:
 
     @cached_property
     def _steps_a_look(self) -> float:
-        return 50 + int(self.tree.bends.sum()) / 2
+        return 50 + 5 * math.sqrt(self.tree.bends.sum())
 
     def route_from(self, start: complex, face: int) -> list[Stretch] | None:
         by = self.first_leg(start, face)[1]
         return None if by == UNREACHED else self.route(start, face, by)
 
     def rough_route(self, start: complex, face: int, by: int, cost: float) -> list[Stretch]:
-        """Is a quick `route` for an answer of `first_legs`. Its first leg has the right cost, not place."""
+        """Returns a quick route for an answer of `first_legs`. Its start is moved to give it that cost."""
         if by < 0:
             return self.route(start, face, by)
         if by not in self._slid_tails:

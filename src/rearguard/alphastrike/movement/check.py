@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from rearguard import limits
-from rearguard.alphastrike.movement.battlefield import Battlefield
+from rearguard.alphastrike.movement.battlefield import battlefield_of
 from rearguard.alphastrike.movement.harm import toll
 from rearguard.alphastrike.movement.planner import MINIMUM_MOVE, UNSEEN, Duty, Planner, Priced, fits
 from rearguard.alphastrike.movement.tape import inches, length
@@ -74,7 +74,7 @@ class Referee:
     def __init__(self, scenario: Scenario, name: str, pace: str) -> None:
         self.scenario, self.unit = scenario, scenario.unit(name)
         self.now, self.start = self.unit.condition, _place_of(self.unit)
-        self.way = WayHome(Battlefield(scenario), self.unit, self.now, self.start)
+        self.way = WayHome(battlefield_of(scenario), self.unit, self.now, self.start)
         self.planner, self.speed = self.way.planner, self.way.speed(read_pace(pace))
         self.withdraws = self.now.mobile and scenario.must_withdraw(self.unit, self.now)
         self._opened: dict[frozenset[str], tuple[Planner, tuple[Move, ...] | None]] = {}

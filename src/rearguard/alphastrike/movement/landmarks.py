@@ -23,6 +23,8 @@ class _Mark(NamedTuple):
 
 
 class Landmarks:
+    """The landmarks of a table with these units standing on it."""
+
     def __init__(self, table: Table, standing: Sequence[Unit]) -> None:
         marks, centres, radii = _fixed_marks(table)
         bases = [_Mark(complex(*unit.at), unit.base / 2, unit.name) for unit in standing if unit.at]

@@ -40,16 +40,10 @@ class Crowd:
         reach = self.radius - slack
         return [base for base in near if abs(base.centre - at) < base.radius + reach and base.name != own]
 
-    def free_run(self, start: complex, toward: complex) -> float:
-        """Returns how far a base can surely go from `start` in a straight line, touching no other."""
+    def touches(self, start: complex, toward: complex) -> Floats:
+        """Returns how far along a line a base would first touch each other that is not behind it."""
         seen = (self.centres - start) * abs(toward - start) / (toward - start)
         met = (np.abs(seen.imag) < self.reach) & (seen.real > -self.reach)
-        return float((seen.real - self.reach)[met].min(initial=math.inf))
-
-    def touches(self, start: complex, heading: complex) -> Floats:
-        """Returns how far along a line a base would first touch each base that it meets."""
-        seen = (self.centres - start) / heading
-        met = np.abs(seen.imag) < self.reach
         inches: Floats = seen.real[met] - np.sqrt(self.reach[met] ** 2 - seen.imag[met] ** 2)
         return inches
 
@@ -68,10 +62,10 @@ class Crowd:
         """Returns the number of the named unit's base, or -1 if it has none on the table."""
         return next((index for index, base in enumerate(self.bases) if base.name == name), -1)
 
-    def rings(self, count: int) -> Points:
-        """Returns `count` places around each base where another would just touch it."""
+    def rings(self, count: int, apart: float = 0) -> Points:
+        """Returns `count` places around each base where another would be so many inches `apart` from it."""
         around = np.exp(1j * math.tau * np.arange(count) / count)
-        rings: Points = (self.centres[:, None] + self.reach[:, None] * around).ravel()
+        rings: Points = (self.centres[:, None] + (self.reach[:, None] + apart) * around).ravel()
         return rings
 
 

@@ -3,33 +3,25 @@
 import cmath
 from collections.abc import Iterator
 from itertools import count, islice
-from typing import Any
 
 import numpy as np
 
-from rearguard.alphastrike.movement.planner import ROUNDING, Allowance, Speed
+from rearguard.alphastrike.movement.planner import Allowance, Speed
 from rearguard.alphastrike.movement.table.footholds import Foothold, get_clear
 from rearguard.alphastrike.movement.table.journey import Way, printed_moves
 from rearguard.alphastrike.movement.table.landings import Landings, landings_of
-from rearguard.alphastrike.movement.table.straight import StraightLine
+from rearguard.alphastrike.movement.table.straight import StraightLine, fewest_turns
 from rearguard.alphastrike.movement.table.take_off import TakeOff
 from rearguard.alphastrike.movement.table.trail import Trail, corners
 from rearguard.alphastrike.movement.table.view import View
 from rearguard.alphastrike.movement.table.walks import PRINTED, Walk
 from rearguard.alphastrike.movement.table.waves import JUMPED, Hops, Starts, Wave
 from rearguard.alphastrike.ruling import Move, Pace
-from rearguard.alphastrike.scenario import TAPE
 from rearguard.geometry.places import Place
 from rearguard.geometry.routes import Stretch
 
 # A turn that is stretched past its landing is a guess, so only this many points near each guess are tried.
 _GUESSES = 2
-
-
-def fewest_turns(gap: Any, speed: Speed) -> Any:
-    """Returns the turns that a unit needs on an empty table, for one gap to its edge or an array of them."""
-    later_turns = -((speed.first.reach + TAPE + ROUNDING - gap) // speed.later.reach)
-    return 1 + np.maximum(later_turns, 0).astype(np.int64)
 
 
 def landings_for(view: View, speed: Speed) -> Landings:
@@ -63,12 +55,11 @@ class Jumper:
         if not self.foothold or self.foothold.lead:
             return None
         start, face, _ = self.foothold
-        turns = list(StraightLine(self.view, start).turns(face, self.speed, self.fewest))
-        if len(turns) < self.fewest:
+        if not (turns := StraightLine(self.view, start, self.speed).turns(face)):
             return None
         end, jumps = turns[0]
         trail = None if jumps else Trail([self.course.leg(start, end, face)], 0)
-        return Way(self.fewest, self.view.gap(start), lambda: self._moves(trail, end, None, self.fewest))
+        return Way(len(turns), self.view.gap(start), lambda: self._moves(trail, end, None, len(turns)))
 
     def _ways_to(self, wave: Wave, turns: int) -> Iterator[Way]:
         take_off, foothold, first = self.take_off, self.foothold, self.speed.first

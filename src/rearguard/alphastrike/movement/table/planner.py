@@ -12,8 +12,8 @@ from rearguard.alphastrike.movement.table import ends, readings
 from rearguard.alphastrike.movement.table.blockers import closing_in
 from rearguard.alphastrike.movement.table.course import Course, Harm
 from rearguard.alphastrike.movement.table.journey import HOME, Way, journey
-from rearguard.alphastrike.movement.table.jumps import fewest_turns
 from rearguard.alphastrike.movement.table.measuring import Line
+from rearguard.alphastrike.movement.table.straight import fewest_turns
 from rearguard.alphastrike.movement.table.view import Tabletop, View
 from rearguard.alphastrike.movement.table.walks import best_walk
 from rearguard.alphastrike.movement.table.ways import best_way

@@ -65,7 +65,7 @@ def _repeated(view: View, trail: Trail, stop: Stop, stride: float) -> tuple[int,
     ahead = trail.lengths[stop.leg] - stop.inches
     if ahead < _MANY_TURNS * stride:
         return 0, stop
-    ahead = min(ahead, view.crowd.free_run(trail.point(stop), trail.legs[stop.leg].end))
+    ahead = view.crowd.touches(trail.point(stop), trail.legs[stop.leg].end).min(initial=ahead)
     turns = max(int(ahead / stride) - 1, 0)
     return turns, Stop(stop.leg, stop.inches + turns * stride)
 

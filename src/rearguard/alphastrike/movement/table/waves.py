@@ -7,11 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from rearguard.alphastrike.movement.planner import Allowance
+from rearguard.alphastrike.movement.table.aims import Aims, Origins
 from rearguard.alphastrike.movement.table.course import Course, Gait
-from rearguard.geometry import hop_kernels
-from rearguard.geometry.mesh import Mesh, runs_of
-from rearguard.geometry.mesh_arrays import AT_GOAL, BLUR, UNREACHED, AimArrays, Flags, Floats, Ints, Points
-from rearguard.geometry.mesh_calls import Packed, run
+from rearguard.geometry.mesh_arrays import AT_GOAL, BLUR, UNREACHED, Flags, Floats, Ints, Points
 from rearguard.geometry.mesh_walls import Walls
 from rearguard.geometry.routes import Stretch, Tree
 
@@ -20,8 +18,6 @@ JUMPED = -1
 
 # Each inch left to go counts for this much more, so that of two equal hops the longer wins.
 _EAGER = 0.01
-_SQUARE = 3.0
-_MOST_STEPS_A_HOP = 150
 
 
 class Starts(NamedTuple):
@@ -59,55 +55,6 @@ class Hops(NamedTuple):
         return Hops(self.costs[kept], self.landings[kept], self.gaits[kept], self.nodes[kept])
 
 
-class _From(NamedTuple):
-    """Places to hop from, and what an inch from each counts for."""
-
-    points: Points
-    faces: Ints
-    """A walk stays in its face. It is -1 for a jump."""
-    weights: Floats
-
-
-class _Aims:
-    """The places that the first straight leg of a turn can make for: landings, and the bends of walks."""
-
-    def __init__(
-        self, mesh: Mesh, points: Points, faces: Ints, spent: Floats, landings: Ints, nodes: Ints
-    ) -> None:
-        column, row = (
-            np.maximum(inches // _SQUARE, 0).astype(np.int64) for inches in (points.real, points.imag)
-        )
-        squares = (column * (faces.max() + 1) + faces) * (row.max() + 1) + row
-        order = np.argsort(squares, kind="stable")
-        self.points, self.spent = points[order], spent[order]
-        self.landings, self.nodes = landings[order], nodes[order]
-        self._leaning = mesh.leaning(self.points)
-        runs = runs_of(self.points, squares[order])[0]
-        self._runs, self._firsts = Packed(runs), runs.first[:-1].astype(np.intp)
-        first_run = np.searchsorted(column[order][self._firsts], np.arange(column.max() + 2)).astype(np.int64)
-        xs, ys = self.points.real.copy(), self.points.imag.copy()
-        self._aims = Packed(AimArrays(xs, ys, faces[order], self.spent, first_run, _SQUARE))
-
-    @classmethod
-    def at(cls, mesh: Mesh, points: Points, faces: Ints) -> "_Aims":
-        numbers = np.arange(len(points), dtype=np.int64)
-        return cls(mesh, points, faces, np.zeros(len(points)), numbers, np.full_like(numbers, -1))
-
-    def cheapest(
-        self, walls: Walls, costs: Floats, starts: _From, inches: Floats, most: Floats, enough: float = 0
-    ) -> tuple[Floats, Ints]:
-        """Returns each start's least cost by an aim that its `inches` reach, and that aim.
-
-        The aim is -1 where none costs less than `most`. Any cost of at most `enough` serves for the least.
-        """
-        best, by = most.copy(), np.full(len(most), UNREACHED, dtype=np.int64)
-        leaning = costs + self._leaning
-        aims = self._aims, self._runs, Packed(leaning), Packed(np.minimum.reduceat(leaning, self._firsts))
-        steps = len(most) * min(len(self.points), _MOST_STEPS_A_HOP)
-        run(hop_kernels.hop, steps, walls.packed, *aims, *starts, inches, float(enough), best, by)
-        return best - self._leaning[by], by
-
-
 class Stops(NamedTuple):
     """Places where a turn may end."""
 
@@ -128,7 +75,7 @@ class Wave:
     def __init__(self, course: Course, allowance: Allowance, stops: Stops, spare: float = 0) -> None:
         self.course, self.allowance, self.stops, self.spare = course, allowance, stops, spare
         self._only_from: complex | None = None
-        self._walks: dict[int, tuple[_Aims, Tree]] = {}
+        self._walks: dict[int, _Walks] = {}
 
     def walked_from(self, start: complex) -> "Wave":
         """Returns a wave that has the same walks from `start`, and spares the work for all other starts."""
@@ -143,27 +90,42 @@ class Wave:
         return self.course.gaits(self.allowance)
 
     @cached_property
-    def _landings(self) -> _Aims:
-        return _Aims.at(self.course.mesh, self.stops.points, self.stops.faces)
+    def _landings(self) -> Aims:
+        return Aims.at(self.course.mesh, self.stops.points, self.stops.faces)
 
-    def _walk(self, gait: int) -> tuple[_Aims, Tree]:
-        """Returns the landings and every bend from which one of them is less than a turn's walk away."""
+    def _walk(self, gait: int) -> "_Walks":
         if gait not in self._walks:
             tree, direct = self._tree(self.gaits[gait]), self._landings
             bends = np.flatnonzero(tree.bends)
-            roots = bends
-            while (goes_on := tree.parent[roots] >= 0).any():
-                roots = np.where(goes_on, tree.parent[roots], roots)
-            aims = _Aims(
+            landings, paid = self._followed(tree, bends)
+            aims = Aims(
                 self.course.mesh,
                 np.concatenate([direct.points, tree.nodes.points[bends]]),
                 np.concatenate([self.stops.faces[direct.landings], tree.nodes.face[bends]]),
                 np.concatenate([direct.spent, tree.cost[bends]]),
-                np.concatenate([direct.landings, AT_GOAL - tree.parent[roots]]),
+                np.concatenate([direct.landings, landings]),
                 np.concatenate([direct.nodes, bends]),
             )
-            self._walks[gait] = aims, tree
+            self._walks[gait] = _Walks(aims, tree, np.where(aims.nodes < 0, 0, paid[aims.nodes]))
         return self._walks[gait]
+
+    def _followed(self, tree: Tree, bends: Ints) -> tuple[Ints, Floats]:
+        """Returns the landing that each bend leads to, and for every node that is one its cost in Move.
+
+        The tree's own costs will not do, since those of the minimum move are plain inches.
+        """
+        nodes, faces, climb_cost = tree.nodes, self.course.faces, self.course.terrain.climb_cost
+        rate, level = faces.rate[nodes.face], faces.level[nodes.face]
+        paid, last = np.zeros(len(rate)), bends.copy()
+        going = np.arange(len(bends))
+        while len(going := going[tree.parent[last[going]] >= 0]):
+            here, there = last[going], tree.parent[last[going]]
+            inches = np.abs(nodes.points[there] - nodes.points[here])
+            paid[bends[going]] += rate[here] * inches + climb_cost * np.abs(level[there] - level[here])
+            last[going] = there
+        landings = AT_GOAL - tree.parent[last]
+        paid[bends] += rate[last] * np.abs(self.stops.points[landings] - nodes.points[last])
+        return landings, paid
 
     def _tree(self, gait: Gait) -> Tree:
         """Returns the cheapest walk from each node to a landing, where one turn pays for it."""
@@ -173,7 +135,7 @@ class Wave:
         else:
             cost = np.maximum(inches + BLUR - np.abs(nodes.points - self._only_from), 0).clip(max=inches)
         near, parent = np.flatnonzero(cost), np.full(len(cost), UNREACHED, dtype=np.int64)
-        starts = _From(nodes.points[near], nodes.face[near], gait.prices.weights[nodes.face[near]])
+        starts = Origins(nodes.points[near], nodes.face[near], gait.prices.weights[nodes.face[near]])
         spent, by = direct.cheapest(
             self.course.mesh.walls, direct.spent, starts, cost[near], cost[near] + BLUR
         )
@@ -192,7 +154,7 @@ class Wave:
                 JUMPED,
                 users,
                 terrain.heights(ceiling),
-                _From(starts.points[users], anywhere, by_length),
+                Origins(starts.points[users], anywhere, by_length),
                 allowance.jump,
             )
         hindered = starts.wet | (ceilings < terrain.highest)
@@ -201,11 +163,11 @@ class Wave:
             # A walk gains nothing over a jump that is as long, unless water or a height forbids the jump.
             users = np.flatnonzero(np.isfinite(weights) & (hindered | (inches > allowance.jump)))
             if inches and len(users):
-                walkers = _From(starts.points[users], starts.faces[users], weights[users])
+                walkers = Origins(starts.points[users], starts.faces[users], weights[users])
                 yield _Try(number, users, self.course.mesh.walls, walkers, inches)
 
-    def _aims(self, gait: int) -> _Aims:
-        return self._landings if gait == JUMPED else self._walk(gait)[0]
+    def _aims(self, gait: int) -> Aims:
+        return self._landings if gait == JUMPED else self._walk(gait).aims
 
     def hops(self, starts: Starts, allowance: Allowance) -> Hops:
         count = len(starts.points)
@@ -215,14 +177,15 @@ class Wave:
         )
         for gait, users, walls, origins, inches in self._tries(starts, allowance):
             aims = self._aims(gait)
-            to_go, paid = self.stops.costs[aims.landings], aims.spent
-            if gait != JUMPED and self.gaits[gait].name == "minimum":
-                # It is needed only where it costs more than the unit's Move.
-                paid = paid + self.allowance.ground
+            to_go = self.stops.costs[aims.landings]
+            paid = aims.spent if gait == JUMPED else self._walk(gait).paid
             reach = np.full(len(users), inches + self.spare + BLUR)
             score, by = aims.cheapest(
                 walls, paid + to_go * (1 + _EAGER), origins, reach, scores[users] + BLUR
             )
+            if gait != JUMPED:
+                unpaid = self.course.faces.rate[origins.faces] - origins.weights
+                score += unpaid * np.abs(aims.points[by] - origins.points)
             better = (by >= 0) & (score < scores[users])
             users, score, by = users[better], score[better], by[better]
             scores[users], best.costs[users] = score, score - _EAGER * to_go[by]
@@ -251,15 +214,27 @@ class Wave:
         """Returns the path of a walk that `hops` has found for one start."""
         found: list[Stretch] = []
         if hop.nodes[0] >= 0:
-            found, start, face, _ = self._walk(int(hop.gaits[0]))[1].stretches(start, face, int(hop.nodes[0]))
+            found, start, face, _ = self._walk(int(hop.gaits[0])).tree.stretches(
+                start, face, int(hop.nodes[0])
+            )
         return [*found, Stretch(start, complex(self.stops.points[hop.landings[0]]), face)]
+
+
+class _Walks(NamedTuple):
+    """The walks of one gait that end on a wave's landings."""
+
+    aims: Aims
+    """These are the landings, and every bend from which one of them is less than a turn's walk away."""
+    tree: Tree
+    paid: Floats
+    """The cost in Move from each aim to its landing."""
 
 
 class _Try(NamedTuple):
     gait: int
     users: Ints
     walls: Walls
-    origins: _From
+    origins: Origins
     inches: float
 
 

@@ -9,7 +9,8 @@ from rearguard.alphastrike.movement.planner import MINIMUM_MOVE, UNSEEN, Duty, S
 from rearguard.alphastrike.movement.table.course import Course
 from rearguard.alphastrike.movement.table.footholds import Footholds, settle_all
 from rearguard.alphastrike.movement.table.journey import HOME, Way, after_standing, journey
-from rearguard.alphastrike.movement.table.jumps import Jumper, fewest_turns, landings_for
+from rearguard.alphastrike.movement.table.jumps import Jumper, landings_for
+from rearguard.alphastrike.movement.table.straight import StraightLine, fewest_turns
 from rearguard.alphastrike.movement.table.trail import Trail
 from rearguard.alphastrike.movement.table.view import View
 from rearguard.alphastrike.movement.table.walks import best_walk, into_turns
@@ -85,6 +86,9 @@ def _jumps_meet(view: View, course: Course, duty: Duty, footholds: Footholds) ->
         found = np.isfinite(costs)
         met[left[found]] = duty.is_met(turns, costs[found] + footholds.overlaps[left[found]])
         left = left[~found]
+    for index in np.flatnonzero(~met & (starts.faces >= 0) & (footholds.overlaps == 0)).tolist():
+        line = StraightLine(view, complex(starts.points[index]), duty.speed)
+        met[index] = duty.is_met(line.fewest, line.length) and bool(line.turns(int(starts.faces[index])))
     return met
 
 
@@ -110,12 +114,10 @@ def _walks_meet(view: View, course: Course, duty: Duty, footholds: Footholds, st
             legs.insert(0, course.leg(legs[0].start + overlap, legs[0].start, face))
         trail = Trail(legs, course.terrain.climb_cost)
         taken, _, friend = into_turns(view, trail, speed)
-        if friend and (way := best_walk(view, (point.real, point.imag), speed, course.harm)[0]):
-            met[index] = duty.is_met(way.turns, way.cost + overlap)
-            if not met[index] and duty.is_met(way.turns, trail.cost):
-                # Planned afresh each turn, it may pass over the friend and so save part of the way around.
-                moves = journey((point.real, point.imag), speed, partial(best_way, view))
-                met[index] = bool(moves and duty.is_met(len(moves), total_cost(moves) + overlap))
+        if friend:
+            # Whether it goes around a friend or over it is settled afresh each turn.
+            moves = journey((point.real, point.imag), speed, partial(best_way, view))
+            met[index] = bool(moves and duty.is_met(len(moves), total_cost(moves) + overlap))
         elif taken:
             met[index] = duty.is_met(taken, trail.cost)
             if met[index] and course.harm == "left":
