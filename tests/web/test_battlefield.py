@@ -75,6 +75,34 @@ def test_the_nearest_move_is_made_at_the_pace_at_which_it_is_legal(play, served)
     assert log(served, player)[0].startswith("Hopper jumps to")
 
 
+@pytest.mark.parametrize("example", ["lance-table", "lance-hexes"])
+def test_a_short_phone_shows_the_move_its_facing_and_its_paces_without_scrolling(join, served, example):
+    player = join(f"/battles/{served.begin(example)}", "phone")
+    player.page.set_viewport_size({"width": 390, "height": 720})
+    player.sees("escapes")
+    tabs = player.page.locator(".tabs").bounding_box()
+    for name in ("Make this move", "Face SW", "Sprint"):
+        box = player.control(name).bounding_box()
+        assert box["y"] + box["height"] <= tabs["y"] + 1
+
+
+@pytest.mark.parametrize("tool", ["terrain", "move"])
+def test_units_that_are_off_the_map_are_offered_for_deployment(play, tool):
+    player = play(mech("Late"), view=f"tab=map&tool={tool}", table=TABLE)
+    player.press("Put 1 unit on the map")
+    player.sees("Tap the map to deploy Late")
+
+
+def test_the_map_shows_the_whole_way_home_of_a_chosen_unit_once_it_is_crippled(play):
+    player = play(mech("Far", at=[24, 30]), view="tab=map&unit=Far", table=TABLE)
+    board = player.page.locator(".board").bounding_box()
+    assert player.pixel((24, 0))[1] > board["y"] + board["height"]
+    player.press("6 damage")
+    player.press("End turn")
+    player.sees("Make this move")
+    assert player.pixel((24, 0))[1] < board["y"] + board["height"]
+
+
 def test_a_withdrawal_has_the_battles_turns_a_facing_and_a_button_in_reach(play, served):
     player = play(mech("Hot", at=[24, 19.6], hits=[6], heat=2), view="tab=map", table=TABLE, turn=4)
     player.sees("Turn 4: 4 inches south")

@@ -93,6 +93,22 @@ def test_of_two_phones_the_second_is_refused_and_the_message_stays(join, served,
     expect(second.page.locator("#refused")).to_be_hidden()
 
 
+def test_a_double_tap_leaves_its_news_on_the_screen(join, served):
+    player = join(f"/battles/{served.begin(CARDS)}")
+    double_tap(player, "End turn")
+    assert "Turn 1 ends" in player.page.locator("#toast").inner_text()
+
+
+def test_a_message_does_not_cover_the_dice_of_a_dialog(join, served):
+    id = served.begin(CARDS | {"units": [TANK | {"side": "A"}, TANK | {"name": "Foe", "side": "B"}]})
+    player = join(f"/battles/{id}?tab=cards&dialog=attack&attacker=Tank&target=Foe", "phone")
+    player.press("I rolled 2")
+    player.press("Undo")
+    player.sees("Undone: Tank fires")
+    toast = player.page.locator("#toast").bounding_box()
+    assert toast["y"] + toast["height"] < player.control("I rolled 2").bounding_box()["y"]
+
+
 def test_a_waiting_retreat_does_not_become_a_capture(join, served):
     player = join(f"/battles/{(id := served.begin('hps-6-weak-zoc'))}", "phone")
     go_offline(player)

@@ -52,7 +52,8 @@ def map_view(battle: CardBattle, memo: Memo, view_state: CardViewState) -> MapVi
         name = next(iter(waiting), None) if tool == "place" else _first_to_withdraw(battle, roster)
     window = map_window(scenario, view_state)
     if name is None or tool == "terrain":
-        return MapView(api.draw(scenario, [*roster.values()], window=window), tool, [*roster.values()])
+        picture = api.draw(scenario, [*roster.values()], window=window)
+        return MapView(picture, tool, [*roster.values()], waiting[:_MOST_QUEUED])
     sheet = battle.sheets[name]
     ruling = way_home(memo, sheet)
     pace = _pace(sheet, ruling, view_state.pace)

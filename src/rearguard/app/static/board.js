@@ -10,7 +10,7 @@ const SETTLE_MS = 120;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const ZOOM_KEYS = { "+": 1.5, "=": 1.5, "-": 1 / 1.5, 0: 0 };
 
-let camera, tool, toolName, chosen, cursor, gesture, settling;
+let camera, tool, toolName, chosen, hadRoute, cursor, gesture, settling;
 const fingers = new Map();
 export const currentCamera = () => camera;
 const asked = (name) => address().searchParams.get(name);
@@ -29,13 +29,15 @@ app.addEventListener("drawn", () => {
     draw("waiting", "");
   }
   const mark = camera.drawing.querySelector(".chosen")?.getBBox();
-  if (mark && chosen !== board.dataset.chosen) {
+  const lines = [...camera.drawing.querySelectorAll(".route path")];
+  // The view is the player's own until another unit is chosen, or this one gets a route, as when it is crippled.
+  if (mark && (chosen !== board.dataset.chosen || (lines.length && !hadRoute))) {
     const far = camera.hexes?.windowed && !asked("window");
-    const ends = [...camera.drawing.querySelectorAll(".route path")].map((line) => line.getPointAtLength(line.getTotalLength()));
+    const ends = lines.map((line) => line.getPointAtLength(line.getTotalLength()));
     const points = [[mark.x + mark.width / 2, mark.y + mark.height / 2], ...ends.map(({ x, y }) => [x, y])];
     if (far || !points.every((point) => camera.sees(point))) camera.frame();
   }
-  chosen = board.dataset.chosen;
+  [chosen, hadRoute] = [board.dataset.chosen, lines.length > 0];
   camera.show();
   draw("marked", marked());
 });

@@ -9,12 +9,11 @@
 
 import { address, request, storageKey, visit } from "./host.js";
 import { asMeant } from "./meaning.js";
-import { complain, say, tell } from "./notice.js";
+import { complain, DOUBLE_TAP_MS, say, tell } from "./notice.js";
 import { answerOf, keepRefusal, send } from "./outbox.js";
 import { busyWith, go, changeView, refresh } from "./page.js";
 
 const TYPING_MS = 150;
-const DOUBLE_TAP_MS = 350;
 const DOUBLE_TAP_PIXELS = 24;
 
 function changed(field) {

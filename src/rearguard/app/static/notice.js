@@ -6,12 +6,13 @@ import { allStored, refused, waiting } from "./taps.js";
 const toast = document.getElementById("toast");
 const offline = document.getElementById("offline");
 const refusals = document.getElementById("refused");
+export const DOUBLE_TAP_MS = 350;
 const SLOW_MS = 2000;
 const TROUBLES = {
   lost: "No connection.",
   restarted: "Rearguard has a new link. Scan its QR code again.",
 };
-let timer, trouble;
+let timer, trouble, shownAt;
 
 export const heldUp = () => offline.textContent !== "";
 
@@ -42,6 +43,7 @@ refusals.lastChild.addEventListener("click", () => {
 // As a popover, the toast shows above a dialog too.
 function show(text, stays = false) {
   clearTimeout(timer);
+  shownAt = performance.now();
   toast.togglePopover?.(false);
   toast.textContent = text;
   toast.classList.toggle("stays", stays && text !== "");
@@ -86,6 +88,8 @@ export async function reach(url, options) {
   return failure ? null : response;
 }
 
-addEventListener("pointerdown", () => toast.matches(".stays") || show(""));
+// The second half of a double tap must not wipe what the first has brought.
+const hasBeenSeen = ({ timeStamp }) => timeStamp - shownAt > DOUBLE_TAP_MS;
+addEventListener("pointerdown", (touch) => !toast.matches(".stays") && hasBeenSeen(touch) && show(""));
 addEventListener("keydown", ({ key }) => key === "Escape" && show(""));
 addEventListener("click", () => toast.matches(".stays") && show(""));
