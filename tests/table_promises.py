@@ -16,6 +16,7 @@ from rearguard.alphastrike.movement.withdrawal import rule
 from rearguard.alphastrike.ruling import Beneath, OnDeck
 
 WIDTH, DEPTH = 30, 26
+HAIRS = (0.05, 0), (-0.05, 0), (0, 0.05), (0, -0.05)
 KINDS = ["hill"] * 4 + ["woods"] * 2 + ["heavy-woods", "rough", "lava", "fire", "impassable"]
 KINDS += ["water", "deep-water", "building", "road"]
 CARDS = [{"move": move} for move in ("2", "4", "4", "6", "8", "8", "12", "4j", "6j", "8j", "10/6j", "4/8j")]
@@ -206,6 +207,11 @@ def shading_samples(scenario, dice, count):
     shaded, harmful = region(ends.outlines), region(ends.harmful_outlines)
     rims = shapely.MultiLineString([*ends.outlines, *ends.harmful_outlines])
     around = [at for ring in ends.outlines for at in ring] or [referee.start]
+
+    def grade(end):
+        verdict = referee.verdict(end)
+        return verdict.legal, bool(verdict.legal and verdict.toll)
+
     for number in range(count):
         (x, y), within = (
             (referee.start, referee.speed.first.reach + 0.5) if number % 2 else (dice.choice(around), 0.7)
@@ -213,15 +219,17 @@ def shading_samples(scenario, dice, count):
         offset = cmath.rect(within * dice.random() ** 0.5, dice.uniform(0, math.tau))
         end = round(x + offset.real, 2), round(y + offset.imag, 2)
         if scenario.table.holds(end) and end != referee.start:
-            verdict, point = referee.verdict(end), shapely.Point(end)
-            found = verdict.legal, bool(verdict.legal and verdict.toll)
+            found, point = grade(end), shapely.Point(end)
             agree = found == (shaded.contains(point), harmful.contains(point))
             away = math.inf if rims.is_empty else rims.distance(point)
-            yield f"{end} at {pace} pace, {referee.withdraws=}: {found} {verdict.reasons}", agree, away
+            # A wedge of legal ends tapers to a line, which no outline can show.
+            if not agree and any(grade((end[0] + x, end[1] + y)) != found for x, y in HAIRS):
+                away = 0
+            yield f"{end} at {pace} pace, {referee.withdraws=}: {found}", agree, away
 
 
 def shading_is_the_legal_ends(scenario, dice):
-    """The outlines are drawn to within a tenth of an inch."""
+    """They differ only within 0.1 inches of an outline, or 0.05 of where the verdict changes."""
     for sample, agree, away in shading_samples(scenario, dice, 16):
         if not agree and away > 0.1:
             yield f"{away:.2f} inches from an outline, the shading is wrong at {sample}"

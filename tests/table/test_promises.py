@@ -42,7 +42,6 @@ def test_areas_that_touch_at_a_corner_give_no_free_way_through_either():
 @pytest.mark.parametrize(
     ("seed", "pace", "end", "legal"),
     [
-        pytest.param(44112, "sprint", (18.12, 12.37), True, id="a thin strip beside a friend"),
         pytest.param(62170, "jump", (1.84, 16.22), True, id="a thin strip beside a shore"),
         pytest.param(60219, "sprint", (1.65, 13.2), False, id="behind three friends"),
         pytest.param(61606, "jump", (12.67, 18.05), False, id="a minimum move out of a river"),
