@@ -62,10 +62,10 @@ class Crowd:
         """Returns the number of the named unit's base, or -1 if it has none on the table."""
         return next((index for index, base in enumerate(self.bases) if base.name == name), -1)
 
-    def rings(self, count: int, apart: float = 0) -> Points:
-        """Returns `count` places around each base where another would be so many inches `apart` from it."""
+    def rings(self, count: int) -> Points:
+        """Returns `count` places around each base where another would just touch it."""
         around = np.exp(1j * math.tau * np.arange(count) / count)
-        rings: Points = (self.centres[:, None] + (self.reach[:, None] + apart) * around).ravel()
+        rings: Points = (self.centres[:, None] + self.reach[:, None] * around).ravel()
         return rings
 
 

@@ -31,7 +31,6 @@ TENTH = 0.1
 # The grid is in tenths for a move that is not short, and coarser still for one that is very long.
 _SHORT_MOVE = 13
 _LONG_MOVE = 60
-_PLACES_AROUND_A_BASE = 32
 
 Duties = Callable[[frozenset[str]], Sequence[tuple[View, Duty]]]
 """It gives the duties of a move through these damaging kinds, each with the view that it is planned in."""
@@ -142,15 +141,12 @@ class Survey:
             possible &= may_meet(view, duty, ends, MINIMUM_MOVE if len(self._openings) > 1 else 0)
         return possible
 
-    def narrow_places(self, step: float) -> Points:
-        """Returns places beside bases and borders, where a strip of legal ends may be too thin for a grid."""
+    def beside_borders(self, step: float) -> Points:
+        """Returns places where a strip of legal ends may be too thin for a coarse grid to find."""
         nodes = self.view.course.nodes
-        inside_borders = nodes.points + 1j * step * nodes.mesh.heading[nodes.edge]
-        places = np.append(
-            self.view.crowd.rings(_PLACES_AROUND_A_BASE, step / 2 - self.slack),
-            inside_borders[nodes.packed.arrays.linked],
-        )
-        return places[self.may_be_legal(places)]
+        places = (nodes.points + 1j * step * nodes.mesh.heading[nodes.edge])[nodes.packed.arrays.linked]
+        beside: Points = places[self.may_be_legal(places)]
+        return beside
 
     def _view(self, kinds: frozenset[str]) -> View:
         if kinds not in self._views:
@@ -226,7 +222,7 @@ def regions(surveys: Sequence[Survey], step: float) -> Regions:
         grades: Ints = np.maximum.reduce([survey.grades(places) for survey in surveys])
         return grades
 
-    return Regions(low, high, step, best, first.may_be_legal, np.append(first.narrow_places(step), planned))
+    return Regions(low, high, step, best, first.may_be_legal, np.append(first.beside_borders(step), planned))
 
 
 def offers(view: View, regions: Regions, wanted: complex) -> Iterator[Place]:
