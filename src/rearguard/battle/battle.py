@@ -1,13 +1,13 @@
 """A running battle: a scenario, and a journal of what has happened since."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from itertools import islice
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, Self, TypeVar
 
 from rearguard.battle import undo
+from rearguard.battle.history import History
 from rearguard.battle.journal import Entry, Played, Redone, SavedBattle, Undone
-from rearguard.battle.log import Link, Log, LogLine, handler_of, linked, newest_first
+from rearguard.battle.log import Log, LogLine, handler_of
 from rearguard.errors import InputError
 from rearguard.game import Game
 from rearguard.game.dice import Dice
@@ -29,7 +29,7 @@ class Battle(Generic[Scenario, GameSheet]):
     _log: Log
     id: str | None = None
     """A store gives it one. A campaign knows a battle again by it."""
-    _journal: Link[Entry] | None = None
+    _journal: History[Entry] = field(default_factory=History)
 
     @staticmethod
     def begin(scenario: Start, id: str | None = None) -> "Battle[Start, Any]":
@@ -46,7 +46,7 @@ class Battle(Generic[Scenario, GameSheet]):
     @property
     def revision(self) -> int:
         """It grows by one with each event, each undo and each redo."""
-        return self._journal.length if self._journal else 0
+        return len(self._journal)
 
     @property
     def turn(self) -> int:
@@ -67,16 +67,16 @@ class Battle(Generic[Scenario, GameSheet]):
 
     def log(self, last: int | None = None) -> list[LogLine]:
         """Returns the events that stand, or the `last` so many of them, oldest first."""
-        return [*islice(newest_first(self._log.lines), last)][::-1]
+        return self._log.lines.last(last)
 
     def journal(self, last: int | None = None) -> list[Entry]:
         """Returns all that was done, undos included, or the `last` so many entries, oldest first."""
-        return [*islice(newest_first(self._journal), last)][::-1]
+        return self._journal.last(last)
 
     @property
     def latest(self) -> Entry | None:
         """Gives the journal's last entry."""
-        return self._journal.value if self._journal else None
+        return self._journal.newest
 
     def rule(self, names: Sequence[str] | None = None) -> tuple[Any, ...]:
         return self.game.rule(self.scenario, names)
@@ -101,13 +101,13 @@ class Battle(Generic[Scenario, GameSheet]):
         number = self._log.last if number is None else number
         log, gone = undo.without(self._log, number)
         also = tuple(line.number for line in gone if line.number != number)
-        return replace(self, _log=log, _journal=linked(self._journal, Undone(number, key, also)))
+        return replace(self, _log=log, _journal=self._journal.then(Undone(number, key, also)))
 
     @property
     def redoable(self) -> Undone | None:
         """Finds the undo that `redo` would reverse. There is none once another event has been played."""
         redone = 0
-        for entry in newest_first(self._journal):
+        for entry in reversed(self._journal):
             if isinstance(entry, Played):
                 break
             redone += 1 if isinstance(entry, Redone) else -1
@@ -125,18 +125,18 @@ class Battle(Generic[Scenario, GameSheet]):
         """Goes on through entries that were accepted before. Nothing is decided or judged again."""
         journal, stands = self._journal, dict[int, bool]()
         for entry in entries:
-            journal = linked(journal, entry)
+            journal = journal.then(entry)
             if isinstance(entry, Played):
-                stands[journal.length] = True
+                stands[len(journal)] = True
             else:
                 stands.update(dict.fromkeys(entry.numbers, isinstance(entry, Redone)))
-        if not (journal and stands):
+        if not stands:
             return replace(self, _journal=journal)
         # An event that is undone within this run is never applied.
         first = min(stands)
         log, later = self._log.split(first)
         stands = {line.number: True for line in later} | stands
-        since_first = [*islice(newest_first(journal), journal.length - first + 1)][::-1]
+        since_first = journal.last(len(journal) - first + 1)
         played = [
             (number, entry)
             for number, entry in enumerate(since_first, first)

@@ -1,17 +1,14 @@
 """The events that stand, each with its line of text. A battle's state is what they make in turn."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from itertools import takewhile
-from typing import Generic, NamedTuple, TypeVar
+from collections.abc import Iterable
+from typing import NamedTuple
 
+from rearguard.battle.history import History
 from rearguard.battle.journal import Played
 from rearguard.errors import InputError
 from rearguard.game.play import Event, Handler
 from rearguard.game.state import AnyState, State
 from rearguard.games import game_of
-
-Value = TypeVar("Value")
 
 _CHECKPOINT_EVERY = 50
 
@@ -31,24 +28,12 @@ class LogLine(NamedTuple):
         return self.entry.event
 
 
-# No link is ever changed, but a frozen one would take twice as long to make.
-@dataclass(slots=True, eq=False, repr=False)
-class Link(Generic[Value]):
-    """A list, newest first, that shares its tail: one more entry costs the same however many there are."""
+class _Checkpoint(NamedTuple):
+    """This is the state after so many lines, of which the `last` has this number."""
 
-    value: Value
-    earlier: "Link[Value] | None"
-    length: int
-
-
-def linked(link: Link[Value] | None, value: Value) -> Link[Value]:
-    return Link(value, link, link.length + 1 if link else 1)
-
-
-def newest_first(link: Link[Value] | None) -> Iterator[Value]:
-    while link:
-        yield link.value
-        link = link.earlier
+    state: AnyState
+    lines: int
+    last: int
 
 
 def handler_of(state: AnyState, event: Event) -> Handler[Event]:
@@ -61,9 +46,9 @@ def handler_of(state: AnyState, event: Event) -> Handler[Event]:
 
 class Log(NamedTuple):
     state: AnyState
-    lines: Link[LogLine] | None = None
-    checkpoints: "Link[Log] | None" = None
-    """The log as it was now and then, so that an undo need not replay the whole battle."""
+    lines: History[LogLine] = History()
+    checkpoints: History[_Checkpoint] = History()
+    """They keep the state now and then, so that an undo need not replay the whole battle."""
 
     def then(self, number: int, entry: Played) -> "Log":
         """Returns the log with one more event applied."""
@@ -73,24 +58,25 @@ class Log(NamedTuple):
         """Returns the log with more events applied, each of which comes with its number."""
         state, lines, checkpoints = self
         for number, entry in entries:
-            if not lines or lines.length % _CHECKPOINT_EVERY == 0:
-                checkpoints = linked(checkpoints, Log(state, lines, checkpoints))
+            if len(lines) % _CHECKPOINT_EVERY == 0:
+                checkpoints = checkpoints.then(_Checkpoint(state, len(lines), Log(state, lines).last))
             before, event = State(state.field, state.sheets, number), entry.event
             handler = handler_of(before, event)
             state, text = handler.apply(before, event, entry.outcome)
-            lines = linked(lines, LogLine(number, before.turn, text, entry, handler.answers(before, event)))
+            lines = lines.then(LogLine(number, before.turn, text, entry, handler.answers(before, event)))
         return Log(state, lines, checkpoints)
 
     @property
     def last(self) -> int:
         """Gives the number of the last event, or 0."""
-        return self.lines.value.number if self.lines else 0
+        return line.number if (line := self.lines.newest) else 0
 
     def split(self, number: int) -> tuple["Log", list[LogLine]]:
         """Returns the log as it was before event `number`, and the lines from there on, oldest first."""
         if self.last < number:
             return self, []
-        log = next(earlier for earlier in newest_first(self.checkpoints) if earlier.last < number)
-        lines = [*takewhile(lambda line: line.number > log.last, newest_first(self.lines))][::-1]
+        state, count, _ = next(one for one in reversed(self.checkpoints) if one.last < number)
+        log = Log(state, self.lines.first(count), self.checkpoints.first(count // _CHECKPOINT_EVERY))
+        lines = self.lines.last(len(self.lines) - count)
         log = log.then_all((line.number, line.entry) for line in lines if line.number < number)
         return log, [line for line in lines if line.number >= number]

@@ -1,6 +1,6 @@
 """What goes when an event is taken back, and whether the rest still makes sense without it."""
 
-from rearguard.battle.log import Log, LogLine, handler_of, newest_first
+from rearguard.battle.log import Log, LogLine, handler_of
 from rearguard.errors import InputError
 
 
@@ -33,7 +33,7 @@ def without(log: Log, number: int) -> tuple[Log, list[LogLine]]:
 
 
 def _line(log: Log, number: int) -> LogLine:
-    for line in newest_first(log.lines):
+    for line in reversed(log.lines):
         if line.number == number:
             return line
     raise InputError(f"There is no event {number} to undo.")
