@@ -25,7 +25,7 @@ def test_a_base_with_its_rim_in_harm_is_shaded_as_it_is_judged(seed):
     assert list(PROMISES["shading"](seed)) == []
 
 
-@pytest.mark.parametrize("seed", [41424, 43091], ids=["fire", "lava"])
+@pytest.mark.parametrize("seed", [41424, 43091, 247], ids=["fire", "lava", "so hot that it must stand"])
 def test_the_shading_counts_the_heat_of_the_way_out(seed):
     assert list(PROMISES["shading"](seed)) == []
 

@@ -11,7 +11,7 @@ from rearguard.alphastrike.movement.table.footholds import Footholds, settle_all
 from rearguard.alphastrike.movement.table.journey import HOME, Way, after_standing, journey
 from rearguard.alphastrike.movement.table.jumps import Jumper, landings_for
 from rearguard.alphastrike.movement.table.straight import StraightLine, fewest_turns
-from rearguard.alphastrike.movement.table.trail import Trail
+from rearguard.alphastrike.movement.table.trail import START, Trail
 from rearguard.alphastrike.movement.table.view import View
 from rearguard.alphastrike.movement.table.walks import best_walk, into_turns
 from rearguard.alphastrike.movement.table.waves import Starts
@@ -133,8 +133,10 @@ def _turns_with_heat(view: View, trail: Trail, duty: Duty) -> float:
         if taken <= 1 or not duty.speed_after:
             return done + taken if taken else math.inf
         here, there = trail.legs[0].start, trail.point(stop)
-        turn = trail.ending(stop.leg, there)
-        speed = duty.speed_after(Move(speed.on_foot, turn.cost, turn.path((here.real, here.imag))))
+        turn, start = trail.ending(stop.leg, there), (here.real, here.imag)
+        speed = duty.speed_after(
+            Move(speed.on_foot, turn.cost, (start,) if stop == START else turn.path(start))
+        )
         if speed.first == speed.later:
             return done + taken
         rest = [trail.legs[stop.leg]._replace(start=there), *trail.legs[stop.leg + 1 :]]
