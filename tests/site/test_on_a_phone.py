@@ -210,6 +210,18 @@ def test_two_tabs_that_write_at_once_lose_nothing(player):
     tabs["b"].page.close()
 
 
+def test_a_very_long_battle_can_be_let_go(player):
+    """The browser's stack is too short to free a long chain of objects, and Python would not survive it."""
+    start = {"rules": "alpha-strike"}
+    journal = [{"event": {"kind": "set-title", "title": "Long"}}] * 10_000
+    saved = json.dumps({"rearguard": "battle", "start": start, "journal": journal})
+    http = player.api.http
+    id = http.post("/api/battles/upload", files={"files": ("long.json", saved)}).json()["id"]
+    assert player.api.play(id, "end-turn").json()["revision"] == 10_001
+    assert http.delete(f"/api/battles/{id}").status_code == 204
+    assert player.faults == []
+
+
 def test_full_storage_refuses_the_tap_and_says_so(phone, host):
     player = Visitor(phone, host.url)
     session = player.context.new_cdp_session(player.page)
