@@ -15,7 +15,7 @@ from rearguard.geometry.kernels import Kernels
 KERNELS = Kernels(hexturn_kernels)
 
 # This is a rough count of inner-loop steps, by which `Kernels` tells when compiling pays.
-_STEPS_A_CELL = 60
+_STEPS_A_CELL = 30
 
 
 class Stride(NamedTuple):
@@ -87,7 +87,7 @@ class TurnField:
         # Asked a second time, it covers the map: cell 0 is in the margin, and is never reached.
         until = start if self._keys is None else 0
         hops = len(_hops(grid, self._stride.hexes, self._stride.hex_cost)) // 4
-        kernels = KERNELS.expecting(grid.size * (_STEPS_A_CELL + hops))
+        kernels = KERNELS.expecting(grid.size * (_STEPS_A_CELL + hops // 2))
         cells = len(self._graph.stops)
         keys = np.full(cells, NEVER, np.int64)
         least, best = (readable(kernels, np.full(size, UNSEEN, np.int16)) for size in (2 * cells, cells))

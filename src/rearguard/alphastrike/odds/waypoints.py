@@ -64,6 +64,7 @@ class Chase:
         self.start = cast(Place, pursuer.at)
         self._planner = field.itself.planner(self._pursuer, pursuer.condition)
         self._open_line = cache(self._line_if_open)
+        self._step_price = cache(lambda step: self._on_hexes.price(step, "ground"))
         self.waypoints_toward = cache(self._waypoints_toward)
 
     def reach(self, turn: int) -> float:
@@ -116,7 +117,7 @@ class Chase:
     def _along(self, way: Sequence[Place], must_be_safe: bool) -> Iterator[Waypoint]:
         spent = 0.0
         for step in pairwise(way):
-            priced = self._on_hexes.price(step, "ground")
+            priced = self._step_price(step)
             if must_be_safe and (priced.obstacles or priced.exposure):
                 return
             # The minimum move takes it into a hex however much that costs.

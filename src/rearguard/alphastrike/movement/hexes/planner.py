@@ -1,10 +1,11 @@
 """Routes home over a hex map, and the price of any path over it."""
 
 import math
+import operator
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise, takewhile
+from itertools import pairwise, product, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -54,6 +55,9 @@ class _Trouble(NamedTuple):
     obstacles: float
     exposure: float
     cost: float
+
+    def plus(self, other: "_Trouble") -> "_Trouble":
+        return _Trouble._make(map(operator.add, self, other))
 
 
 @dataclass
@@ -120,7 +124,7 @@ class HexPlanner(View):
         walk = self._leaving(places)
         if self.going.storeys == 1 or not self._on_map(walk):
             return walk
-        return self._likeliest([cells for _, cells in self._readings(walk)], mode)
+        return self._likeliest([cells for _, cells in self._cells_along(walk)], mode)
 
     def readings(
         self, path: Sequence[Place], mode: Pace, speed: Speed
@@ -231,30 +235,32 @@ class HexPlanner(View):
             return [self.cell(at)]
         return self.going.cells_of(int(self.ground.grid.cell(hex_at(at))))
 
-    def _readings(self, walk: Sequence[Place]) -> list[tuple[_Trouble, list[int]]]:
+    def _cells_along(self, walk: Sequence[Place]) -> list[tuple[_Trouble, list[int]]]:
         """Returns the least troubled cells along `walk`, for each cell that it may end in."""
-        readings = [(_Trouble(0, 0, 0), [self.cell(walk[0])])]
-        for at in walk[1:]:
-            readings = [
-                min(
-                    (self._trouble([cells[-1], cell], trouble), [*cells, cell]) for trouble, cells in readings
-                )
-                for cell in self._cells_meant(at)
+        start = self.cell(walk[0])
+        choices = [[start], *map(self._cells_meant, walk[1:])]
+        troubles = self._troubles([step for pair in pairwise(choices) for step in product(*pair)])
+        ways = [(_Trouble(0, 0, 0), [start])]
+        for ends in choices[1:]:
+            ways = [
+                min((so_far.plus(troubles[cells[-1], end]), [*cells, end]) for so_far, cells in ways)
+                for end in ends
             ]
-        return readings
+        return ways
 
-    def _trouble(self, cells: list[int], before: _Trouble) -> _Trouble:
-        priced = self._price_walk(cells, stops=False)
-        return _Trouble(
-            before.obstacles + len(priced.obstacles),
-            before.exposure + sum(priced.exposure.values()),
-            before.cost + priced.cost,
-        )
+    def _troubles(self, steps: list[tuple[int, int]]) -> dict[tuple[int, int], _Trouble]:
+        """Prices all these steps between cells at once."""
+        priced = self.going.steps(*np.array(steps, np.intp).reshape(-1, 2).T)
+        troubles = {}
+        for step, cost, footing, steep in zip(steps, *(column.tolist() for column in priced), strict=True):
+            obstacles = len(set(self.in_the_way(step[1], footing, steep)))
+            troubles[step] = _Trouble(obstacles, cost if self.going.footings[footing].damaging else 0, cost)
+        return troubles
 
     def _least_trouble(self, walk: Sequence[Place]) -> _Trouble:
         if not self._on_map(walk):
             return _Trouble(math.inf, math.inf, math.inf)
-        return min(self._readings(walk))[0]
+        return min(self._cells_along(walk))[0]
 
     def _likeliest(self, ways: list[list[int]], mode: Pace) -> tuple[Place, ...]:
         """Of a move that may end on a deck or beneath it, returns the reading that serves the unit better."""
@@ -271,16 +277,17 @@ class HexPlanner(View):
 
         return self.places(ways[0] if len(ways) == 1 else min(ways, key=drawbacks))
 
-    def _price_walk(self, walk: list[int], stops: bool = True) -> Priced:
+    def _price_walk(self, walk: list[int]) -> Priced:
         cells, going = np.array(walk), self.going
         steps = going.steps(cells[:-1], cells[1:])
         exposure: Counter[str] = Counter()
         for cost, footing in zip(steps.cost.tolist(), steps.footing.tolist(), strict=True):
             if kind := going.footings[footing].damaging:
                 exposure[kind] += cost
-        obstacles = list(self.hindrances(cells[:-1], cells[1:]))
-        if stops:
-            obstacles += self.in_the_end(walk[0], walk[-1])
+        obstacles: list[Obstacle] = []
+        for step in zip(walk[1:], steps.footing.tolist(), steps.steep.tolist(), strict=True):
+            obstacles += self.in_the_way(*step)
+        obstacles += self.in_the_end(walk[0], walk[-1])
         cost, wet = int(steps.cost.sum()), bool(going.in_water[cells].all())
         return Priced(cost, len(walk) <= 2, tuple(dict.fromkeys(obstacles)), dict(exposure), wet=wet)
 

@@ -175,15 +175,18 @@ class View:
 
     def hindrances(self, starts: Array, ends: Array, damage: bool = False) -> Iterator[Obstacle]:
         """Yields what closes each step and, if asked, what makes it hurt."""
-        going = self.going
-        steps = going.steps(starts, ends)
-        for end, index, steep in zip(ends.tolist(), steps.footing.tolist(), steps.steep, strict=True):
-            footing = going.footings[index]
-            if not self.mover.flies:
-                yield from self.others(end, friends=False)
-            if footing.prohibited:
-                yield Obstacle(words(footing.prohibited))
-            elif damage and footing.damaging and footing.damaging not in self.opened:
-                yield Obstacle(words(footing.damaging))
-            elif steep:
-                yield Obstacle("a slope too steep for it")
+        steps = self.going.steps(starts, ends)
+        for step in zip(ends.tolist(), steps.footing.tolist(), steps.steep.tolist(), strict=True):
+            yield from self.in_the_way(*step, damage)
+
+    def in_the_way(self, end: int, footing: int, steep: bool, damage: bool = False) -> Iterator[Obstacle]:
+        """Does the same for one step to the cell `end`, as `Going.steps` has priced it."""
+        ground = self.going.footings[footing]
+        if not self.mover.flies:
+            yield from self.others(end, friends=False)
+        if ground.prohibited:
+            yield Obstacle(words(ground.prohibited))
+        elif damage and ground.damaging and ground.damaging not in self.opened:
+            yield Obstacle(words(ground.damaging))
+        elif steep:
+            yield Obstacle("a slope too steep for it")
