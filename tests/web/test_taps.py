@@ -232,23 +232,8 @@ def test_an_answer_that_breaks_off_is_asked_for_again(join, served):
     assert (len(battles), battles[0]["id"]) == (before + 1, player.battle_id)
 
 
-def test_a_tap_that_one_tab_had_refused_is_not_sent_again_by_another(join, served):
-    id = served.begin(CARDS)
-    served.play(id, "damage", unit="Tank", points=1)
-    player = join(f"/battles/{id}?tab=log")
-    player.page.route("**/events", lambda route: held.append(route))
-    held, other = [], player.context.new_page()
-    other.goto(player.page.url)
-    player.page.evaluate(SEND, [f"/api/battles/{id}/events", {"kind": "end-turn", "turn": 1}])
-    other.get_by_role("button", name="OK").click()
-    served.play(id, "roll", unit="Tank", dice=2)
-    held[0].abort()
-    player.page.unroute("**/events")
-    player.page.evaluate("window.answer")
-    assert kinds(served, id) == ["damage", "roll"]
-
-
-def test_a_tap_that_one_tab_had_refused_does_not_count_when_anothers_copy_arrives_late(join, served):
+@pytest.mark.parametrize("lost", [True, False], ids=["sent again", "arriving late"])
+def test_a_tap_that_one_tab_had_refused_does_not_count_from_another(join, served, lost):
     id = served.begin(CARDS)
     served.play(id, "damage", unit="Tank", points=1)
     player = join(f"/battles/{id}?tab=log")
@@ -257,8 +242,10 @@ def test_a_tap_that_one_tab_had_refused_does_not_count_when_anothers_copy_arrive
     other.goto(player.page.url)
     player.page.evaluate(SEND, [f"/api/battles/{id}/events", {"kind": "end-turn", "turn": 1}])
     expect(other.get_by_text("Not done: A tap. Rolls are still due")).to_be_visible()
+    other.get_by_role("button", name="OK").click()
     served.play(id, "roll", unit="Tank", dice=2)
-    held[0].continue_()
+    held[0].abort() if lost else held[0].continue_()
+    player.page.unroute("**/events")
     assert player.page.evaluate("window.answer")["status"] == 422
     assert kinds(served, id) == ["damage", "roll"]
 
