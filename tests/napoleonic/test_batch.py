@@ -3,7 +3,8 @@ from itertools import product
 import numpy as np
 import pytest
 from napoleonic import oracle
-from napoleonic.positions import CENTRE, random_game
+from napoleonic.positions import CENTRE
+from napoleonic.random_games import random_game
 
 from rearguard.errors import InputError
 from rearguard.napoleonic import Options, Scenario, batch

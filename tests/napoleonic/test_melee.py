@@ -2,7 +2,8 @@ import random
 
 import pytest
 from napoleonic import oracle, turn_oracle
-from napoleonic.positions import CENTRE, NE, NW, SE, enemy, friend, loser, position, random_game
+from napoleonic.positions import CENTRE, NE, NW, SE, enemy, friend, loser, position
+from napoleonic.random_games import random_game
 
 from rearguard.errors import InputError
 from rearguard.napoleonic import Scenario

@@ -2,7 +2,8 @@ import random
 
 import pytest
 from napoleonic import turn_oracle
-from napoleonic.positions import CENTRE, NE, SE, enemy, friend, loser, position, random_ground, random_unit
+from napoleonic.positions import CENTRE, NE, SE, enemy, friend, loser, position
+from napoleonic.random_games import random_ground, random_unit
 
 from rearguard.errors import InputError
 from rearguard.napoleonic import Scenario

@@ -4,7 +4,8 @@ from itertools import count, islice
 
 import pytest
 from napoleonic import turn_oracle
-from napoleonic.positions import NE, NW, SE, SW, N, S, enemy, friend, loser, position, random_skirmish, ring
+from napoleonic.positions import NE, NW, SE, SW, N, S, enemy, friend, loser, position, ring
+from napoleonic.random_games import random_skirmish
 
 from rearguard.errors import InputError
 from rearguard.napoleonic import Scenario

@@ -1,5 +1,6 @@
 from napoleonic import oracle
-from napoleonic.positions import NE, NW, SW, enemy, friend, loser, position, random_game
+from napoleonic.positions import NE, NW, SW, enemy, friend, loser, position
+from napoleonic.random_games import random_game
 
 from rearguard.geometry.hexes import label
 from rearguard.napoleonic import Scenario

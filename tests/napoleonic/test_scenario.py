@@ -1,5 +1,6 @@
 import pytest
-from napoleonic.positions import CENTRE, N, enemy, friend, loser, position, random_game
+from napoleonic.positions import CENTRE, N, enemy, friend, loser, position
+from napoleonic.random_games import random_game
 
 from rearguard.errors import InputError
 from rearguard.napoleonic import Scenario, Unit

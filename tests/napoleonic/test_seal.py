@@ -3,22 +3,8 @@ from collections import Counter
 
 import pytest
 from napoleonic import oracle
-from napoleonic.positions import (
-    CENTRE,
-    NE,
-    NW,
-    SE,
-    SW,
-    N,
-    S,
-    enemy,
-    friend,
-    loser,
-    position,
-    random_game,
-    random_unit,
-    ring,
-)
+from napoleonic.positions import CENTRE, NE, NW, SE, SW, N, S, enemy, friend, loser, position, ring
+from napoleonic.random_games import random_game, random_unit
 
 from rearguard.errors import InputError
 from rearguard.napoleonic import Scenario

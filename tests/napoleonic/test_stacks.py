@@ -4,21 +4,8 @@ from pathlib import Path
 
 import pytest
 from napoleonic import oracle
-from napoleonic.positions import (
-    CENTRE,
-    NE,
-    NW,
-    SE,
-    SW,
-    N,
-    S,
-    enemy,
-    friend,
-    loser,
-    position,
-    random_game,
-    ring,
-)
+from napoleonic.positions import CENTRE, NE, NW, SE, SW, N, S, enemy, friend, loser, position, ring
+from napoleonic.random_games import random_game
 
 from rearguard import api, formats
 from rearguard.errors import InputError
