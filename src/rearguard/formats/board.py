@@ -15,11 +15,11 @@ from rearguard.geometry.hexmap import HexMap
 
 _SIZE = re.compile(r"size\s+(\d{1,9})\s+(\d{1,9})")
 _REMARKS = ("#", "option", "tag", "description", "note", "background")
-_WAYS = {"road", "bridge", "paved"}
+_PAVING = {"road", "bridge", "paved"}
 _NO_BANK = {"bridge", "water", "deep-water", "lava", "impassable"}
 
 
-class Board(NamedTuple):
+class _Board(NamedTuple):
     width: int
     rows: list[list[Ground]]
 
@@ -48,7 +48,7 @@ def side_by_side(layout: Sequence[Sequence[Source]]) -> Draft:
     return _draft(rows)
 
 
-def _board(source: Source) -> Board:
+def _board(source: Source) -> _Board:
     source.check_line_count()
     width = height = number = 0
     hexes: list[Ground] = []
@@ -74,7 +74,7 @@ def _board(source: Source) -> Board:
                     f"A board of {width} by {height} has {width * height} hexes, and this lists {len(hexes)}."
                 )
                 raise source.error(cause, number)
-            return Board(width, [hexes[start : start + width] for start in range(0, len(hexes), width)])
+            return _Board(width, [hexes[start : start + width] for start in range(0, len(hexes), width)])
         elif not word.startswith(_REMARKS):
             wanted = 'hex 0101 0 "woods:1" ""' if width else "size 16 17"
             cause = f"{quoted(written.strip())} is not a line of a MegaMek board, such as: {wanted}"
@@ -92,21 +92,25 @@ def _draft(rows: list[list[Ground]]) -> Draft:
         figures = {"levels": ground.level, "depths": ground.depth, "heights": ground.height}
         lists[ground] = [layers["terrain"][kind] for kind in ground.kinds]
         lists[ground] += [layers[key][figure] for key, figure in figures.items() if figure]
-    ways: dict[Hex, Ground] = {}
+    roads: dict[Hex, Ground] = {}  # Bridges are among them.
     for column, grounds in enumerate(zip(*rows, strict=True), 1):
         for row, ground in enumerate(grounds, 1):
             at = column, row
             for hexes in lists[ground]:
                 hexes.append(at)
             if ground.exits is not None:
-                ways[at] = ground
+                roads[at] = ground
     notes = [note for ground in lists for note in ground.notes]
-    if banks := _banks(ways, rows):
+    if banks := _banks(roads, rows):
         layers["terrain"]["road"] = sorted(layers["terrain"]["road"] + banks)
         notes.append(
             f"Hexes at the ends of bridges that were marked as road, to lead onto them: {len(banks)}."
         )
-    if any(_short_cut(at, ground, ways) for at, ground in ways.items() if not _WAYS.issuperset(ground.kinds)):
+    if any(
+        _is_short_cut(at, ground, roads)
+        for at, ground in roads.items()
+        if not _PAVING.issuperset(ground.kinds)
+    ):
         notes.append("Road hexes that touch count as joined, though the board draws no road between some.")
     hexmap: dict[str, Any] = {
         key: {name: tuple(layer[name]) for name in sorted(layer)} for key, layer in layers.items()
@@ -116,23 +120,23 @@ def _draft(rows: list[list[Ground]]) -> Draft:
     return Draft({"rules": "alpha-strike", "map": ready}, notes)
 
 
-def _banks(ways: dict[Hex, Ground], rows: list[list[Ground]]) -> list[Hex]:
+def _banks(roads: dict[Hex, Ground], rows: list[list[Ground]]) -> list[Hex]:
     """Returns the dry hexes at the ends of bridges, which become road so that they lead onto them."""
     banks = set()
-    for at, ground in ways.items():
+    for at, ground in roads.items():
         if "bridge" not in ground.kinds or ground.exits == NO_EXITS_GIVEN:
             continue
         for column, row in _exits(at, ground):
-            if 0 < row <= len(rows) and 0 < column <= len(rows[0]) and (column, row) not in ways:
+            if 0 < row <= len(rows) and 0 < column <= len(rows[0]) and (column, row) not in roads:
                 kinds = rows[row - 1][column - 1].kinds
                 if not any(kind in _NO_BANK or kind.endswith("building") for kind in kinds):
                     banks.add((column, row))
     return list(banks)
 
 
-def _short_cut(at: Hex, ground: Ground, ways: dict[Hex, Ground]) -> bool:
+def _is_short_cut(at: Hex, ground: Ground, roads: dict[Hex, Ground]) -> bool:
     """Tells whether the road spares a unit this hex's terrain from a side where it has no exit."""
-    return any(near in ways for near in set(neighbours(at)).difference(_exits(at, ground)))
+    return any(near in roads for near in set(neighbours(at)).difference(_exits(at, ground)))
 
 
 def _exits(at: Hex, ground: Ground) -> list[Hex]:

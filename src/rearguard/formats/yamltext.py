@@ -13,17 +13,7 @@ import yaml
 
 from rearguard.errors import MOST_PROBLEMS, InputError, KeyPath, Problem, quoted
 from rearguard.formats import limits
-from rearguard.formats.document import (
-    LONGEST,
-    NOT_UTF8,
-    TOO_DEEP,
-    TOO_MANY,
-    TOO_MANY_KEYS,
-    TWICE,
-    Document,
-    Places,
-    too_long,
-)
+from rearguard.formats.document import NOT_UTF8, TWICE, Document, Places
 from rearguard.formats.source import Source
 from rearguard.model import fold
 
@@ -36,7 +26,7 @@ _NUMBER = re.compile(r"-?\d+(\.\d+)?")
 
 def parse(source: Source) -> Document:
     if source.data.count(b",") + source.data.count(b"\n") > limits.VALUES:
-        raise source.error(TOO_MANY)
+        raise source.error(limits.TOO_MANY)
     try:
         tree = _Tree(source)
         return Document(source, tree.read(), [*tree.problems, *_cut_names(source)], lambda: _places(source))
@@ -53,6 +43,7 @@ def parse(source: Source) -> Document:
 
 
 def _cut_names(source: Source) -> Iterator[Problem]:
+    """Yields a problem for each name such as `Locust #2`, whose number YAML takes for a comment."""
     for found in islice(_CUT_NAME.finditer(source.data), MOST_PROBLEMS + 1):
         cause = f"YAML drops {quoted(found[1].decode())} as a comment. Put the whole name in quotes."
         yield Problem(cause, line=source.data.count(b"\n", 0, found.start(1)) + 1)
@@ -81,6 +72,8 @@ def _places(source: Source) -> Places:
 
 
 class _Tree:
+    """Builds the tree from the parser's events, and stops at the first limit that is passed."""
+
     def __init__(self, source: Source) -> None:
         self.source = source
         self.problems: list[Problem] = []
@@ -108,9 +101,9 @@ class _Tree:
         if kind is yaml.ScalarEvent:
             value, end = event.value if event.value not in _NOTHING or event.style else None, event
         elif len(path := within + key) >= limits.NESTING:
-            raise self._error(TOO_DEEP, event)
+            raise self._error(limits.TOO_DEEP, event)
         else:
-            value, end = self._list(path) if kind is yaml.SequenceStartEvent else self._keys(event, path)
+            value, end = self._list(path) if kind is yaml.SequenceStartEvent else self._mapping(event, path)
         if event.anchor:
             size = end.end_mark.index - event.start_mark.index + self._aliased - aliased
             self._anchors[event.anchor] = value, size
@@ -127,14 +120,14 @@ class _Tree:
 
     def _list(self, path: KeyPath) -> tuple[list[Any], Any]:
         entries: list[Any] = []
-        longest = LONGEST.get(fold(str(path[-1]))) if path else None
+        longest = limits.LONGEST.get(fold(str(path[-1]))) if path else None
         while type(event := self._next()) is not yaml.SequenceEndEvent:
             if len(entries) == longest:
-                raise self._error(too_long(path[-1]), event)
+                raise self._error(limits.too_long(path[-1]), event)
             entries.append(self._value(event, path, len(entries)))
         return entries, event
 
-    def _keys(self, start: Any, path: KeyPath) -> tuple[dict[str, Any], Any]:
+    def _mapping(self, start: Any, path: KeyPath) -> tuple[dict[str, Any], Any]:
         entries: dict[str, Any] = {}
         merged: list[Any] = []
         last = ""
@@ -142,7 +135,7 @@ class _Tree:
             if type(event) is not yaml.ScalarEvent:
                 raise self._error("A key must be plain text.", event)
             if len(entries) == limits.KEYS:
-                raise self._error(TOO_MANY_KEYS, event)
+                raise self._error(limits.TOO_MANY_KEYS, event)
             key = event.value
             value = self._value(self._next(), path, key)
             if key == "<<" and not event.style:
@@ -170,9 +163,10 @@ class _Tree:
 
 
 def _malformed(source: Source, error: yaml.MarkedYAMLError) -> InputError:
+    """Returns the parser's complaint, with the likeliest cure."""
     line = error.problem_mark.line + 1 if error.problem_mark else 1
     if "nesting depth" in str(error.problem):
-        return source.error(TOO_DEEP, line)
+        return source.error(limits.TOO_DEEP, line)
     cause = f"This is not valid YAML: {error.problem}"
     if error.context_mark and error.context_mark.line + 1 != line:
         cause += f", {error.context} that starts on line {error.context_mark.line + 1}"

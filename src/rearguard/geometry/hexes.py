@@ -1,4 +1,4 @@
-"""Flat-topped hexes. Even columns sit half a hex lower, and rows count southward."""
+"""Hexes are flat-topped. Even columns sit half a hex lower, and rows count southward."""
 
 import math
 import re

@@ -1,4 +1,4 @@
-"""A hex map as flat arrays, and each hex's least cost and way to an edge or a goal."""
+"""Lays a hex map out as flat arrays, and finds each hex's least cost and way to an edge or a goal."""
 
 import math
 import operator
@@ -20,13 +20,13 @@ from rearguard.model import EdgeName, read_edge
 
 Array = NDArray[Any]
 Index = tuple[int, int]
-"""A hex as an array has it: its row and then its column, from 0."""
+"""An array has a hex at its row and then its column, from 0."""
 
 KERNELS = Kernels(hexfield_kernels)
-STEPS_A_CELL = 30
-"""A rough count of the inner-loop steps of `spread`, by which `Kernels` tells when compiling pays."""
+_STEPS_A_CELL = 30
+"""This is a rough count of the inner-loop steps of `spread`, by which `Kernels` tells when to compile."""
 
-_called = False
+_asked_before = False
 
 
 class Grid(NamedTuple):
@@ -49,7 +49,7 @@ class Grid(NamedTuple):
 
     @property
     def shifts(self) -> Array:
-        """From a cell to its neighbours, clockwise from north: for an even column, and for an odd one."""
+        """Gives the shifts to a cell's neighbours, clockwise from north, for an even and an odd column."""
         return _shifts(self.width)
 
     def cell(self, at: Any) -> Any:
@@ -78,7 +78,7 @@ class Grid(NamedTuple):
         return np.arange(start, start + width * self.rows, width, dtype=np.int64)
 
     def edges(self, edges: Iterable[EdgeName]) -> Array:
-        """Whether each cell is on one of these edges."""
+        """Marks the cells that are on one of these edges."""
         marked = np.zeros(self.size, bool)
         for edge in edges:
             marked[self.edge(edge)] = True
@@ -116,7 +116,7 @@ def blank(kernels: Any, size: int) -> Any:
 
 def joined(grid: Grid, passable: Array, goals: Array) -> Array:
     """Returns whether each cell has a way to one of the cells `goals`."""
-    kernels, keys = KERNELS.expecting(STEPS_A_CELL * grid.size), ~passable.astype(np.int64)
+    kernels, keys = KERNELS.expecting(_STEPS_A_CELL * grid.size), ~passable.astype(np.int64)
     given = [readable(kernels, values) for values in (keys, goals, fans(grid))]
     kernels.spread(*given, blank(kernels, grid.size), blank(kernels, space_for(len(goals))))
     return keys >= 0
@@ -139,7 +139,7 @@ def cost_to_edge(
     hex 0101, and even columns sit half a hex lower. `edge` may be several edges. `goals` are hexes to make
     for as well or instead, each as (row, column).
     """
-    global _called
+    global _asked_before
     given = _read_costs(costs)
     rows, columns = given.shape
     several = not isinstance(edge, str) and isinstance(edge, Iterable)
@@ -152,8 +152,8 @@ def cost_to_edge(
         hexes = [_hex(_read_index(goal, given)) for goal in goals]
         targets = np.concatenate([targets, layout.grid.cells(hexes)])
     # A program that asks twice will ask many times, so it is worth the compiler.
-    kernels = KERNELS.expecting(math.inf if _called else STEPS_A_CELL * layout.size)
-    _called = True
+    kernels = KERNELS.expecting(math.inf if _asked_before else _STEPS_A_CELL * layout.size)
+    _asked_before = True
     room = np.empty(layout.size, np.int64)
     field = room[: given.size].reshape(rows, columns)
     field[...] = given

@@ -1,4 +1,4 @@
-"""The least cost from each cell of a `hexfield.Grid` to a goal, as plain functions that numba can compile.
+"""Finds the least cost from each cell of a `hexfield.Grid` to a goal, in functions that numba can compile.
 
 An entry in the search's queue is one integer: a cell, plus `HEADING` times the direction in which the search
 came to it. Masking an index with `_CELL` also spares numba its test for a negative one.
@@ -8,7 +8,7 @@ from heapq import heappop, heappush
 from typing import Any
 
 Cells = Any
-"""A flat integer array: numpy's when compiled, and otherwise a memoryview, which Python reads faster."""
+"""This is a flat integer array: numpy's when compiled, and else a memoryview, which Python reads faster."""
 
 NEVER = (1 << 63) - 1
 NEGATIVE, OVERFLOW = 1, 2

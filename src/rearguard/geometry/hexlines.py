@@ -1,4 +1,4 @@
-"""The hexes that a unit walks through when it goes straight from one to another."""
+"""Finds the hexes that a unit walks through when it goes straight from one to another."""
 
 from collections.abc import Callable
 from itertools import compress
@@ -45,4 +45,5 @@ def _steps_toward(at: Hex, end: Hex) -> list[tuple[int, int]]:
 
 
 def _halves_south(start: Hex, at: Hex) -> int:
+    """Returns how far south of `start` a hex lies, in half hexes."""
     return 2 * (at[1] - start[1]) - (at[0] & 1) + (start[0] & 1)

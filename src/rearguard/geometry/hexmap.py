@@ -1,4 +1,4 @@
-"""A hex map as a scenario writes it: which hexes hold each kind of terrain."""
+"""A scenario writes a hex map as the hexes that hold each kind of terrain."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -20,7 +20,7 @@ def _level(key: Any) -> int:
 
 
 def _listed(hexes: object) -> object:
-    """`0506, 0507` without its brackets is still two hexes."""
+    """Reads `0506, 0507` as two hexes, although it has no brackets."""
     if isinstance(hexes, str) and re.fullmatch(r"\d{4}([,; ]+\d{4})+", hexes.strip()):
         return re.findall(r"\d+", hexes)
     return hexes or ()
@@ -49,7 +49,7 @@ class HexMap(Model):
 
     @property
     def label(self) -> Labeller:
-        """The way to name this map's hexes: all as `0505`, or all as `84,53` if four digits would not do."""
+        """Names this map's hexes: all as `0505`, or all as `84,53` if four digits would not do."""
         return label if max(self.columns, self.rows) + self.first <= 100 else pair_label
 
     def off_map(self, at: Hex) -> str:

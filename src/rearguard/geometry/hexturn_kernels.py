@@ -1,4 +1,4 @@
-"""Ways over a `hexfield.Grid` that are walked in turns, as plain functions that numba can compile.
+"""Finds ways over a `hexfield.Grid` that are walked in turns, in functions that numba can compile.
 
 A way is measured by one integer, its key: harm counts above turns, and turns above cost.
 """
@@ -24,43 +24,43 @@ Way = tuple[int, int, int, int, bool]
 
 
 class HexGraph(NamedTuple):
-    """The ground as one kind of traveller finds it.
+    """This is the ground as one kind of traveller finds it.
 
     Where it can pass beneath decks there is a second storey of cells, numbered on from the first. A cell then
     has twelve sides: six to the upper storey, and six to the lower.
     """
 
     shifts: Cells
-    """From a hex's upper cell across each side: first for an even column, and then for an odd one."""
+    """These lead from a hex's upper cell across each side, for an even column and then for an odd one."""
     costs: Cells
-    """For each cell and side, the cost of entering across that side; 0 where that step is closed."""
+    """This is the cost of entering each cell across each side. It is 0 where that step is closed."""
     harms: Cells
-    """For each cell and side, the harm of each point of that cost."""
+    """This is the harm of each point of that cost."""
     stops: Cells
-    """Whether a turn may end in the cell."""
+    """This marks the cells in which a turn may end."""
     wet: Cells
-    """Whether the traveller is in water there."""
+    """This marks the cells in which the traveller is in water."""
     landings: Cells
-    """The harm of ending a jump in the cell; -1 where none may."""
+    """This is the harm of ending a jump in each cell. It is -1 where none may end."""
     floors: Cells
-    """The height that a jump starts from; far below any top where none may."""
+    """This is the height that a jump starts from. It is far below any top where none may start."""
     tops: Cells
-    """For the upper storey only, the height that a jump must clear."""
+    """This is the height that a jump must clear. It is given for the upper storey only."""
 
 
 class Gait(NamedTuple):
-    """What one turn can do: spend `allowance` on steps, take one step at any cost, or make one jump."""
+    """This is a `hexturns.Stride` as the kernels read it, with each of its jumps listed."""
 
     allowance: int
     swim: int
     """It replaces `allowance` for a turn spent wholly in water, unless it is NO_SWIM."""
     clearance: int
     hops: Cells
-    """Four entries for each jump: the shift from an even column, from an odd one, columns east, and cost."""
+    """Each jump has four entries: its shift from an even column, from an odd one, columns east, and cost."""
 
 
 def _can_pay(allowance: int, swim: int, spent: int, used: int, wet: bool) -> bool:
-    """Whether one turn covers a way whose last step takes its cost from `spent` to `used`."""
+    """Says whether one turn covers a way whose last step takes its cost from `spent` to `used`."""
     limit = swim if wet else allowance
     return used <= limit or (spent == 0 and max(limit, allowance) > 0)
 

@@ -1,4 +1,4 @@
-"""Ways over a hex grid that are walked in turns: least harm, then fewest turns, then least cost."""
+"""Finds ways over a hex grid that are walked in turns: least harm, then fewest turns, then least cost."""
 
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -19,7 +19,10 @@ _STEPS_A_CELL = 30
 
 
 class Stride(NamedTuple):
-    """One turn: a cost to spend on steps, or a jump of so many hexes that clears so much height."""
+    """This is what one turn can do.
+
+    It spends `allowance` on steps, takes one step at any cost, or jumps so many `hexes` over `clearance`.
+    """
 
     allowance: int
     hexes: int = 0
@@ -39,7 +42,7 @@ class Turn(NamedTuple):
 
 
 class TurnField:
-    """Every cell's best way home at one stride, worked out as far from home as has been asked."""
+    """Holds every cell's best way home at one stride, worked out as far from home as has been asked."""
 
     def __init__(self, grid: Grid, graph: HexGraph, home: Array, stride: Stride) -> None:
         self._grid, self._graph, self._stride = grid, graph, stride
@@ -76,11 +79,12 @@ class TurnField:
         return Turn(*kernels.best_turn(start, gait, self._grid.width, graph, seen, bound, left))
 
     def is_nearer(self, cell: int, than: int) -> bool:
-        """Whether `cell` has a better way home than the cell `than`."""
+        """Says whether `cell` has a better way home than the cell `than`."""
         keys = self._covering(than)
         return bool(keys[cell] < keys[than])
 
     def _covering(self, start: int) -> Array:
+        """Returns each cell's key, worked out at least as far as a turn past `start`."""
         if self._keys is not None and min(int(self._keys[start]) + TURN, NEVER) <= self._final:
             return self._keys
         grid = self._grid
@@ -162,6 +166,7 @@ def _gait(kernels: Any, grid: Grid, stride: Stride) -> Gait:
 
 @lru_cache(maxsize=64)
 def _hops(grid: Grid, hexes: int, hex_cost: int) -> Array:
+    """Lists every jump of up to so many hexes, as `Gait.hops` has them."""
     across, down = min(hexes, grid.columns - 1), min(hexes, grid.rows + grid.columns // 2)
     east, south = np.mgrid[-across : across + 1, -down : down + 1].reshape(2, -1).astype(np.int64)
     length = np.max(np.abs([east, south, east + south]), axis=0)

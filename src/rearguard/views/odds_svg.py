@@ -82,8 +82,9 @@ def _pace_row(pace: Pace, turns: Sequence[Fates], top: float) -> Iterator[str]:
     caption = f"home on turn {home} at the soonest, {dealt_back(end)}" if home else dealt_back(end)
     yield text(caption, (_BAR_LEFT, top + 10), 12, GREY, more=FLUSH_LEFT)
     left: float = _BAR_LEFT
+    shares = chances(end)
     for name, fill in _FILLS.items():
-        if not (chance := chances(end)[name]):
+        if not (chance := shares[name]):
             continue
         box = Box(left, top + 21, left + chance * (_WIDTH - _BAR_LEFT), top + 51)
         yield f"<g><title>{name} {escape(percent(chance))}</title>{_block(box, fill)}</g>"

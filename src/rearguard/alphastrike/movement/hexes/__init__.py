@@ -1,1 +1,1 @@
-"""Withdrawal over a hex map."""
+"""Plans and measures withdrawals over a hex map."""

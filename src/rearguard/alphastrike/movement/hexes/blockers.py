@@ -1,4 +1,4 @@
-"""What cuts a unit off on a hex map, and what bends its route."""
+"""Finds what cuts a unit off on a hex map, and what bends its route."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -51,7 +51,7 @@ def detour(
     obstacles = [*view.hindrances(starts, ends, damage=True)] or [*_delays(view, starts, ends)]
     if missed and not obstacles:
         for move in direct:
-            obstacles += view.in_the_end(view.cell(start), view.cell(move.end))
+            obstacles += view.occupants_at_end(view.cell(start), view.cell(move.end))
     return list(dict.fromkeys(obstacles)), direct
 
 

@@ -1,4 +1,4 @@
-"""Routes home over a hex map, and the price of any path over it."""
+"""Plans routes home over a hex map, and prices any path over it."""
 
 import math
 import operator
@@ -26,8 +26,8 @@ from rearguard.geometry.hexlines import hex_lines
 from rearguard.geometry.hexturn_kernels import too_high
 from rearguard.geometry.hexturns import Stride, TurnField, in_range, way_between, ways_from, within
 
-JUMPS = 2_000_000_000
-"""The most pairs of take-off and landing hexes that a route may have to weigh."""
+_MOST_JUMPS = 2_000_000_000
+"""A route may have to weigh at most this many pairs of take-off and landing hexes."""
 
 _OFF_MAP = Obstacle("the edge of the map")
 
@@ -38,19 +38,19 @@ class HexGround(OccupiedMap):
 
 
 class Reach(NamedTuple):
-    """One turn's safe moves. The first three arrays have an entry for each way on foot."""
+    """These are one turn's safe moves. The first three arrays have an entry for each way on foot."""
 
     cells: Array
     before: Array
-    """The index of the way that it extends. The start comes first, and has -1."""
+    """This is the index of the way that each extends. The start comes first, and has -1."""
     stops: Array
-    """Whether a move may end on it. Only the best way to a cell is marked."""
+    """This marks the ways on which a move may end. Only the best way to a cell is marked."""
     landings: Array
-    """The cells where a jump may end."""
+    """A jump may end in these cells."""
 
 
 class _Trouble(NamedTuple):
-    """What makes one reading of a path worse than another, the gravest first."""
+    """These make one reading of a path worse than another. The gravest comes first."""
 
     obstacles: float
     exposure: float
@@ -62,11 +62,11 @@ class _Trouble(NamedTuple):
 
 @dataclass
 class HexPlanner(View):
-    """See `Planner`."""
+    """This is the `Planner` for a hex map, where the measures are exact."""
 
     slack: float = 0
     _latest: tuple[tuple[int, Speed], tuple[Move, ...] | None] | None = field(default=None, init=False)
-    """The route that was planned last, under its start and speed. Its detour is asked about next."""
+    """This keeps the latest route under its start and speed, since its detour is asked about next."""
 
     def opening(self, kinds: frozenset[str]) -> "HexPlanner":
         return replace(self, opened=self.opened | kinds)
@@ -94,8 +94,8 @@ class HexPlanner(View):
         board, grid = self.ground.map, self.ground.grid
         if mode == "jump":
             if not self._on_map([end]):
-                end = self._leaving(hex_lines(hex_at(start), hex_at(end), board.holds)[0])[-1]
-            return start, self.places([grid.cell(hex_at(end))])[0] if self._on_map([end]) else end
+                end = self._cut_at_home(hex_lines(hex_at(start), hex_at(end), board.holds)[0])[-1]
+            return start, self.places([self.ground.cell(end)])[0] if self._on_map([end]) else end
         if not board.holds(hex_at(end)):
             return None
         graph, here, ends = self.graph(), self.cell(start), self._cells_meant(end)
@@ -121,7 +121,7 @@ class HexPlanner(View):
             if len(lines[0]) > 1:
                 legs = [[places[-1], *line[1:-1], end] for line in lines]
                 places += (legs[0] if len(legs) == 1 else min(legs, key=self._least_trouble))[1:]
-        walk = self._leaving(places)
+        walk = self._cut_at_home(places)
         if self.going.storeys == 1 or not self._on_map(walk):
             return walk
         return self._likeliest([cells for _, cells in self._cells_along(walk)], mode)
@@ -144,7 +144,7 @@ class HexPlanner(View):
             yield safe
         risky = None
         if not safe or self.starts_in_harm(start):
-            risky = self.opening(frozenset(self.ground.relief.table)).way_to(start, end, mode)
+            risky = self.opening(self.ground.kinds).way_to(start, end, mode)
         if risky and risky != safe:
             yield risky
         # The cheapest way can be longer than the minimum move where the straight one is not.
@@ -160,7 +160,7 @@ class HexPlanner(View):
 
     def legal_ends(self, start: Place, speed: Speed, judge: Judge) -> LegalEnds:
         grid, stride, here = self.ground.grid, stride_of(speed.first), self.cell(start)
-        anywhere = self.opening(frozenset(self.ground.relief.table)).graph()
+        anywhere = self.opening(self.ground.kinds).graph()
         reached = within(grid, anywhere, here, stride).reshape(-1, grid.size).max(axis=0)
         reached[in_range(grid, here % grid.size, stride.hexes)] = 1
         verdicts = {at: judge.verdict(at) for at in sorted(map(grid.hex, np.flatnonzero(reached).tolist()))}
@@ -190,19 +190,19 @@ class HexPlanner(View):
         grid, cell, stride = self.ground.grid, self.cell(start), stride_of(speed.later)
         if self.ground.scenario.at_home(self.unit, start):
             return ()
-        if grid.size * min(3 * stride.hexes**2, grid.size) > JUMPS:
-            most = HEX * math.isqrt(JUMPS // (3 * grid.size))
+        if grid.size * min(3 * stride.hexes**2, grid.size) > _MOST_JUMPS:
+            most = HEX * math.isqrt(_MOST_JUMPS // (3 * grid.size))
             raise InputError(
                 f'{self.unit.name} jumps further than the limit for a map of this size, {most}".'
             )
         # The field that its friends share counts its own hex as taken. That loses nothing unless the way
         # could come back to that hex: from further off, or onto the deck after passing beneath.
-        ways = self._field(stride, desperate, None)
-        own = int(grid.cell(hex_at(self.unit.at or start)))
+        to_home = self._field(stride, desperate, None)
+        own = self.ground.cell(self.unit.at or start)
         vacated = [] if any(self.others(own)) else self.going.cells_of(own)
-        if any(ways.is_nearer(back, cell) for back in vacated if back != cell):
-            ways = self._field(stride, desperate, own)
-        turns = ways.route(cell, stride_of(speed.first))
+        if any(to_home.is_nearer(back, cell) for back in vacated if back != cell):
+            to_home = self._field(stride, desperate, own)
+        turns = to_home.route(cell, stride_of(speed.first))
         if turns is None:
             return None
         return tuple(
@@ -219,8 +219,8 @@ class HexPlanner(View):
     def _on_map(self, places: Sequence[Place]) -> bool:
         return all(self.ground.map.holds(hex_at(at)) for at in places)
 
-    def _leaving(self, path: Sequence[Place]) -> tuple[Place, ...]:
-        """A withdrawing unit that would run off the map by its home edge stops there, and is removed."""
+    def _cut_at_home(self, path: Sequence[Place]) -> tuple[Place, ...]:
+        """Ends the path at the home edge, if a withdrawing unit would run off the map there."""
         scenario = self.ground.scenario
         on_map = list(takewhile(lambda at: self._on_map([at]), path))
         if len(on_map) < len(path) and scenario.must_withdraw(self.unit, self.now):
@@ -230,10 +230,10 @@ class HexPlanner(View):
         return tuple(path)
 
     def _cells_meant(self, at: Place) -> list[int]:
-        """A hex that a player names may mean its deck or the ground beneath."""
+        """Returns the cells that a player may mean by a hex: its deck, or the ground beneath."""
         if isinstance(at, Beneath | OnDeck):
             return [self.cell(at)]
-        return self.going.cells_of(int(self.ground.grid.cell(hex_at(at))))
+        return self.going.cells_of(self.ground.cell(at))
 
     def _cells_along(self, walk: Sequence[Place]) -> list[tuple[_Trouble, list[int]]]:
         """Returns the least troubled cells along `walk`, for each cell that it may end in."""
@@ -263,7 +263,7 @@ class HexPlanner(View):
         return min(self._cells_along(walk))[0]
 
     def _likeliest(self, ways: list[list[int]], mode: Pace) -> tuple[Place, ...]:
-        """Of a move that may end on a deck or beneath it, returns the reading that serves the unit better."""
+        """Returns the reading that serves the unit best, of a move that may end on a deck or beneath it."""
         speed = Speed.of(self.unit, self.now, mode)
 
         def drawbacks(cells: list[int]) -> tuple[float, ...]:
@@ -287,7 +287,7 @@ class HexPlanner(View):
         obstacles: list[Obstacle] = []
         for step in zip(walk[1:], steps.footing.tolist(), steps.steep.tolist(), strict=True):
             obstacles += self.in_the_way(*step)
-        obstacles += self.in_the_end(walk[0], walk[-1])
+        obstacles += self.occupants_at_end(walk[0], walk[-1])
         cost, wet = int(steps.cost.sum()), bool(going.in_water[cells].all())
         return Priced(cost, len(walk) <= 2, tuple(dict.fromkeys(obstacles)), dict(exposure), wet=wet)
 
@@ -298,8 +298,8 @@ class HexPlanner(View):
         if not cost:
             return Priced(0, False, (), {})
         going, relief, grid = self.going, self.ground.relief, self.ground.grid
-        here, there = self.cell(start), int(grid.cell(hex_at(end)))
-        footing, obstacles = going.footing(there), list(self.in_the_end(here, there))
+        here, there = self.cell(start), self.ground.cell(end)
+        footing, obstacles = going.footing(there), list(self.occupants_at_end(here, there))
         if going.in_water[here]:
             obstacles.append(Obstacle("the water that it stands in, where no jump can start"))
         if here >= grid.size:

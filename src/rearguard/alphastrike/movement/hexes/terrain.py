@@ -1,4 +1,4 @@
-"""A hex map's terrain as arrays, and what each step over it is to one kind of unit."""
+"""Holds a hex map's terrain as arrays, and prices each step over it for one kind of unit."""
 
 from collections.abc import Collection, Mapping
 from functools import cached_property
@@ -15,7 +15,7 @@ from rearguard.geometry.hexmap import HexMap
 from rearguard.geometry.hexturn_kernels import HexGraph
 
 _SKY = 10_000
-_BATCH = 20_000
+_CELLS_AT_ONCE = 20_000
 
 
 class _Mix(NamedTuple):
@@ -25,7 +25,7 @@ class _Mix(NamedTuple):
 
 
 class Relief:
-    """What is on the map, whoever looks at it. Each array has an entry for each of the grid's cells."""
+    """This is what is on the map, whoever looks at it. Each array has an entry for each cell."""
 
     def __init__(self, board: HexMap, table: Mapping[str, TerrainRule]) -> None:
         self.table = table
@@ -34,7 +34,7 @@ class Relief:
         grid.inside(self.on_map)[:] = True
         # A map has few different mixes of terrain, so the rules are asked once for each.
         self.mix = np.zeros(grid.size, np.int32)
-        """The cell's index in `spots`."""
+        """This is each cell's index in `spots`."""
         self._mixes = [_Mix()]
         for kind, hexes in board.terrain.items():
             self._mixes += [_Mix((*mix.kinds, kind)) for mix in self._renumber(hexes)]
@@ -52,7 +52,7 @@ class Relief:
         paved = np.array([spot.paved for spot in self.spots])[self.mix]
         bridged = np.array([spot.bridged for spot in self.spots])[self.mix]
         self.roadless = np.zeros(grid.size, bool)
-        """It is a bridge with no road beside it, which is boarded from any dry hex."""
+        """This marks each bridge with no road beside it, which is boarded from any dry hex."""
         bridges = np.flatnonzero(bridged)
         self.roadless[bridges] = ~(paved & ~bridged)[grid.around(bridges)].any(axis=1)
 
@@ -65,16 +65,16 @@ class Relief:
 
 
 class Steps(NamedTuple):
-    """Arrays with an entry for each step."""
+    """Each of these arrays has an entry for each step."""
 
     cost: Array
     footing: Array
-    """Its index in `Going.footings`."""
+    """This is an index in `Going.footings`."""
     steep: Array
 
 
 class Going:
-    """The map as one kind of unit finds it, with no units on it.
+    """This is the map as one kind of unit finds it, with no units on it.
 
     In a hex's own cell a unit stands on the road or bridge if there is one, and a wader on the bottom. If the
     unit can pass beneath any deck, each hex has a second cell, `grid.size` further on, for the ground there.
@@ -94,7 +94,7 @@ class Going:
             spot.footing(mover, by_road) for spot in spots for by_road in (False, True)
         ]
         self.standing = 2 * spot_at + 1
-        """The footing of a unit that is in the cell, or lands there. The one before is for its side."""
+        """This is the footing of a unit in each cell. The one before it is for a step in from off a road."""
         self._cost = np.array([round(HEX * footing.rate) for footing in self.footings], np.int16)
         self._prohibited = np.array([footing.prohibited is not None for footing in self.footings])
         feet = np.array([footing.feet for footing in self.footings], np.int16)[self.standing]
@@ -128,7 +128,10 @@ class Going:
         )
 
     def graph(self, opened: frozenset[str], desperate: bool) -> HexGraph:
-        """Only a `desperate` unit steps into worse terrain than it stands in, and none goes in to drown."""
+        """Returns the steps that a route may take, with the `opened` kinds of terrain doing no damage.
+
+        Only a `desperate` unit steps into worse terrain than it stands in, and none goes in to drown.
+        """
         hazards = np.array([0 if f.damaging in opened else f.hazard for f in self.footings], np.int8)
         here = hazards[self.standing]
         drowning = HAZARD["drowning"]
@@ -156,12 +159,12 @@ class Going:
 
     @cached_property
     def _entries(self) -> tuple[Array, Array]:
-        """The cost and the footing of entering each cell across each side."""
+        """Gives the cost and the footing of entering each cell across each side."""
         shape = len(self.exists), 6 * self.storeys
         costs, footings = np.zeros(shape, np.int8), np.zeros(shape, np.min_scalar_type(len(self.footings)))
         cells = np.flatnonzero(self.exists)
-        for batch in range(0, len(cells), _BATCH):
-            ends = cells[batch : batch + _BATCH]
+        for batch in range(0, len(cells), _CELLS_AT_ONCE):
+            ends = cells[batch : batch + _CELLS_AT_ONCE]
             starts = self._around(ends)
             steps = self.steps(starts, ends[:, None])
             costs[ends] = steps.cost * (self.exists[starts] & ~steps.steep & ~self._prohibited[steps.footing])

@@ -1,4 +1,4 @@
-"""A hex map with units on it, as one of them sees it."""
+"""Puts units on a hex map, and shows it as one of them finds it."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from copy import copy
@@ -56,15 +56,21 @@ class Memo:
 
 
 class OccupiedMap:
-    """A scenario's map with `standing` on it. Units that move alike share what is worked out for them."""
+    """This is a scenario's map with units on it. Those that move alike share what is worked out for them."""
 
     def __init__(self, scenario: Scenario, standing: Sequence[Unit]) -> None:
         self.scenario = scenario
         self.map = cast(HexMap, scenario.map)
-        self.relief = Relief(self.map, scenario.terrain_rules)
+        rules = scenario.terrain_rules
+        self.relief = Relief(self.map, rules)
         self.grid = self.relief.grid
+        self.kinds = frozenset(rules)
         self.terrain_memo = Memo(self.grid.size)
         self._place(standing)
+
+    def cell(self, at: Place) -> int:
+        """Returns a hex's own cell, which is the upper one where a bridge gives it two."""
+        return int(self.grid.cell(hex_at(at)))
 
     def among(self, standing: Sequence[Unit]) -> Self:
         """Returns the same map with other units on it. The two share their work on the terrain."""
@@ -77,12 +83,15 @@ class OccupiedMap:
         self.units: dict[int, list[Unit]] = {}
         for unit in standing:
             if unit.at is not None:
-                self.units.setdefault(self.grid.cell(hex_at(unit.at)), []).append(unit)
+                self.units.setdefault(self.cell(unit.at), []).append(unit)
 
 
 @dataclass
 class View:
-    """A unit holds its whole hex, on the deck and beneath it. `opened` kinds count as doing no damage."""
+    """This is the map as one unit finds it, for which the `opened` kinds of terrain do no damage.
+
+    Any unit holds its whole hex, on the deck and beneath it.
+    """
 
     ground: OccupiedMap
     unit: Unit
@@ -96,15 +105,18 @@ class View:
 
     @cached_property
     def home(self) -> Array:
-        """Whether each cell is on a home edge."""
+        """Marks the cells that are on a home edge."""
         ground, going, edges = self.ground, self.going, self.ground.scenario.home(self.unit)
         return ground.terrain_memo.get(
             (self.mover, edges), lambda: going.on_each_storey(ground.grid.edges(edges)) & going.exists
         )
 
     def cell(self, at: Place) -> int:
-        """A place that does not say is on the deck, unless it is the unit's own and the unit is beneath."""
-        upper = int(self.ground.grid.cell(hex_at(at)))
+        """Returns the cell of a place, on the right storey.
+
+        A place that does not say is on the deck, unless it is the unit's own and the unit is beneath.
+        """
+        upper = self.ground.cell(at)
         if self.going.storeys == 1 or isinstance(at, OnDeck):
             return upper
         cells = self.going.cells_of(upper)
@@ -117,7 +129,7 @@ class View:
             return self.unit.under_bridge
 
         def stranded() -> bool:
-            grid, graph = self.ground.grid, self._bare_graph(frozenset(self.ground.relief.table), False)
+            grid, graph = self.ground.grid, self._bare_graph(self.ground.kinds, False)
             high_decks = np.flatnonzero(self.going.exists[grid.size :])
             reached = within(grid, graph, deck)
             reached[high_decks] = 0
@@ -168,7 +180,7 @@ class View:
             if other.name != self.unit.name and (friends or other.side != self.unit.side):
                 yield Obstacle(other.name, other.name)
 
-    def in_the_end(self, start: int, end: int) -> Iterator[Obstacle]:
+    def occupants_at_end(self, start: int, end: int) -> Iterator[Obstacle]:
         """Yields the units that keep a move from ending in the cell `end`."""
         if end != start:
             yield from self.others(end, friends=not self.home[end])
@@ -180,7 +192,7 @@ class View:
             yield from self.in_the_way(*step, damage)
 
     def in_the_way(self, end: int, footing: int, steep: bool, damage: bool = False) -> Iterator[Obstacle]:
-        """Does the same for one step to the cell `end`, as `Going.steps` has priced it."""
+        """Yields the hindrances of one step to the cell `end`, as `Going.steps` has priced it."""
         ground = self.going.footings[footing]
         if not self.mover.flies:
             yield from self.others(end, friends=False)
