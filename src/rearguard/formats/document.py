@@ -6,12 +6,26 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from rearguard import limits as model_limits
 from rearguard.errors import KeyPath, Problem
+from rearguard.formats import limits
 from rearguard.formats.source import Source
 from rearguard.model import fold
 
+TOO_DEEP = f"Lists and keys are nested deeper than the limit of {limits.NESTING}."
+TOO_MANY = f"The file has more than the limit of {limits.VALUES:,} values."
+TOO_MANY_KEYS = f"A set of keys has more than the limit of {limits.KEYS:,}."
 TWICE = "This key is given twice."
 NOT_UTF8 = "The text is not UTF-8: its encoding is unknown. Save the file as UTF-8."
+
+# The models have the same limits; here they stop a huge list before anything more is done with it.
+LONGEST = {
+    "units": model_limits.UNITS,
+    "retreat": model_limits.UNITS,
+    "terrain": model_limits.TABLE_AREAS,
+    "polygon": model_limits.POLYGON_CORNERS,
+    "hits": model_limits.HITS,
+}
 
 _FIGURE = re.compile(r"-?[0-9]{1,9}(\.[0-9]+)?([eE]\+?0?[0-9])?")
 
@@ -56,6 +70,10 @@ class Document:
 
 def _folded(path: KeyPath) -> KeyPath:
     return tuple([fold(key) if isinstance(key, str) else key for key in path])
+
+
+def too_long(key: object) -> str:
+    return f"{key} has more than the limit of {LONGEST[fold(str(key))]:,} entries."
 
 
 def without_zeros(written: str) -> str:

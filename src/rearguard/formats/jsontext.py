@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from rearguard.errors import MOST_PROBLEMS, KeyPath, Problem
-from rearguard.formats import limits
+from rearguard.formats import document, limits
 from rearguard.formats.document import NOT_UTF8, TWICE, Document, Places, without_zeros
 from rearguard.formats.source import Source
 from rearguard.model import fold
@@ -18,7 +18,7 @@ _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[^\s"{}\[\],:]++|[{}\[\],\n]')
 def parse(source: Source) -> Document:
     text = source.text("utf-8-sig", NOT_UTF8)
     if text.count(",") + text.count("[") + text.count("{") > limits.VALUES:
-        raise source.error(limits.TOO_MANY)
+        raise source.error(document.TOO_MANY)
     if text.count("{") > limits.JSON_OBJECTS:
         raise source.error(f"The file has more than the limit of {limits.JSON_OBJECTS:,} objects.")
     repeats = False
@@ -26,7 +26,7 @@ def parse(source: Source) -> Document:
     def checked_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         nonlocal repeats
         if len(pairs) > limits.KEYS:
-            raise source.error(limits.TOO_MANY_KEYS)
+            raise source.error(document.TOO_MANY_KEYS)
         entries = dict(pairs)
         repeats |= len(entries) < len(pairs)
         return entries
@@ -48,7 +48,7 @@ def parse(source: Source) -> Document:
         cure = "" if short else " JSON allows no comments, and no comma before a closing bracket."
         raise source.error(f"This is not valid JSON: {cause}.{cure}", error.lineno) from None
     except RecursionError:
-        raise source.error(limits.TOO_DEEP) from None
+        raise source.error(document.TOO_DEEP) from None
     problems = list(islice(_repeats(text), MOST_PROBLEMS + 1)) if repeats else []
     return Document(source, root, problems, lambda: _places(text))
 
@@ -64,8 +64,8 @@ def _as_text(value: Any, depth: int, source: Source) -> Any:
     for key, entry in value.items() if isinstance(value, dict) else enumerate(value):
         if type(entry) is str or entry is None:
             continue
-        if type(entry) is list and len(entry) > limits.LONGEST.get(fold(str(key)), limits.VALUES):
-            raise source.error(limits.too_long(key))
+        if type(entry) is list and len(entry) > document.LONGEST.get(fold(str(key)), limits.VALUES):
+            raise source.error(document.too_long(key))
         value[key] = _as_text(entry, depth + 1, source)
     return value
 

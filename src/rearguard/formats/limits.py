@@ -1,8 +1,5 @@
 """These are the largest files that are read. Anything past these is refused at once."""
 
-from rearguard import limits as model_limits
-from rearguard.model import fold
-
 BYTES = 64 * 2**20
 """This bounds a file together with those that it names, and a workbook once unpacked."""
 FILES = 200
@@ -26,20 +23,3 @@ CRITICAL_COUNT = 9
 TITLE_ROWS = 100
 LINES = 2_000_000
 """This bounds a board or a Tiller file."""
-
-# The models have the same limits; here they stop a huge list before anything more is done with it.
-LONGEST = {
-    "units": model_limits.UNITS,
-    "retreat": model_limits.UNITS,
-    "terrain": model_limits.TABLE_AREAS,
-    "polygon": model_limits.POLYGON_CORNERS,
-    "hits": model_limits.HITS,
-}
-
-TOO_DEEP = f"Lists and keys are nested deeper than the limit of {NESTING}."
-TOO_MANY = f"The file has more than the limit of {VALUES:,} values."
-TOO_MANY_KEYS = f"A set of keys has more than the limit of {KEYS:,}."
-
-
-def too_long(key: object) -> str:
-    return f"{key} has more than the limit of {LONGEST[fold(str(key))]:,} entries."

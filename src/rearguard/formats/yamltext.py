@@ -12,7 +12,7 @@ from typing import Any
 import yaml
 
 from rearguard.errors import MOST_PROBLEMS, InputError, KeyPath, Problem, quoted
-from rearguard.formats import limits
+from rearguard.formats import document, limits
 from rearguard.formats.document import NOT_UTF8, TWICE, Document, Places
 from rearguard.formats.source import Source
 from rearguard.model import fold
@@ -26,7 +26,7 @@ _NUMBER = re.compile(r"-?\d+(\.\d+)?")
 
 def parse(source: Source) -> Document:
     if source.data.count(b",") + source.data.count(b"\n") > limits.VALUES:
-        raise source.error(limits.TOO_MANY)
+        raise source.error(document.TOO_MANY)
     try:
         tree = _Tree(source)
         return Document(source, tree.read(), [*tree.problems, *_cut_names(source)], lambda: _places(source))
@@ -101,7 +101,7 @@ class _Tree:
         if kind is yaml.ScalarEvent:
             value, end = event.value if event.value not in _NOTHING or event.style else None, event
         elif len(path := within + key) >= limits.NESTING:
-            raise self._error(limits.TOO_DEEP, event)
+            raise self._error(document.TOO_DEEP, event)
         else:
             value, end = self._list(path) if kind is yaml.SequenceStartEvent else self._mapping(event, path)
         if event.anchor:
@@ -120,10 +120,10 @@ class _Tree:
 
     def _list(self, path: KeyPath) -> tuple[list[Any], Any]:
         entries: list[Any] = []
-        longest = limits.LONGEST.get(fold(str(path[-1]))) if path else None
+        longest = document.LONGEST.get(fold(str(path[-1]))) if path else None
         while type(event := self._next()) is not yaml.SequenceEndEvent:
             if len(entries) == longest:
-                raise self._error(limits.too_long(path[-1]), event)
+                raise self._error(document.too_long(path[-1]), event)
             entries.append(self._value(event, path, len(entries)))
         return entries, event
 
@@ -135,7 +135,7 @@ class _Tree:
             if type(event) is not yaml.ScalarEvent:
                 raise self._error("A key must be plain text.", event)
             if len(entries) == limits.KEYS:
-                raise self._error(limits.TOO_MANY_KEYS, event)
+                raise self._error(document.TOO_MANY_KEYS, event)
             key = event.value
             value = self._value(self._next(), path, key)
             if key == "<<" and not event.style:
@@ -166,7 +166,7 @@ def _malformed(source: Source, error: yaml.MarkedYAMLError) -> InputError:
     """Returns the parser's complaint, with the likeliest cure."""
     line = error.problem_mark.line + 1 if error.problem_mark else 1
     if "nesting depth" in str(error.problem):
-        return source.error(limits.TOO_DEEP, line)
+        return source.error(document.TOO_DEEP, line)
     cause = f"This is not valid YAML: {error.problem}"
     if error.context_mark and error.context_mark.line + 1 != line:
         cause += f", {error.context} that starts on line {error.context_mark.line + 1}"
