@@ -54,7 +54,7 @@ class _Exit(NamedTuple):
     """Each is what the attacker does to the hex, with the units to which it then stays open."""
     load: tuple[int, float] | None
     """This is what stands there. It is None if there is room for all who might come."""
-    ranks: tuple[int, ...]
+    ranks: tuple[int, ...] = ()
     """This is the rank of the hex's arc for each unit."""
 
 
@@ -71,7 +71,7 @@ def closures(
     names = {unit.name for unit in stack}
     prospects = [board.prospects(unit, names) if unit.can_retreat else () for unit in stack]
     unit_arcs = [arcs(unit, series) for unit in stack]
-    exits = []
+    exits: list[_Exit] = []
     for direction in range(6):
         free = under_zoc = 0
         friends: Sequence[Unit] = ()
@@ -91,11 +91,13 @@ def closures(
             states.append((_HELD, 0))
         # The prospects have shown that there is room for any one of them.
         roomy = free.bit_count() < 2 or board.fit([*friends, *(stack[index] for index in members(free))])
-        ranks = tuple([ARC_ORDER[one[direction]] for one in unit_arcs])
-        exits.append(_Exit(tuple(states), None if roomy else board.load(friends), ranks))
-    crowded = any(one.load for one in exits)
-    # Strengths matter only in a crowd. Leaving them out otherwise lets many stacks share one answer.
-    loads = tuple(unit.load(series) if crowded and unit.kind != "leader" else None for unit in stack)
+        exits.append(_Exit(tuple(states), None if roomy else board.load(friends)))
+    # Strengths and arcs matter only in a crowd. Leaving them out otherwise lets many stacks share one answer.
+    if not any(one.load for one in exits):
+        return _closures(tuple(exits), (None,) * len(stack), series)
+    for direction, one in enumerate(exits):
+        exits[direction] = one._replace(ranks=tuple(ARC_ORDER[around[direction]] for around in unit_arcs))
+    loads = tuple(None if unit.kind == "leader" else unit.load(series) for unit in stack)
     return _closures(tuple(exits), loads, series)
 
 

@@ -1,5 +1,7 @@
 """The ground stops some kinds of unit at some hexes and hexsides."""
 
+from itertools import repeat
+
 from rearguard.geometry.hexes import Hex, neighbours
 from rearguard.napoleonic.scenario import Scenario
 from rearguard.napoleonic.series import BRIDGES, HEXSIDES, KINDS, TERRAIN, HexsideRule, Kind
@@ -14,7 +16,7 @@ class Ground:
         self.map = scenario.map
         self.levels: dict[Hex, int] = {}
         for level, hexes in self.map.levels.items():
-            self.levels |= dict.fromkeys(hexes, level)
+            self.levels.update(zip(hexes, repeat(level)))
         closed_to = {**TERRAIN, **{name: rule.closed_to for name, rule in scenario.terrain.items()}}
         self._closed = {kind: {name for name in closed_to if kind in closed_to[name]} for kind in KINDS}
         self._hexside_rules = {
@@ -23,10 +25,10 @@ class Ground:
         }
         self._terrain: dict[Hex, tuple[str, ...]] = {}
         for kind, hexes in self.map.terrain.items():
-            added: dict[Hex, tuple[str, ...]] = dict.fromkeys(hexes, (kind,))
-            for at in added.keys() & self._terrain.keys():
-                added[at] = (*self._terrain[at], kind)
-            self._terrain |= added
+            alone = (kind,)
+            for at in hexes:
+                if kind not in (kinds := self._terrain.setdefault(at, alone)):
+                    self._terrain[at] = (*kinds, kind)
         self._spans: dict[Hex, set[Hex]] = {}
         for kind, axis in BRIDGES.items():
             for at in self.map.terrain.get(kind, ()):

@@ -4,7 +4,7 @@ from functools import cache
 
 from rearguard.geometry.hexes import STEPS, Hex, neighbours
 from rearguard.napoleonic.scenario import Options, Scenario, SquareZoc
-from rearguard.napoleonic.series import Arc, Series
+from rearguard.napoleonic.series import Arc, Facing, Series
 from rearguard.napoleonic.unit import Unit
 
 
@@ -48,7 +48,14 @@ def zones(scenario: Scenario) -> dict[Hex, tuple[Unit, ...]]:
 def covered(scenario: Scenario) -> dict[Hex, tuple[Unit, ...]]:
     """Returns each hex that lies in a ZOC, on the map or off it, with the units that exert it."""
     series, options, found = scenario.series, scenario.options, dict[Hex, tuple[Unit, ...]]()
+    # A zone has the same shape for all units that stand alike.
+    shapes: dict[tuple[int, Facing | None, SquareZoc], list[tuple[int, int]]] = {}
     for unit in scenario.units:
-        for at in zone(unit, series, options):
+        column, row = unit.at
+        stance = column & 1, unit.facing, zoc_extent(unit, options)
+        if stance not in shapes:
+            shapes[stance] = [(at[0] - column, at[1] - row) for at in zone(unit, series, options)]
+        for east, south in shapes[stance]:
+            at = column + east, row + south
             found[at] = (*found[at], unit) if at in found else (unit,)
     return found

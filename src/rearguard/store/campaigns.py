@@ -263,7 +263,7 @@ class CampaignStore:
             step = write(connection)
             connection.execute("UPDATE campaign SET revision = revision + 1")
             self._note(connection, lead + step.sentence)
-            return step.written()
+            return step.written() if key else {}
 
         receipt = self._database.once(key, counted)
         step = step or Step.read(receipt)
