@@ -166,7 +166,8 @@ def stops_gain_nothing(scenario, dice):
             whole = first.verdict(type(verdict.move.end)(end))
             if whole.toll or "blocked" in [reason.code for reason in whole.reasons]:
                 yield f"{moves} moves get to {end}, which one cannot"
-            elif whole.move.cost > paid + 0.25:
+            # Each move's tape may be a quarter inch out, and the least climb costs 2 inches.
+            elif whole.move.cost > paid + min(0.25 * moves, 1):
                 yield f"{moves} moves to {end} cost {paid}, and one costs {whole.move.cost}"
 
 

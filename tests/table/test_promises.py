@@ -25,7 +25,9 @@ def test_a_base_with_its_rim_in_harm_is_shaded_as_it_is_judged(seed):
     assert list(PROMISES["shading"](seed)) == []
 
 
-@pytest.mark.parametrize("seed", [41424, 43091, 247], ids=["fire", "lava", "so hot that it must stand"])
+@pytest.mark.parametrize(
+    "seed", [41424, 43091, 247, 393], ids=["fire", "lava", "too hot to move", "behind a friend"]
+)
 def test_the_shading_counts_the_heat_of_the_way_out(seed):
     assert list(PROMISES["shading"](seed)) == []
 
@@ -45,6 +47,7 @@ def test_areas_that_touch_at_a_corner_give_no_free_way_through_either():
         pytest.param(62170, "jump", (1.84, 16.22), True, id="a thin strip beside a shore"),
         pytest.param(60219, "sprint", (1.65, 13.2), False, id="behind three friends"),
         pytest.param(61606, "jump", (12.67, 18.05), False, id="a minimum move out of a river"),
+        pytest.param(101621, "jump", (8.36, 5.69), True, id="fire makes the duty easier"),
         pytest.param(61606, "jump", (11.87, 17.95), True, id="straight over the river"),
     ],
 )

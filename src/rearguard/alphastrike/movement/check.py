@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 from rearguard import limits
 from rearguard.alphastrike.movement.battlefield import battlefield_of
 from rearguard.alphastrike.movement.harm import toll
-from rearguard.alphastrike.movement.planner import MINIMUM_MOVE, UNSEEN, Duty, Planner, Priced, fits
+from rearguard.alphastrike.movement.planner import MINIMUM_MOVE, UNSEEN, Duty, Priced, Speed, fits
 from rearguard.alphastrike.movement.tape import inches, length
 from rearguard.alphastrike.movement.withdrawal import BOOK, WayHome, named, units_among
 from rearguard.alphastrike.ruling import (
@@ -77,7 +77,7 @@ class Referee:
         self.way = WayHome(battlefield_of(scenario), self.unit, self.now, self.start)
         self.planner, self.speed = self.way.planner, self.way.speed(read_pace(pace))
         self.withdraws = self.now.mobile and scenario.must_withdraw(self.unit, self.now)
-        self._opened: dict[frozenset[str], tuple[Planner, tuple[Move, ...] | None]] = {}
+        self._duty_through = cache(self._find_duty_through)
         self._plans: dict[Pace, tuple[Move, ...] | None] = {}
 
     def place(self, value: object) -> Place:
@@ -148,26 +148,32 @@ class Referee:
         return self.speed.pace if self._plan(self.speed.pace) else self.way.recommended()
 
     def duties(self, exposure: Mapping[str, float]) -> Sequence[Duty]:
-        """Going around damaging terrain is a permission, so a move through it is judged with it open."""
+        """Going around damaging terrain is a permission, so a move through it is judged with it open.
+
+        The move's heat counts, and open terrain never allows the unit more turns than the safe plan takes.
+        """
         if not (self.due_pace and (plan := self._plan(self.due_pace))):
             return ()
-        speed, duties = self.way.speed(self.due_pace), []
-        if kinds := frozenset(exposure):
-            if kinds not in self._opened:
-                planner = self.planner.opening(kinds)
-                self._opened[kinds] = planner, planner.route(self.start, speed)
-            planner, moves = self._opened[kinds]
-            if moves:
-                duties.append(
-                    Duty(planner, speed.next_turn, moves[0].end, len(moves) - 1, total_cost(moves[1:]))
-                )
+        pace, heat, duties = self.due_pace, self._heat(exposure), []
+        heated = self.way.heat_planner(pace).speed(heat)
+        through = self._duty_through(frozenset(exposure), heated) if exposure else None
+        if through and through.turns < len(plan):
+            duties.append(through)
         # A unit that has to walk out of damaging terrain has not chosen to use it.
         if not duties or self.planner.starts_in_harm(self.start):
-            speed_at = self.way.heat_planner(self.due_pace).speed
-            heated = speed_at(self._heat(exposure))
-            duty = Duty(self.planner, heated, plan[0].end, len(plan) - 1, total_cost(plan[1:]))
-            duties.append(duty._replace(speed_after=lambda move: speed_at(self.way.heat_after(move))))
+            way_from = partial(self.way.plan, self.planner, pace=pace, heat=heat)
+            to_go = len(plan) - 1, total_cost(plan[1:])
+            duties.append(Duty(self.planner, heated, plan[0].end, *to_go, way_from, self.way.may_heat))
         return duties
+
+    def _find_duty_through(self, kinds: frozenset[str], heated: Speed) -> Duty | None:
+        """Returns the duty with these kinds of terrain open, of a move that leaves the unit `heated`."""
+        planner = self.planner.opening(kinds)
+        if not (moves := planner.route(self.start, self.way.speed(heated.pace))):
+            return None
+        end, way_from = moves[0].end, partial(planner.route, speed=heated)
+        rest = way_from(end) if moves[1:] and heated != heated.next_turn else moves[1:]
+        return None if rest is None else Duty(planner, heated, end, len(rest), total_cost(rest), way_from)
 
     def _heat(self, exposure: Mapping[str, float]) -> int:
         price = self._toll(exposure)
@@ -176,11 +182,7 @@ class Referee:
     def _too_slow(self, end: Place, exposure: Mapping[str, float]) -> list[Reason]:
         faults = []
         for duty in self.duties(exposure):
-            if duty.planner is self.planner:
-                left = self.way.plan(self.planner, end, duty.speed.pace, self._heat(exposure))
-            else:
-                left = duty.planner.route(end, duty.speed)
-            if left is not None and duty.is_met(len(left), total_cost(left)):
+            if duty.is_met_by(left := duty.way_from(end)):
                 return []
             this = "no safe route home" if left is None else _to_go(len(left), total_cost(left))
             best = f"leaves {_to_go(duty.turns, duty.cost)}" if duty.turns else "reaches the edge"

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from rearguard.alphastrike.hits import Condition, heated_move, out_of_action, sprint, swimming_move
-from rearguard.alphastrike.ruling import LegalEnds, Move, Pace, Verdict
+from rearguard.alphastrike.ruling import LegalEnds, Move, Pace, Verdict, total_cost
 from rearguard.alphastrike.scenario import Unit
 from rearguard.geometry.places import Place
 
@@ -105,12 +105,17 @@ class Duty(NamedTuple):
     """The end of the planned move, which leaves `turns` and `cost` to go."""
     turns: int
     cost: float
-    speed_after: Callable[[Move], Speed] | None = None
-    """It gives the speed that a later move leaves, where the terrain that it starts in can heat the unit."""
+    way_from: Callable[[Place], tuple[Move, ...] | None]
+    """It plans the rest of the way from the end of a move."""
+    may_heat: bool = False
+    """Whether the way out of damaging terrain can heat the unit, and so slow it."""
 
     def is_met(self, turns: Any, cost: Any) -> Any:
         """Whether a unit with these turns and inches to go has lost no time. It takes arrays too."""
         return (turns < self.turns) | ((turns == self.turns) & fits(cost, self.cost + self.planner.slack))
+
+    def is_met_by(self, moves: Sequence[Move] | None) -> bool:
+        return moves is not None and bool(self.is_met(len(moves), total_cost(moves)))
 
 
 def fits(cost: float, inches: float) -> bool:

@@ -134,6 +134,7 @@ class WayHome:
         self.scenario = field.scenario
         self.planner: Planner = field.planner(unit, now)
         self._routes: dict[Pace, Route | None] = {}
+        self._heats: dict[Move, int] = {}
         self._speeds: dict[Pace, Speed] = {}
 
     def speed(self, pace: Pace) -> Speed:
@@ -141,12 +142,19 @@ class WayHome:
             self._speeds[pace] = Speed.of(self.unit, self.now, pace)
         return self._speeds[pace]
 
-    def heat_after(self, move: Move) -> int:
+    @property
+    def may_heat(self) -> bool:
+        """Whether any terrain here can heat the unit."""
+        return self.unit.family == "mech" and self.field.has_hot_terrain
+
+    def _heat_after(self, move: Move) -> int:
         """Returns the heat that a move leaves on a unit that holds fire, which is what the terrain gives."""
-        if move.stands or self.unit.family != "mech" or not self.field.has_hot_terrain:
+        if move.stands or not self.may_heat:
             return 0
-        price = self._toll([move])
-        return price.heat if price else 0
+        if move not in self._heats:
+            price = self._toll([move])
+            self._heats[move] = price.heat if price else 0
+        return self._heats[move]
 
     def heat_planner(
         self, pace: Pace, planner: Planner | None = None, desperate: bool = False
@@ -158,7 +166,7 @@ class WayHome:
             pace,
             view.last_resort if desperate else view.route,
             lambda move: move.end,
-            self.heat_after,
+            self._heat_after,
             lambda move: view.price(move.path[-1:], "ground").wet,
         )
 

@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from rearguard.alphastrike.movement.planner import MINIMUM_MOVE, ROUNDING, UNSEEN, Allowance, Duty, Speed
+from rearguard.alphastrike.movement.planner import ROUNDING, UNSEEN, Allowance, Duty, Speed
 from rearguard.alphastrike.movement.table.course import Course, Gait
 from rearguard.alphastrike.movement.table.footholds import Footholds, get_clear, is_getting_clear, settle_all
 from rearguard.alphastrike.movement.table.measuring import Line
@@ -136,9 +136,9 @@ class Survey:
     def may_be_legal(self, ends: Points) -> Flags:
         """Rules out the ends that are plainly too far or too slow, whatever lies on the way."""
         possible: Flags = np.abs(ends - self.start) <= self.allowance.reach + self.slack
-        for view, duty in self.duties(frozenset()):
-            # A move through harm has a duty of its own, which may be a little easier.
-            possible &= may_meet(view, duty, ends, MINIMUM_MOVE if len(self._openings) > 1 else 0)
+        duties = [one for kinds in self._openings for one in self.duties(kinds)]
+        if duties:
+            possible &= np.any([may_meet(view, duty, ends) for view, duty in duties], axis=0)
         return possible
 
     def beside_borders(self, step: float) -> Points:

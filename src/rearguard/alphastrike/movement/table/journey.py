@@ -48,21 +48,38 @@ def after_standing(start: Place, way: Way | None) -> Way | None:
     return way and Way(way.turns + 1, way.cost, lambda: iter([Move("ground", 0, (start,))]))
 
 
-def journey(
-    start: Place, speed: Speed, best_way: Callable[[Place, Speed], Way | None]
-) -> tuple[Move, ...] | None:
-    """Returns one move for each turn, or None if there is no way home."""
-    way, later = best_way(start, speed), speed.next_turn
-    moves: list[Move] = []
-    most = 2 * way.turns + 2 if way else 0
-    while way and way.turns and len(moves) < most:
-        move, way = _first_move(way, lambda end: best_way(end, later))
-        if move and moves and 0 < moves[-1].cost < UNSEEN:
-            # The tape's allowance covers a shuffle that would print as a turn of 0 inches.
-            shuffle = moves.pop()
-            move = Move(move.mode, move.cost + shuffle.cost, (shuffle.path[0], *move.path[1:]))
-        moves += [move] if move else []
-    return tuple(moves) if way and not way.turns else None
+class Journeys:
+    """The withdrawals of one unit. Those from nearby starts soon share printed points, and so work."""
+
+    def __init__(self, best_way: Callable[[Place, Speed], Way | None]) -> None:
+        self._best_way = best_way
+        # A place on a bridge equals the one beneath it, so its type is part of the key.
+        self._ways: dict[tuple[Place, type, Speed], Way | None] = {}
+        self._turns: dict[tuple[Place, type, Speed], tuple[Move | None, Way | None]] = {}
+
+    def moves(self, start: Place, speed: Speed) -> tuple[Move, ...] | None:
+        """Returns one move for each turn, or None if there is no way home."""
+        way, later = self._way(start, speed), speed.next_turn
+        moves: list[Move] = []
+        most = 2 * way.turns + 2 if way else 0
+        while way and way.turns and len(moves) < most:
+            if (key := (start, type(start), speed)) not in self._turns:
+                self._turns[key] = _first_move(way, lambda end: self._way(end, later))
+            move, way = self._turns[key]
+            if not move:
+                return None
+            start, speed = move.end, later
+            if moves and 0 < moves[-1].cost < UNSEEN:
+                # The tape's allowance covers a shuffle that would print as a turn of 0 inches.
+                shuffle = moves.pop()
+                move = Move(move.mode, move.cost + shuffle.cost, (shuffle.path[0], *move.path[1:]))
+            moves.append(move)
+        return tuple(moves) if way and not way.turns else None
+
+    def _way(self, start: Place, speed: Speed) -> Way | None:
+        if (key := (start, type(start), speed)) not in self._ways:
+            self._ways[key] = self._best_way(start, speed)
+        return self._ways[key]
 
 
 def _first_move(way: Way, way_from: Callable[[Place], Way | None]) -> tuple[Move | None, Way | None]:

@@ -21,6 +21,7 @@ class Line:
 
     def __init__(self, terrain: Terrain, path: Sequence[complex]) -> None:
         self.terrain, self.path = terrain, path
+        self._struck: dict[Course, list[Barrier]] = {}
 
     @cached_property
     def _pieces(self) -> list[tuple[complex, complex]]:
@@ -67,6 +68,11 @@ class Line:
 
     def struck(self, course: Course) -> list[Barrier]:
         """Returns the barriers that a base runs into or stays in, but not those that it only leaves."""
+        if course not in self._struck:
+            self._struck[course] = self._find_struck(course)
+        return self._struck[course]
+
+    def _find_struck(self, course: Course) -> list[Barrier]:
         along = course.overlaps(self.shape)
         deep = [index for index, depth in along.items() if depth > BLUR or course.reach[index] <= BLUR]
         before: dict[int, float] = {}

@@ -11,7 +11,7 @@ from rearguard.alphastrike.movement.planner import Duty, Judge, Obstacle, Priced
 from rearguard.alphastrike.movement.table import ends, readings
 from rearguard.alphastrike.movement.table.blockers import closing_in
 from rearguard.alphastrike.movement.table.course import Course, Harm
-from rearguard.alphastrike.movement.table.journey import HOME, Way, journey
+from rearguard.alphastrike.movement.table.journey import HOME, Journeys, Way
 from rearguard.alphastrike.movement.table.measuring import Line
 from rearguard.alphastrike.movement.table.straight import fewest_turns
 from rearguard.alphastrike.movement.table.view import Tabletop, View
@@ -49,7 +49,7 @@ class TablePlanner:
         self.views = [view]
         if view.terrain.has_underpass:
             self.views.append(View(view.top, view.unit, view.now, view.opened, beneath=True))
-        self._routes: dict[tuple[Place, type, Speed], tuple[Move, ...] | None] = {}
+        self._safe = self._journeys(best_way)
         self._in_the_way: dict[Place, list[Obstacle]] = {}
 
     def opening(self, kinds: frozenset[str]) -> "TablePlanner":
@@ -65,31 +65,28 @@ class TablePlanner:
         beneath = start == unit.at and unit.under_bridge if unmarked else isinstance(start, Beneath)
         return self.views[1:] if beneath else self.views[:1]
 
-    def _journey(self, start: Place, speed: Speed, way_in: _WayIn) -> tuple[Move, ...] | None:
+    def _journeys(self, way_in: _WayIn) -> Journeys:
         def best(start: Place, speed: Speed) -> Way | None:
             ways = [
                 _marked(view, way) for view in self._views_from(start) if (way := way_in(view, start, speed))
             ]
             return min(ways, key=lambda way: (way.turns, way.cost), default=None)
 
-        return journey(start, speed, best if self.views[1:] else partial(way_in, self.views[0]))
+        return Journeys(best if self.views[1:] else partial(way_in, self.views[0]))
 
     def starts_in_harm(self, start: Place) -> bool:
         return self._views_from(start)[0].in_harm(complex(*start))
 
     def route(self, start: Place, speed: Speed) -> tuple[Move, ...] | None:
-        key = start, type(start), speed
-        if key not in self._routes:
-            self._routes[key] = self._journey(start, speed, best_way)
-        return self._routes[key]
+        return self._safe.moves(start, speed)
 
     def last_resort(self, start: Place, speed: Speed) -> tuple[Move, ...] | None:
         hazards = self.views[-1].terrain.hazards | self.views[0].terrain.hazards
         if not hazards:
             return None
         if not speed.later.jump:
-            risked = self._journey(start, speed, partial(_through_harm, "risked"))
-            return risked or self._journey(start, speed, partial(_through_harm, "suffered"))
+            risked = self._journeys(partial(_through_harm, "risked")).moves(start, speed)
+            return risked or self._journeys(partial(_through_harm, "suffered")).moves(start, speed)
         for worst in sorted(set(hazards.values()) - {HAZARD["drowning"]}):
             kinds = frozenset(kind for kind, hazard in hazards.items() if hazard <= worst)
             if moves := self.opening(kinds).route(start, speed):

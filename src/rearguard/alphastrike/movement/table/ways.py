@@ -1,21 +1,19 @@
 """The best way home over an open table at one pace, and how near home that leaves many places."""
 
 import math
-from functools import partial
 
 import numpy as np
 
 from rearguard.alphastrike.movement.planner import MINIMUM_MOVE, UNSEEN, Duty, Speed
 from rearguard.alphastrike.movement.table.course import Course
 from rearguard.alphastrike.movement.table.footholds import Footholds, settle_all
-from rearguard.alphastrike.movement.table.journey import HOME, Way, after_standing, journey
+from rearguard.alphastrike.movement.table.journey import HOME, Way, after_standing
 from rearguard.alphastrike.movement.table.jumps import Jumper, landings_for
 from rearguard.alphastrike.movement.table.straight import StraightLine, fewest_turns
-from rearguard.alphastrike.movement.table.trail import START, Trail
+from rearguard.alphastrike.movement.table.trail import Trail
 from rearguard.alphastrike.movement.table.view import View
 from rearguard.alphastrike.movement.table.walks import best_walk, into_turns
 from rearguard.alphastrike.movement.table.waves import Starts
-from rearguard.alphastrike.ruling import Move, total_cost
 from rearguard.alphastrike.scenario import TAPE
 from rearguard.geometry.mesh_arrays import Flags, Points
 from rearguard.geometry.places import Place
@@ -45,9 +43,9 @@ def best_way(view: View, start: Place, speed: Speed) -> Way | None:
     return walk
 
 
-def may_meet(view: View, duty: Duty, places: Points, spare: float = 0) -> Flags:
-    """Returns whether each place would meet the duty on an empty table, if it were `spare` inches nearer."""
-    to_go = gaps(places, view.home) - spare
+def may_meet(view: View, duty: Duty, places: Points) -> Flags:
+    """Returns whether each place would meet the duty on an empty table."""
+    to_go = gaps(places, view.home)
     hopeful: Flags = duty.is_met(fewest_turns(to_go, duty.speed), to_go)
     return hopeful
 
@@ -68,9 +66,14 @@ def meets(view: View, duty: Duty, places: Points, start: complex) -> Flags:
             met[tried] = _walks_meet(view, course, duty, footholds, start)
     # What is left is still getting clear of something that it stood in.
     for index in left.tolist():
-        way = best_way(view, (places[index].real, places[index].imag), speed)
-        met[index] = bool(way and duty.is_met(way.turns, way.cost))
+        met[index] = _is_met_from(view, duty, complex(places[index]))
     return met
+
+
+def _is_met_from(view: View, duty: Duty, place: complex, spent: float = 0) -> bool:
+    """Plans each turn from one place, as `check` does. The unit has `spent` some inches to get there."""
+    moves = duty.way_from(view.marked(((place.real, place.imag),))[0])
+    return duty._replace(cost=duty.cost - spent).is_met_by(moves)
 
 
 def _jumps_meet(view: View, course: Course, duty: Duty, footholds: Footholds) -> Flags:
@@ -114,30 +117,8 @@ def _walks_meet(view: View, course: Course, duty: Duty, footholds: Footholds, st
             legs.insert(0, course.leg(legs[0].start + overlap, legs[0].start, face))
         trail = Trail(legs, course.terrain.climb_cost)
         taken, _, friend = into_turns(view, trail, speed)
-        if friend:
-            # Whether it goes around a friend or over it is settled afresh each turn.
-            moves = journey((point.real, point.imag), speed, partial(best_way, view))
-            met[index] = bool(moves and duty.is_met(len(moves), total_cost(moves) + overlap))
-        elif taken:
-            met[index] = duty.is_met(taken, trail.cost)
-            if met[index] and course.harm == "left":
-                met[index] = duty.is_met(_turns_with_heat(view, trail, duty), trail.cost)
+        met[index] = bool(taken and duty.is_met(taken, trail.cost))
+        # A friend in the way, or heat from the way out of harm, has each turn planned afresh.
+        if friend or (met[index] and course.harm == "left" and duty.may_heat):
+            met[index] = _is_met_from(view, duty, point, overlap)
     return met
-
-
-def _turns_with_heat(view: View, trail: Trail, duty: Duty) -> float:
-    """Counts the turns along a trail out of damaging terrain, where each may heat the unit for the next."""
-    speed, done = duty.speed, 0
-    while True:
-        taken, stop, _ = into_turns(view, trail, speed)
-        if taken <= 1 or not duty.speed_after:
-            return done + taken if taken else math.inf
-        here, there = trail.legs[0].start, trail.point(stop)
-        turn, start = trail.ending(stop.leg, there), (here.real, here.imag)
-        speed = duty.speed_after(
-            Move(speed.on_foot, turn.cost, (start,) if stop == START else turn.path(start))
-        )
-        if speed.first == speed.later:
-            return done + taken
-        rest = [trail.legs[stop.leg]._replace(start=there), *trail.legs[stop.leg + 1 :]]
-        trail, done = Trail(rest, trail.climb_cost), done + 1
