@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 from hexes.oracle import Oracle, spot_of
-from hexes.positions import random_position, random_units
+from hexes.positions import crippled, position, random_position, random_units
 
 from rearguard import formats
-from rearguard.alphastrike.movement.check import check, legal_ends
+from rearguard.alphastrike.movement.check import Referee, check, legal_ends
 from rearguard.alphastrike.movement.withdrawal import rule
 from rearguard.alphastrike.ruling import PACES
 
@@ -63,7 +63,7 @@ def any_legal_moves_keep_the_promise_and_the_terrain(scenario, name, rng):
         while rule(now, [name])[0].status != "withdrawn":
             ends = legal_ends(now, name, pace)
             safe = [end for end in ends.hexes if end not in ends.harmful_hexes]
-            # A move that chooses harm is judged with that terrain open, which the next plan is not.
+            # The next plan does not take up a short cut through harm, so those have a promise of their own.
             end = rng.choice(safe) if safe else routes(now, name)[pace].moves[0].end
             verdict = check(now, name, end, pace=pace)
             oracle, move = Oracle(now, now.unit(name)), verdict.move
@@ -72,6 +72,21 @@ def any_legal_moves_keep_the_promise_and_the_terrain(scenario, name, rng):
                 assert move.cost == sum(oracle.price(*step)[1] for step in pairwise(spots))
             now, turns = after(now, name, verdict), turns + 1
             assert turns <= promised.turns
+
+
+def a_harmful_move_can_still_keep_the_promise(scenario, name, _rng):
+    for pace, promised in routes(scenario, name).items():
+        referee = Referee(scenario, name, pace)
+        for end in legal_ends(scenario, name, pace).harmful_hexes:
+            verdict = referee.verdict(end)
+            move, toll = verdict.move, verdict.toll
+            exposure = referee.planner.price(move.path, move.mode, referee.now.jump).exposure
+            heated = referee.way.heat_planner(pace).speed(toll.heat)
+            ways = (
+                referee.way.plan(referee.planner, move.end, pace, toll.heat),
+                referee.planner.opening(frozenset(exposure)).route(move.end, heated),
+            )
+            assert not toll.survives or any(way is not None and len(way) < promised.turns for way in ways)
 
 
 def offers_are_legal_and_safe_where_they_can_be(scenario, name, rng):
@@ -149,6 +164,7 @@ PROMISES = [
     walking_away_is_illegal_at_any_pace,
     shaded_ends_are_the_legal_ends,
     a_mirrored_map_gives_the_mirrored_ruling,
+    a_harmful_move_can_still_keep_the_promise,
 ]
 
 
@@ -158,6 +174,13 @@ def test_on_random_maps(promise):
     for seed in range(first, first + (12 if promise is shaded_ends_are_the_legal_ends else 40)):
         print("seed", seed)
         promise(random_position(seed), "Unit 0", random.Random(seed))
+
+
+@pytest.mark.parametrize(("rows", "legal"), [(5, False), (6, True)])
+def test_a_move_through_fire_is_too_slow_only_if_its_heat_costs_a_turn(rows, legal):
+    board = {"columns": 3, "rows": rows, "terrain": {"fire": ["0202"]}}
+    verdict = check(position(board, crippled("A", "0201", '4"')), "A", "0203", via=["0202"])
+    assert (verdict.legal, verdict.toll.heat) == (legal, 1)
 
 
 if __name__ == "__main__":
