@@ -5,6 +5,7 @@ Run: python benchmarks/odds.py
 
 import itertools
 import time
+from concurrent.futures import ProcessPoolExecutor
 from random import Random
 
 import numpy as np
@@ -20,6 +21,7 @@ RUNNERS = {
     "hovercraft": {"type": "CV", "move": '14"h', "armor": 8, "structure": 7, "damage": "2/1/0*"},
     "jumping WiGE": {"type": "CV", "move": '14"g/14"j', "armor": 6, "structure": 3, "damage": "2/2/0*"},
     "support WiGE": {"type": "SV", "move": '12"g', "armor": 4, "structure": 17, "damage": "3/4/4"},
+    "jumping carrier": {"type": "SV", "move": '8"w/8"j', "armor": 3, "structure": 2, "damage": "1/1/0"},
     "jumping 'Mech": {"type": "BM", "move": '10"j', "armor": 10, "structure": 8, "damage": "4/1/0"},
 }
 PURSUER = {"side": "K", "move": '10"', "armor": 4, "structure": 4, "damage": "2/2/1"}
@@ -64,6 +66,14 @@ def seconds(job, *arguments):
     return min(times)
 
 
+def first_escape(card, field):
+    """Returns the CPU time of one call, which is meant to be the first of its process."""
+    scenario, pursuers = chase(card, *field)
+    began = time.process_time()
+    escape(scenario, "A", pursuers)
+    return time.process_time() - began
+
+
 def refused(job, *arguments):
     try:
         job(*arguments)
@@ -73,10 +83,10 @@ def refused(job, *arguments):
 
 
 def main():
-    print("Escape from four pursuers, at every pace (goal: 1 s)")
-    for (where, *field), (name, card) in itertools.product(fields(), RUNNERS.items()):
-        scenario, pursuers = chase(card, *field)
-        print(f"  {seconds(escape, scenario, 'A', pursuers):5.2f} s  {name}, {where}")
+    print("Escape from four pursuers, at every pace, as the first call of a process (goal: 1 s)")
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as fresh:
+        for (where, *field), (name, card) in itertools.product(fields(), RUNNERS.items()):
+            print(f"  {fresh.submit(first_escape, card, field).result():5.2f} s  {name}, {where}")
 
     print("Refusing too much work")
     giant = RUNNERS["jumping WiGE"] | {
