@@ -148,7 +148,10 @@ class Card(Piece):
     @property
     def swims(self) -> bool:
         """Whether one of its Move values is only for a turn spent wholly in water."""
-        return "s" in self.move and ("/" in self.move or self.family == "infantry") and self.has("UMU")
+        if "s" not in self.move:
+            return False
+        walks = len(rates(self.move)) > 1 or self.family == "infantry"
+        return walks and self.has("UMU")
 
     @property
     def is_aerospace(self) -> bool:

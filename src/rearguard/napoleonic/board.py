@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from typing import NamedTuple
 
 from rearguard.geometry.hexes import Hex, neighbours
@@ -47,13 +48,17 @@ class Board:
         self.series, self.options, self.camps = scenario.series, scenario.options, _Camps(scenario.camps)
         self.ground = ground or Ground(scenario)
         self.label = scenario.map.label
-        self.names = {unit.name.casefold() for unit in scenario.units}
         self.order = {unit.name: index for index, unit in enumerate(scenario.units)}
         self._stacks: _UnitsByHex = {}
         for unit in scenario.units:
             self._stacks[unit.at] = (*self.stack(unit.at), unit)
         self._zoc = covered(scenario)
         self._history: list[tuple[_UnitsByHex, Hex, tuple[Unit, ...]]] = []
+
+    @cached_property
+    def names(self) -> set[str]:
+        """Gives the names that the scenario's units have taken, without their letter case."""
+        return {name.casefold() for name in self.order}
 
     def place(self, unit: Unit) -> None:
         self._set(self._stacks, unit.at, (*self.stack(unit.at), unit))
