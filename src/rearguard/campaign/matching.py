@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from rearguard.alphastrike import Scenario, Unit
@@ -9,6 +10,8 @@ from rearguard.alphastrike.play.fates import side_of
 from rearguard.campaign.roster import Campaign, Veteran
 from rearguard.errors import InputError, quoted
 from rearguard.model import trusted
+
+_Namesakes = Mapping[str, Sequence[Veteran]]
 
 # These are the ways in which two units of one name, letter case aside, are the same. The surest comes first.
 _LIKENESSES: tuple[Callable[[Unit, Unit], bool], ...] = (
@@ -32,16 +35,16 @@ def match(campaign: Campaign, scenario: Scenario, at_start: Mapping[str, Unit] =
     known: dict[str, Veteran] = {}
     _match_by_id(campaign, scenario.units, known)
     # Units that are known by their ids, or by what they were called at the start, show whose side is whose.
-    witnesses = dict(known)
-    _match_by_name(campaign, {name: unit for name, unit in at_start.items() if unit.side}, witnesses)
+    witnesses, match_by_name = dict(known), partial(_match_by_name, campaign, _by_name(campaign))
+    match_by_name({name: unit for name, unit in at_start.items() if unit.side}, witnesses)
     spelled, renamed = _match_sides(campaign, scenario, witnesses)
     old_names = spelled | {new: old for old, new in renamed.items()}
     units = {
         unit.name: trusted(unit, side=old_names.get(unit.side, unit.side)) if unit.side else unit
         for unit in scenario.units
     }
-    _match_by_name(campaign, units, known)
-    _match_by_name(campaign, at_start, known)
+    match_by_name(units, known)
+    match_by_name(at_start, known)
     return Match(known, spelled, renamed)
 
 
@@ -55,12 +58,19 @@ def _match_by_id(campaign: Campaign, units: Sequence[Unit], known: dict[str, Vet
             taken.add(veteran.number)
 
 
-def _match_by_name(campaign: Campaign, units: Mapping[str, Unit], known: dict[str, Veteran]) -> None:
-    """Adds to `known` the veteran that each of the other `units` is. One that can fight comes first."""
+def _by_name(campaign: Campaign) -> _Namesakes:
+    """Returns the veterans that each name may mean, letter case aside. One that can fight comes first."""
     by_name = defaultdict[str, list[Veteran]](list)
     for veteran in sorted(campaign.veterans.values(), key=lambda one: (not one.can_fight, -one.number)):
         for name in (veteran.unit.name, veteran.full_name):
             by_name[name.casefold()].append(veteran)
+    return by_name
+
+
+def _match_by_name(
+    campaign: Campaign, by_name: _Namesakes, units: Mapping[str, Unit], known: dict[str, Veteran]
+) -> None:
+    """Adds to `known` the veteran that each of the other `units` is."""
     taken = {veteran.number for veteran in known.values()}
     for alike in _LIKENESSES:
         for name, unit in units.items():
