@@ -164,11 +164,15 @@ def stops_gain_nothing(scenario, dice):
                 moves + 1,
             )
             whole = first.verdict(type(verdict.move.end)(end))
+            readings = first.planner.readings(
+                (first.start, type(verdict.move.end)(end)), "ground", first.speed
+            )
+            cheapest = min(priced.cost for _, priced in readings)
             if whole.toll or "blocked" in [reason.code for reason in whole.reasons]:
                 yield f"{moves} moves get to {end}, which one cannot"
             # Each move's tape may be a quarter inch out, and the least climb costs 2 inches.
-            elif whole.move.cost > paid + min(0.25 * moves, 1):
-                yield f"{moves} moves to {end} cost {paid}, and one costs {whole.move.cost}"
+            elif cheapest > paid + min(0.25 * moves, 1):
+                yield f"{moves} moves to {end} cost {paid}, and one costs {cheapest}"
 
 
 def offers_are_legal_and_safe(scenario, dice):

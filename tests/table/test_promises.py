@@ -57,5 +57,15 @@ def test_an_end_is_shaded_as_it_is_judged(seed, pace, end, legal):
     assert region(legal_ends(scenario, "A", pace).outlines).contains(shapely.Point(end)) == legal
 
 
-def test_the_mirror_agrees_where_the_straight_line_runs_along_a_border():
-    assert list(PROMISES["mirror"](41278)) == []
+@pytest.mark.parametrize(
+    "seed",
+    [41278, 101764, 103648, 103842],
+    ids=["along a border", "two ways around an enemy", "the corners of a ridge", "out of a pond"],
+)
+def test_the_mirror_agrees_on_a_close_call(seed):
+    assert list(PROMISES["mirror"](seed)) == []
+
+
+@pytest.mark.parametrize("promise", ["printed", "offers"])
+def test_a_safe_way_over_a_bridge_comes_before_a_harmful_one_beneath_it(promise):
+    assert list(PROMISES[promise](101949)) == []

@@ -249,9 +249,15 @@ def onward(
                 wall = wall_between(walls, x, y, xs[node], ys[node], wall)
                 if wall < 0 and total < best - _EVEN:
                     best, by, rival, bound = total, node, UNREACHED, total + _EVEN
-                elif wall < 0 and abs(dx * (y - ys[by]) - dy * (x - xs[by])) > _AT_NODE:
+                elif wall < 0 and _parts_from(complex(dx, dy), complex(x - xs[by], y - ys[by])):
                     rival = node
     return best, by, rival
+
+
+def _parts_from(leg: complex, other: complex) -> bool:
+    """Whether two legs from one point run in different directions."""
+    turn = leg * other.conjugate()
+    return abs(turn.imag) > _AT_NODE or turn.real < -_AT_NODE
 
 
 def onward_all(

@@ -19,7 +19,7 @@ from rearguard.alphastrike.movement.table.crowd import Crowd
 from rearguard.alphastrike.movement.table.waves import Hops, Starts, Stops, Wave
 from rearguard.alphastrike.scenario import TAPE
 from rearguard.geometry.mesh import Mesh
-from rearguard.geometry.mesh_arrays import BLUR, Flags, Floats, Ints, Points
+from rearguard.geometry.mesh_arrays import BLUR, GRAZE, Flags, Floats, Ints, Points
 from rearguard.geometry.mesh_walls import counting
 from rearguard.geometry.routes import gaps
 
@@ -96,12 +96,13 @@ class Landings:
         rim = np.isfinite(faces.rate[here]) & (changes | closes)
         # On the brink of a slope it would stand on the lower level.
         depth = np.where(~closes & (faces.level[here] > faces.level[there]), 3 * BLUR, BLUR / 100)
-        parts = np.where(rim, np.ceil(4 * mesh.length / spacing), 0).astype(np.int64)
+        parts = np.where(rim, np.ceil(4 * (mesh.length - GRAZE) / spacing), 0).astype(np.int64)
         edges, marks = counting(parts)
         points = mesh.along(edges, (marks + 0.5) / parts[edges], depth[edges])
-        sharp = np.flatnonzero(rim & (np.abs(mesh.opening - np.pi) > np.pi / 6))
+        # Both edges of a corner count, or it would matter which way round the outline runs.
+        sharp = np.flatnonzero((rim | rim[mesh.previous]) & (np.abs(mesh.opening - np.pi) > np.pi / 6))
         evenly = points[_one_in_each_square(mesh, points, here[edges], spacing)]
-        corners = mesh.inside_corners(sharp, 2 * depth[sharp])
+        corners = mesh.inside_corners(sharp, 2 * np.maximum(depth, depth[mesh.previous])[sharp])
         return np.concatenate([evenly, corners, self.crowd.rings(_PLACES_AROUND_A_BASE)])
 
     def _grow(self) -> None:

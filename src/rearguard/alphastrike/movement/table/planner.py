@@ -57,25 +57,30 @@ class TablePlanner:
 
     def _views_from(self, start: Place) -> list[View]:
         """A unit that is already at a bridge is either on it or beneath it. Any other may choose."""
-        levels = (view.terrain.going_at(complex(*start)).level for view in self.views)
-        if len(self.views) == 1 or len(set(levels)) == 1:
+        here = complex(*start)
+        if len(self.views) == 1 or len({view.terrain.going_at(here).level for view in self.views}) == 1:
             return self.views
         unit = self.views[0].unit
         unmarked = not isinstance(start, Beneath | OnDeck)
         beneath = start == unit.at and unit.under_bridge if unmarked else isinstance(start, Beneath)
         return self.views[1:] if beneath else self.views[:1]
 
+    def _safest_from(self, start: Place) -> list[View]:
+        """Leaves out a view in which the unit cannot get clear of harm, if in the other it can."""
+        views = self._views_from(start)
+        return [view for view in views if not view.in_harm(complex(*start))] or views
+
     def _journeys(self, way_in: _WayIn) -> Journeys:
         def best(start: Place, speed: Speed) -> Way | None:
             ways = [
-                _marked(view, way) for view in self._views_from(start) if (way := way_in(view, start, speed))
+                _marked(view, way) for view in self._safest_from(start) if (way := way_in(view, start, speed))
             ]
             return min(ways, key=lambda way: (way.turns, way.cost), default=None)
 
         return Journeys(best if self.views[1:] else partial(way_in, self.views[0]))
 
     def starts_in_harm(self, start: Place) -> bool:
-        return self._views_from(start)[0].in_harm(complex(*start))
+        return all(view.in_harm(complex(*start)) for view in self._views_from(start))
 
     def route(self, start: Place, speed: Speed) -> tuple[Move, ...] | None:
         return self._safe.moves(start, speed)

@@ -159,7 +159,8 @@ class Walk(NamedTuple):
     def _leads_to(self, leg: Leg, point: complex, face: int) -> bool:
         course = self.course
         if face < 0 or leg.face < 0:
-            return face == leg.face and is_getting_clear(course, self.foothold, point)
+            alike = face == leg.face and course.terrain.going_at(point).level == leg.level
+            return alike and is_getting_clear(course, self.foothold, point)
         if face == leg.face and course.mesh.walls.sees(leg.start, point):
             return True
         # A leg that runs along a border leads to the points of that border.
