@@ -69,3 +69,8 @@ def test_the_mirror_agrees_on_a_close_call(seed):
 @pytest.mark.parametrize("promise", ["printed", "offers"])
 def test_a_safe_way_over_a_bridge_comes_before_a_harmful_one_beneath_it(promise):
     assert list(PROMISES[promise](101949)) == []
+
+
+@pytest.mark.parametrize("seed", [81471, 200860])
+def test_a_friend_does_not_turn_a_unit_from_its_shortest_way_out_of_a_rock(seed):
+    assert list(PROMISES["printed"](seed)) == []

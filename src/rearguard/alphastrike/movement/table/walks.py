@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from rearguard.alphastrike.movement.planner import UNSEEN, Speed, fits
+from rearguard.alphastrike.movement.planner import MINIMUM_MOVE, UNSEEN, Speed, fits
 from rearguard.alphastrike.movement.table.course import Course, Harm
 from rearguard.alphastrike.movement.table.crowd import Base
 from rearguard.alphastrike.movement.table.footholds import Foothold, get_clear, is_getting_clear
@@ -76,7 +76,9 @@ def best_walk(view: View, start: Place, speed: Speed, harm: Harm) -> tuple[Way |
     friends: tuple[Base, ...] = ()
     while speed.later.ground and len(friends) <= _MOST_FRIENDS_AVOIDED:
         course, in_the_way = view.course_with(harm, friends), set()
-        if not (foothold := get_clear(course, complex(*start))):
+        foothold = get_clear(course, complex(*start))
+        # A turn may end before the unit is clear only on its shortest way out, which no friend changes.
+        if not foothold or (friends and foothold.overlap > MINIMUM_MOVE):
             break
         for trail in _cheapest(view, course, foothold, speed):
             taken, stop, friend = into_turns(view, trail, speed)
