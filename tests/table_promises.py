@@ -167,7 +167,7 @@ def stops_gain_nothing(scenario, dice):
             readings = first.planner.readings(
                 (first.start, type(verdict.move.end)(end)), "ground", first.speed
             )
-            cheapest = min(priced.cost for _, priced in readings)
+            cheapest = min(whole.move.cost, *(priced.cost for _, priced in readings))
             if whole.toll or "blocked" in [reason.code for reason in whole.reasons]:
                 yield f"{moves} moves get to {end}, which one cannot"
             # Each move's tape may be a quarter inch out, and the least climb costs 2 inches.

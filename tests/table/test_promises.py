@@ -5,6 +5,7 @@ import shapely
 from table_promises import PROMISES, random_position, region, scenario_of
 
 from rearguard.alphastrike.movement.check import check, legal_ends
+from rearguard.alphastrike.movement.withdrawal import rule
 
 pytestmark = pytest.mark.usefixtures("compiled")
 
@@ -71,6 +72,12 @@ def test_a_safe_way_over_a_bridge_comes_before_a_harmful_one_beneath_it(promise)
     assert list(PROMISES[promise](101949)) == []
 
 
-@pytest.mark.parametrize("seed", [81471, 200860])
-def test_a_friend_does_not_turn_a_unit_from_its_shortest_way_out_of_a_rock(seed):
+@pytest.mark.parametrize("seed", [81471, 200860, 205748])
+def test_a_way_out_of_a_rock_is_legal_as_printed(seed):
     assert list(PROMISES["printed"](seed)) == []
+
+
+def test_a_friend_on_the_shortest_way_out_of_a_rock_is_named():
+    ruling = rule(scenario_of(*random_position(81471)), ["A"])[0]
+    assert ruling.status == "cut-off"
+    assert "blocked by impassable terrain and B2." in str(ruling)

@@ -25,6 +25,9 @@ _AT_NODE = 1e-4
 # Corners have snapped to a grid, so a route may seem to bend the wrong way by this small turn.
 _WOBBLE = complex(1, 1e-3)
 
+_Fan = tuple[complex, complex, bool]
+"""It is a range of directions: its two bounds as `fits` takes them, and whether it is over half a turn."""
+
 
 def foot(goal: complex, at: complex) -> complex:
     """Returns the goal's nearest point. A goal that is a line has a NaN for x or y."""
@@ -59,21 +62,21 @@ def seed(
         cost[node], parent[node] = straight(walls, goals, at, weight, cost[node])
 
 
-def _fan(nodes: NodeArrays, node: int, heading: complex) -> tuple[complex, complex, bool, bool]:
-    """Returns the directions in which a best route can leave a node that it reached on this `heading`.
+def _fan(nodes: NodeArrays, node: int, heading: complex) -> tuple[_Fan, bool]:
+    """Returns the directions in which a best route can leave a node, and whether there are any.
 
-    They are two bounds and whether those span over half a turn, as `fits` takes them, and whether there are
-    any. Inside one face a route bends only around a corner that juts into it, and only toward that corner.
+    It came in on `heading`, which is 0 if it has just crossed into the face. Inside one face a route bends
+    only around a corner that juts into it, and only toward that corner.
     """
-    back, on, wide = nodes.back[node], nodes.on[node], nodes.juts[node]
-    if not wide or abs(heading) < _AT_NODE:
-        return back, on, wide, wide or not heading
+    back, on, juts = nodes.back[node], nodes.on[node], nodes.juts[node]
+    if not juts or abs(heading) < _AT_NODE:
+        return (back, on, juts), juts or not heading
     if ((on - back) / heading).real > 0:
         back = heading / abs(heading) * _WOBBLE
     else:
         on = heading / abs(heading) / _WOBBLE
     opening = back / on
-    return back, on, opening.imag < 0, opening.imag >= 0 or opening.real <= 0
+    return (back, on, opening.imag < 0), opening.imag >= 0 or opening.real <= 0
 
 
 def spread(
@@ -106,10 +109,10 @@ def spread(
             before = foot(goals[AT_GOAL - source], here)
         else:
             taut, before = nodes.face[source] == face, complex(xs[source], ys[source])
-        back, on, wide, bends = _fan(nodes, node, here - before if taut else 0j)
+        fan, bends = _fan(nodes, node, here - before if taut else 0j)
         search.taut[node], search.bends[node] = taut, bends
         if bends:
-            _look_around(walls, nodes, runs, blocks, search, heap, node, weights[face], back, on, wide)
+            _look_around(walls, nodes, runs, blocks, search, heap, node, weights[face], fan)
 
 
 def _look_around(
@@ -121,70 +124,64 @@ def _look_around(
     heap: list[tuple[float, int]],
     node: int,
     weight: float,
-    back: complex,
-    on: complex,
-    wide: bool,
+    fan: _Fan,
 ) -> None:
-    """Lowers the cost of each node that a straight leg from `node` reaches between these directions."""
-    xs, ys, cost, dearest, dearest_in_block = (
-        nodes.x,
-        nodes.y,
-        search.cost,
-        search.dearest,
-        search.dearest_in_block,
-    )
-    x, y, spent, face, wall = xs[node], ys[node], cost[node], nodes.face[node], -1
+    """Lowers the cost of each node that a straight leg from `node` reaches in these directions."""
+    dearest, dearest_in_block = search.dearest, search.dearest_in_block
+    x, y, spent, face, wall = nodes.x[node], nodes.y[node], search.cost[node], nodes.face[node], -1
     for block in range(blocks.of_face[face], blocks.of_face[face + 1]):
         reach = (dearest_in_block[block] - spent) / weight
         if reach <= 0 or not _meets(
-            back, on, wide, reach, blocks.x[block] - x, blocks.y[block] - y, blocks.radius[block]
+            fan, reach, blocks.x[block] - x, blocks.y[block] - y, blocks.radius[block]
         ):
             continue
-        dearest_in_block[block] = 0.0
+        most = 0.0
         for entry in range(blocks.first[block], blocks.first[block + 1]):
             run = blocks.runs[entry]
             reach = (dearest[run] - spent) / weight
-            if reach > 0 and _meets(
-                back, on, wide, reach, runs.x[run] - x, runs.y[run] - y, runs.radius[run]
-            ):
-                most, least = 0.0, math.inf
-                for other in range(runs.first[run], runs.first[run + 1]):
-                    dx, dy, reach = xs[other] - x, ys[other] - y, (cost[other] - spent) / weight - TIE
-                    if (
-                        reach > 0
-                        and dx * dx + dy * dy < reach * reach
-                        and fits(back, on, wide, dx, dy, False, GRAZE)
-                        and fits(
-                            nodes.back[other],
-                            nodes.on[other],
-                            nodes.juts[other],
-                            -dx,
-                            -dy,
-                            not nodes.linked[other],
-                            GRAZE,
-                        )
-                    ):
-                        wall = (
-                            -1
-                            if nodes.convex[face]
-                            else wall_between(walls, x, y, xs[other], ys[other], wall)
-                        )
-                        if wall < 0:
-                            total = spent + weight * math.sqrt(dx * dx + dy * dy)
-                            cost[other], search.waiting[other], search.parent[other] = total, total, node
-                            least = min(least, total)
-                    if cost[other] > most:
-                        most = cost[other]
-                dearest[run] = most
+            if reach > 0 and _meets(fan, reach, runs.x[run] - x, runs.y[run] - y, runs.radius[run]):
+                least, wall = _lower_run(walls, nodes, runs, search, node, weight, fan, run, wall)
                 if least < math.inf:
                     heapq.heappush(heap, (least, run))
-            if dearest[run] > dearest_in_block[block]:
-                dearest_in_block[block] = dearest[run]
+            if dearest[run] > most:
+                most = dearest[run]
+        dearest_in_block[block] = most
 
 
-def _meets(back: complex, on: complex, wide: bool, reach: float, dx: float, dy: float, radius: float) -> bool:
-    """Whether a leg of at most `reach` between these directions may meet the circle at this offset."""
+def _meets(fan: _Fan, reach: float, dx: float, dy: float, radius: float) -> bool:
+    """Whether a leg of at most `reach` in these directions may meet the circle at this offset."""
+    back, on, wide = fan
     return dx * dx + dy * dy < (reach + radius) ** 2 and fits(back, on, wide, dx, dy, False, radius)
+
+
+def _lower_run(
+    walls: WallArrays,
+    nodes: NodeArrays,
+    runs: Runs,
+    search: Search,
+    node: int,
+    weight: float,
+    fan: _Fan,
+    run: int,
+    wall: int,
+) -> tuple[float, int]:
+    """Lowers the costs in one run. It returns the least that it set, and the last wall in the way."""
+    (back, on, wide), xs, ys, cost = fan, nodes.x, nodes.y, search.cost
+    x, y, spent, least, most = xs[node], ys[node], cost[node], math.inf, 0.0
+    for other in range(runs.first[run], runs.first[run + 1]):
+        dx, dy, reach = xs[other] - x, ys[other] - y, (cost[other] - spent) / weight - TIE
+        if reach > 0 and dx * dx + dy * dy < reach * reach and fits(back, on, wide, dx, dy, False, GRAZE):
+            wraps = not nodes.linked[other]
+            if fits(nodes.back[other], nodes.on[other], nodes.juts[other], -dx, -dy, wraps, GRAZE):
+                convex = nodes.convex[nodes.face[node]]
+                wall = -1 if convex else wall_between(walls, x, y, xs[other], ys[other], wall)
+                if wall < 0:
+                    cost[other] = search.waiting[other] = spent + weight * math.sqrt(dx * dx + dy * dy)
+                    search.parent[other], least = node, min(least, cost[other])
+        if cost[other] > most:
+            most = cost[other]
+    search.dearest[run] = most
+    return least, wall
 
 
 def _settle(heap: list[tuple[float, int]], first: Any, waiting: Any) -> int:

@@ -5,15 +5,19 @@ from typing import Any
 import numpy as np
 import shapely
 
-from rearguard.alphastrike.movement.planner import Obstacle
+from rearguard.alphastrike.movement.planner import MINIMUM_MOVE, Obstacle
 from rearguard.alphastrike.movement.table.course import CLIFF, SIDES, Course
 from rearguard.alphastrike.movement.table.footholds import get_clear
 
 
 def closing_in(course: Course, at: complex) -> list[Obstacle]:
     """Returns what stands between home and all the ground that can be reached from `at`."""
-    if not (foothold := get_clear(course, at)):
-        return [course.barriers[index].obstacle for index in course.overlaps(shapely.Point(at.real, at.imag))]
+    foothold = get_clear(course, at)
+    if not foothold or foothold.overlap > MINIMUM_MOVE:
+        # It is held by what it stands in, and by any base on its way out.
+        around = course.overlaps(shapely.Point(at.real, at.imag), MINIMUM_MOVE if foothold else 0)
+        near = [(course.barriers[index].obstacle, depth) for index, depth in around.items()]
+        return [obstacle for obstacle, depth in near if depth >= 0 or obstacle.unit]
     mesh, reached = course.mesh, course.joined(foothold.face)
     rim = _homeward_rim(course, shapely.union_all(mesh.faces[reached[:-1]]))
     touching = np.flatnonzero(shapely.dwithin(course.grown, rim, 1e-5))
