@@ -1,5 +1,6 @@
 """Routes over an open table, beside extremitypathfinder and scikit-fmm."""
 
+import gc
 import json
 import math
 import random
@@ -24,6 +25,8 @@ CRIPPLED = {"side": "A", "move": 12, "armor": 0, "structure": 2, "damage": "1/1/
 
 def timed_routes(width, depth, terrain, starts, base=0):
     """Each start's route and the seconds that it took. The first includes all preparation."""
+    # The other rows have left much behind, and sweeping that up is no part of a route.
+    gc.collect()
     began = time.process_time()
     scenario = Scenario(
         table={"width": width, "depth": depth, "terrain": terrain},
