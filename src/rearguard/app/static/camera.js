@@ -115,7 +115,7 @@ export class Camera {
     const boxes = (subjects.length || deploying ? subjects : all(".unit")).map((shape) => shape.getBBox());
     const narrow = this.size[0] < 600;
     if (!boxes.length) return this.show(middleOf(this.whole), this.board.dataset.tool !== "counter" ? 0 : narrow ? 0.58 : 0.85);
-    const room = this.hexes ? this.scale * 1.4 : 44;
+    const room = this.hexes ? this.scale * 1.4 : 56; // Enough for the ruler beyond the edge where a route ends.
     const box = [
       Math.min(...boxes.map(({ x }) => x)) - room,
       Math.min(...boxes.map(({ y }) => y)) - room,
