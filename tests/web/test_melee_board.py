@@ -316,6 +316,21 @@ def test_tiller_files_come_in_any_order_with_a_short_note(join):
     assert note.bounding_box()["height"] < 844 / 4
 
 
+def test_a_file_dropped_while_another_is_being_read_is_not_lost(join):
+    player = join(screen="phone")
+    files = {name: list((FAULTS / name).read_bytes()) for name in ("A.oob", "River.map", "bridge.scn")}
+    drop_each = """(input, files) => {
+        for (const [name, bytes] of Object.entries(files)) {
+            const chosen = new DataTransfer();
+            chosen.items.add(new File([new Uint8Array(bytes)], name));
+            input.files = chosen.files;
+            input.dispatchEvent(new Event("change", { bubbles: true }));
+        }
+    }"""
+    player.page.get_by_label("Drop a file here").evaluate(drop_each, files)
+    player.sees("Reina", within="Endangered units")
+
+
 def test_a_tiller_battle_waits_for_its_parameter_data_if_the_player_wants(join, served, tmp_path):
     player = join(screen="phone")
     player.agrees = False

@@ -104,7 +104,14 @@ const bodyOf = (source) => JSON.parse(source.dataset.body ?? "{}");
 // A file picker cannot choose from two folders, so files that lack a companion wait here for it.
 const incomplete = new WeakMap();
 
-async function upload(form, chosen, url = form.dataset.post) {
+// Each upload waits for the one before it, whose answer says whether its files are still needed.
+let uploads = Promise.resolve();
+function upload(form, [...chosen]) {
+  const next = () => sendFiles(form, chosen, form.dataset.post);
+  uploads = uploads.then(next, next);
+}
+
+async function sendFiles(form, chosen, url) {
   const files = [...(incomplete.get(form) ?? []), ...chosen];
   const body = new FormData();
   for (const file of files) body.append("files", file);
@@ -118,7 +125,7 @@ async function upload(form, chosen, url = form.dataset.post) {
   if (question && confirm(question)) {
     // An upload's body is its files, so what the player agrees to goes into its query.
     incomplete.delete(form);
-    return upload(form, files, `${url}${url.includes("?") ? "&" : "?"}${new URLSearchParams(if_agreed)}`);
+    return sendFiles(form, files, `${url}${url.includes("?") ? "&" : "?"}${new URLSearchParams(if_agreed)}`);
   }
   const missing = problems.map((problem) => problem.missing).filter(Boolean);
   incomplete.set(form, missing.length ? files : []);
