@@ -134,7 +134,7 @@ class WayHome:
         self.scenario = field.scenario
         self.planner: Planner = field.planner(unit, now)
         self._routes: dict[Pace, Route | None] = {}
-        self._heats: dict[Move, int] = {}
+        self._heats: dict[tuple[Move, type], int] = {}
         self._speeds: dict[Pace, Speed] = {}
 
     def speed(self, pace: Pace) -> Speed:
@@ -151,10 +151,11 @@ class WayHome:
         """Returns the heat that a move leaves on a unit that holds fire, which is what the terrain gives."""
         if move.stands or not self.may_heat:
             return 0
-        if move not in self._heats:
+        # A place on a bridge equals the one beneath it, so its type is part of the key.
+        if (key := (move, type(move.path[0]))) not in self._heats:
             price = self._toll([move])
-            self._heats[move] = price.heat if price else 0
-        return self._heats[move]
+            self._heats[key] = price.heat if price else 0
+        return self._heats[key]
 
     def heat_planner(
         self, pace: Pace, planner: Planner | None = None, desperate: bool = False
