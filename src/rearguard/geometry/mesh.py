@@ -119,12 +119,11 @@ def runs_of(points: Points, groups: Ints, most: int = _RUN, reach: Any = 100 * G
 
     A run's circle holds all that is within `reach` of its points.
     """
-    index, is_first = np.arange(len(points)), np.ones(len(points) + 1, dtype=bool)
-    is_first[1:-1] = groups[1:] != groups[:-1]
-    is_first[:-1] = (index - np.maximum.accumulate(index * is_first[:-1])) % most == 0
-    first, run = is_first.nonzero()[0], is_first[:-1].cumsum(dtype=np.int64) - 1
-    middle = np.add.reduceat(points, first[:-1]) / (first[1:] - first[:-1])
-    radius = np.maximum.reduceat(np.abs(points - middle[run]) + reach, first[:-1])
+    begins = np.flatnonzero(np.diff(groups, prepend=-1 - groups[:1]))
+    is_first = counting(np.diff(begins, append=len(points)))[1] % most == 0
+    first, run = np.append(np.flatnonzero(is_first), len(points)), np.cumsum(is_first, dtype=np.int64) - 1
+    middle = np.add.reduceat(points, first[:-1].astype(np.intp)) / np.diff(first)
+    radius = np.maximum.reduceat(np.abs(points - middle[run]) + reach, first[:-1].astype(np.intp))
     return Runs(middle.real.copy(), middle.imag.copy(), radius, first.astype(np.int64)), run
 
 

@@ -13,7 +13,7 @@ from rearguard.alphastrike.movement.table.footholds import get_clear
 def closing_in(course: Course, at: complex) -> list[Obstacle]:
     """Returns what stands between home and all the ground that can be reached from `at`."""
     foothold = get_clear(course, at)
-    if not foothold or foothold.overlap > MINIMUM_MOVE:
+    if not foothold or foothold.is_far:
         # It is held by what it stands in, and by any base on its way out.
         around = course.overlaps(shapely.Point(at.real, at.imag), MINIMUM_MOVE if foothold else 0)
         near = [(course.barriers[index].obstacle, depth) for index, depth in around.items()]

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import shapely
 
+from rearguard.alphastrike.movement.planner import MINIMUM_MOVE
 from rearguard.alphastrike.movement.table.course import Course
 from rearguard.alphastrike.movement.table.measuring import Line
 from rearguard.alphastrike.movement.table.trail import Leg
@@ -32,6 +33,11 @@ class Foothold(NamedTuple):
     def overlap(self) -> float:
         """The length of its lead."""
         return abs(self.point - self.lead[0].start) if self.lead else 0
+
+    @property
+    def is_far(self) -> bool:
+        """Whether a turn may have to end before the base gets there."""
+        return self.overlap > MINIMUM_MOVE
 
 
 class Footholds(NamedTuple):

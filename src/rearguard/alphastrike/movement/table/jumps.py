@@ -55,11 +55,12 @@ class Jumper:
         if not self.foothold or self.foothold.lead:
             return None
         start, face, _ = self.foothold
-        if not (turns := StraightLine(self.view, start, self.speed).turns(face)):
+        line = StraightLine(self.view, start, self.speed)
+        if not (turns := line.turns(face)):
             return None
         end, jumps = turns[0]
         trail = None if jumps else Trail([self.course.leg(start, end, face)], 0)
-        return Way(len(turns), self.view.gap(start), lambda: self._moves(trail, end, None, len(turns)))
+        return Way(line.fewest, line.length, lambda: self._moves(trail, end, None, line.fewest))
 
     def _ways_to(self, wave: Wave, turns: int) -> Iterator[Way]:
         take_off, foothold, first = self.take_off, self.foothold, self.speed.first

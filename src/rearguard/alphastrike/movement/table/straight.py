@@ -20,7 +20,7 @@ def fewest_turns(gap: Any, speed: Speed) -> Any:
     return 1 + np.maximum(later_turns, 0).astype(np.int64)
 
 
-class Stride(NamedTuple):
+class StraightTurn(NamedTuple):
     """One turn along the line."""
 
     end: complex
@@ -36,7 +36,7 @@ class StraightLine:
         self.heading = (self.foot - start) / self.length if self.length else 1
         self.fewest = int(fewest_turns(self.length, speed))
 
-    def turns(self, face: int) -> list[Stride]:
+    def turns(self, face: int) -> list[StraightTurn]:
         """Returns the fewest turns, each as long as it can be and costing only its length, or else none."""
         course, here, done, allowance = self.view.course, self.start, 0.0, self.speed.first
         turns = []
@@ -53,7 +53,7 @@ class StraightLine:
                     break
             else:
                 return []
-            turns.append(Stride(end, jumps))
+            turns.append(StraightTurn(end, jumps))
             here, face, done, allowance = point, end_face, along, self.speed.later
         return turns
 

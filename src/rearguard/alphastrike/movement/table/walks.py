@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from rearguard.alphastrike.movement.planner import MINIMUM_MOVE, UNSEEN, Speed, fits
+from rearguard.alphastrike.movement.planner import UNSEEN, Speed, fits
 from rearguard.alphastrike.movement.table.course import Course, Harm
 from rearguard.alphastrike.movement.table.crowd import Base
 from rearguard.alphastrike.movement.table.footholds import Foothold, get_clear, is_getting_clear
@@ -78,7 +78,7 @@ def best_walk(view: View, start: Place, speed: Speed, harm: Harm) -> tuple[Way |
         course, in_the_way = view.course_with(harm, friends), set()
         foothold = get_clear(course, complex(*start))
         # A turn may end before the unit is clear only on its shortest way out, which no friend changes.
-        if not foothold or (friends and foothold.overlap > MINIMUM_MOVE):
+        if not foothold or (friends and foothold.is_far):
             break
         for trail in _cheapest(view, course, foothold, speed):
             taken, stop, friend = into_turns(view, trail, speed)
@@ -149,13 +149,16 @@ class Walk(NamedTuple):
 
     def _attempt(self, trail: Trail, legs: range, end: complex, excess: float) -> Move | None:
         """Leaves the trail from the start of the first of these `legs` that leads straight to `end`."""
-        paid_for = [index for index in legs if trail.ending(index, end).excess(self.speed.first) <= excess]
+        turns = {index: trail.ending(index, end) for index in legs}
+        paid_for = [index for index, turn in turns.items() if turn.excess(self.speed.first) <= excess]
         if not paid_for or self.view.under(end) or end == complex(*self.start):
             return None
         point, face = self.course.stand(end)
-        for index in legs if abs(point - end) <= PRINTED else ():
+        if abs(point - end) > PRINTED:
+            return None
+        for index, turn in turns.items():
             if self._leads_to(trail.legs[index], point, face):
-                return self.move(trail.ending(index, end)) if index in paid_for else None
+                return self.move(turn) if index in paid_for else None
         return None
 
     def _leads_to(self, leg: Leg, point: complex, face: int) -> bool:
